@@ -1,0 +1,23 @@
+/* What planning needs to know about a device. */
+#ifndef CLVIEW_BASE_CAPABILITIES_H
+#define CLVIEW_BASE_CAPABILITIES_H
+
+#include <clview/types.h>
+
+typedef enum Schedule { SCHEDULE_CPU, SCHEDULE_GPU } Schedule;
+
+typedef struct Capabilities {
+    Schedule schedule;
+    int compute_units;
+    int vector_bytes;        /* of one native vector: 16, 32 or 64 */
+    int group_size;          /* items in a group of the GPU schedule: a power of two, at most 256 */
+    int64_t local_bytes;     /* local memory of one group */
+    int64_t cache_bytes;     /* last-level cache */
+    int64_t parameter_bytes; /* all of a kernel's arguments together */
+    int64_t buffer_bytes;    /* the largest buffer */
+    bool fp64;
+    bool atomics64;
+    bool wide_indices; /* use 64-bit indices even where 32 bits would do */
+} Capabilities;
+
+#endif

@@ -1,0 +1,59 @@
+#include "base/text.h"
+
+#include "base/object.h"
+
+#include <string.h>
+
+/* Where `count` more characters and a terminator go, or NULL. */
+static char *extend(Text *text, size_t count) {
+    if (text->failed)
+        return NULL;
+    if (text->length + count >= text->capacity) {
+        size_t capacity = 2 * (text->length + count) + 64;
+        char *larger = pool_array(capacity, 1);
+        text->failed = !larger;
+        if (!larger)
+            return NULL;
+        if (text->length)
+            memcpy(larger, text->characters, text->length);
+        text->characters = larger;
+        text->capacity = capacity;
+    }
+    char *end = text->characters + text->length;
+    text->length += count;
+    end[count] = '\0';
+    return end;
+}
+
+void text_append_bytes(Text *text, const char *bytes, size_t count) {
+    char *end = extend(text, count);
+    if (end && count)
+        memcpy(end, bytes, count);
+}
+
+void text_append(Text *text, const char *string) {
+    text_append_bytes(text, string, strlen(string));
+}
+
+void text_format_list(Text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int count = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *end = count > 0 ? extend(text, (size_t)count) : NULL;
+    if (end)
+        vsnprintf(end, (size_t)count + 1, format, arguments);
+}
+
+void text_format(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *text_string(const Text *text) {
+    if (text->failed)
+        return NULL;
+    return text->characters ? text->characters : "";
+}

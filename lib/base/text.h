@@ -1,0 +1,24 @@
+/* A growing string. A failed append is remembered, so a writer checks once, at the end. */
+#ifndef CLVIEW_BASE_TEXT_H
+#define CLVIEW_BASE_TEXT_H
+
+#include "base/error.h"
+
+#include <stdarg.h>
+
+/* Starts as {0}. Its memory lasts until the pool is drained. */
+typedef struct Text {
+    char *characters;
+    size_t length, capacity;
+    bool failed;
+} Text;
+
+void text_append(Text *text, const char *string);
+void text_append_bytes(Text *text, const char *bytes, size_t count);
+void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
+void text_format_list(Text *text, const char *format, va_list arguments);
+
+/* The string so far, or NULL if an append failed. */
+const char *text_string(const Text *text);
+
+#endif

@@ -1,0 +1,52 @@
+/* One OpenCL device and its in-order queue. Nothing outside lib/device calls OpenCL. */
+#ifndef CLVIEW_DEVICE_DEVICE_H
+#define CLVIEW_DEVICE_DEVICE_H
+
+#include "base/capabilities.h"
+#include "base/storage.h"
+
+typedef struct Device Device;
+
+/* One built kernel. It belongs to the device, and is valid until the next build. */
+typedef struct Program Program;
+
+typedef struct Counters {
+    int64_t launches, builds, bytes_to_host, bytes_to_device;
+    int64_t device_bytes; /* in live storage; the pool's idle buffers don't count */
+} Counters;
+
+/* Every kernel is named `run`, and takes its buffers and then one struct of parameters. */
+typedef struct Launch {
+    Storage *const *buffers;
+    int buffer_count;
+    const void *parameters;
+    size_t parameter_bytes; /* 0: the kernel has no such argument */
+    int64_t groups;
+    int group_size; /* a power of two; halved until it is within the kernel's own limit */
+} Launch;
+
+/* `choice` as for clv_open. */
+Device *device_open(const char *choice);
+/* All of its storage must have been released. */
+void device_close(Device *device);
+
+const Capabilities *device_capabilities(const Device *device);
+const Counters *device_counters(const Device *device);
+
+/* Uninitialised memory, aligned and padded to 64 bytes at least. */
+Storage *device_allocate(Device *device, int64_t bytes);
+
+/* Reading waits. After either call the host memory is the caller's again. */
+clv_status device_read(Device *device, Storage *from, int64_t offset, void *to, int64_t bytes);
+clv_status device_write(Device *device, Storage *to, int64_t offset, const void *from,
+                        int64_t bytes);
+
+/* The program built under this key, or NULL, which is no error. */
+Program *device_find_program(Device *device, const void *key, size_t key_bytes);
+Program *device_build_program(Device *device, const void *key, size_t key_bytes,
+                              const char *source);
+
+clv_status device_launch(Device *device, Program *program, const Launch *launch);
+clv_status device_sync(Device *device);
+
+#endif

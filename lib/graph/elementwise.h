@@ -1,0 +1,32 @@
+/* Elementwise nodes: broadcasting, NumPy's result types, weak scalars and constant folding. */
+#ifndef CLVIEW_GRAPH_ELEMENTWISE_H
+#define CLVIEW_GRAPH_ELEMENTWISE_H
+
+#include "graph/node.h"
+
+/* A host scalar. `dtype` is bool, int64, uint64 (past the range of int64), float64 or complex128.
+ */
+Node *node_weak(clv_dtype dtype, Scalar value);
+
+/* Weak literals, for the library's own formulas. They stay literal when they take a type. */
+Node *node_integer(int64_t value);
+Node *node_real(double value);
+
+/* Checks types and shapes, and converts and broadcasts the operands. */
+Node *node_apply(Op op, Node *const *operands);
+Node *node_unary(Op op, Node *a);
+Node *node_binary(Op op, Node *a, Node *b);
+Node *node_where(Node *condition, Node *a, Node *b);
+Node *node_call(UserFunction *function, Node *const *operands);
+
+/* astype; the result is never weak. A node that needs no change is returned as it is, even a
+ * stored one. Complex to real, and a host integer outside `dtype`, are errors. */
+Node *node_cast(Node *node, clv_dtype dtype);
+
+/* The same bits as another type of the same size. */
+Node *node_bitcast(Node *node, clv_dtype dtype);
+
+/* numpy.result_type, with weak nodes as Python scalars. */
+clv_dtype node_result_type(size_t count, Node *const *nodes);
+
+#endif

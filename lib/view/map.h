@@ -1,0 +1,99 @@
+/* Index maps: from the coordinates of a view to an offset.
+ *
+ * A map is a stack of layers. Each layer gives
+ *
+ *     offset(i) + sum over terms t of t.scale * t.function(t.index(i))
+ *
+ * where `offset` and `index` are affine in the coordinates i. The result of a layer with one
+ * below it is a row-major position in that layer's shape. The bottom layer's result is a byte
+ * offset for a stored array, and a row-major position in the operand for a movement.
+ *
+ * Invariants of a finished map:
+ *   - It is immutable, counted, and retains its tables and the layer below.
+ *   - Axes of length 1 have stride 0, and a map of no elements is one layer of zeros.
+ *   - Every combination of coordinates and term values in [0, extent) gives a valid result, so a
+ *     term can be treated as one more axis. */
+#ifndef CLVIEW_VIEW_MAP_H
+#define CLVIEW_VIEW_MAP_H
+
+#include "base/shape.h"
+#include "base/storage.h"
+
+enum { MAX_TERMS = CLV_MAX_RANK };
+
+/* The captured values of an index array: dense, never negative, never written again. */
+typedef struct Table {
+    Object object;
+    Storage *values;
+    clv_dtype dtype; /* CLV_I32 or CLV_I64 */
+    int64_t count;
+    int64_t low, high; /* no value is outside [low, high] */
+    bool distinct;     /* proven to hold no value twice */
+} Table;
+
+typedef struct Affine {
+    int64_t base;
+    int64_t strides[MAX_AXES];
+} Affine;
+
+typedef enum TermKind {
+    TERM_TABLE, /* table[index] */
+    TERM_WRAP,  /* index modulo extent, for an index in [0, 2 * extent) */
+    TERM_CLAMP, /* the value in [0, extent) nearest to index */
+} TermKind;
+
+typedef struct Term {
+    TermKind kind;
+    Table *table;
+    int64_t scale, extent;
+    Affine index;
+} Term;
+
+typedef struct Map {
+    Object object;
+    const struct Map *below;
+    Shape shape;
+    Affine offset;
+    int term_count;
+    Term *terms;
+    /* Derived when the map is finished. */
+    int64_t low, high; /* bounds of the bottom layer's result */
+    int weight;        /* layers plus terms, in the whole stack */
+} Map;
+
+/* Retains `values`. Its bounds start as [0, extent - 1]. */
+Table *table_new(Storage *values, clv_dtype dtype, int64_t count, int64_t extent);
+
+/* The finished map for a layer drafted on the stack, merged into those below where it can be. */
+const Map *map_finish(const Map *draft);
+
+/* Row-major: base + step * position. */
+const Map *map_dense(const Shape *shape, int64_t base, int64_t step);
+const Map *map_strided(const Shape *shape, int64_t base, const int64_t *strides);
+
+/* lower(upper(i)), where `upper` gives positions in lower's shape. */
+const Map *map_compose(const Map *upper, const Map *lower);
+
+/* (map(i) + shift) / divisor, which must be exact. */
+const Map *map_rebase(const Map *map, int64_t shift, int64_t divisor);
+
+/* Adds trailing axes j: factor * map(i) + step * position(j). */
+const Map *map_append_axes(const Map *map, const Shape *trailing, int64_t factor, int64_t step);
+
+bool map_equal(const Map *a, const Map *b);
+
+/* One layer and no terms. */
+bool map_is_affine(const Map *map);
+
+/* Whether it is base + step * position, for any base. */
+bool map_is_dense(const Map *map, int64_t step);
+
+/* The axes longer than 1 that the top layer ignores. */
+AxisSet map_broadcast_axes(const Map *map);
+
+const Map *map_bottom(const Map *map);
+
+/* The greatest number that divides the difference of any two results; 0 if all are equal. */
+int64_t map_granule(const Map *map);
+
+#endif

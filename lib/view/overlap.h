@@ -1,0 +1,23 @@
+/* What can be proven about the offsets that maps reach.
+ *
+ * Every answer errs on the safe side: "may overlap" and "not proven one-to-one". */
+#ifndef CLVIEW_VIEW_OVERLAP_H
+#define CLVIEW_VIEW_OVERLAP_H
+
+#include "view/map.h"
+
+/* Whether elements of those sizes, at those byte offsets of one storage, may share a byte. */
+bool maps_may_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size);
+
+/* Whether no two positions share any of the `size` units from their offsets. */
+bool map_is_one_to_one(const Map *map, int64_t size);
+
+/* Splits `map` as box(positions(i)), where `box` is affine and one-to-one. Returns false, with no
+ * error, when its bottom layer overlaps itself. After a true, either may be NULL for an error. */
+bool map_split_box(const Map *map, int64_t size, const Map **positions, const Map **box);
+
+/* Whether each result of `part` is provably a result of `whole`, an affine one-to-one map. If so,
+ * `positions` gives where in whole's shape, or is NULL for an error. */
+bool map_locate(const Map *part, const Map *whole, const Map **positions);
+
+#endif

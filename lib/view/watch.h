@@ -1,0 +1,23 @@
+/* Watches: how an expression or a captured table learns that what it read was written. */
+#ifndef CLVIEW_VIEW_WATCH_H
+#define CLVIEW_VIEW_WATCH_H
+
+#include "view/map.h"
+
+/* Embedded in its owner, who keeps `map` alive and stops the watch before the storage goes. */
+typedef struct Watch {
+    struct Watch *next, **link;
+    const Map *map;
+    int size;
+    bool stale;
+} Watch;
+
+void watch_start(Watch *watch, Storage *storage, const Map *map, int size);
+
+/* Harmless on a watch that is zeroed, stale or stopped. */
+void watch_stop(Watch *watch);
+
+/* Makes stale, and stops, each watch that a write through `map` may touch. */
+void watch_report_write(Storage *storage, const Map *map, int64_t size);
+
+#endif
