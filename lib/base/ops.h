@@ -1,28 +1,100 @@
-/* The table of elementwise operations. */
+/* The table of elementwise operations.
+ *
+ * One row defines an operation: its names, types, OpenCL C, host evaluation and derivatives. */
 #ifndef CLVIEW_BASE_OPS_H
 #define CLVIEW_BASE_OPS_H
 
 #include "base/dtype.h"
+#include "base/scalar.h"
 
 typedef enum Op {
+    /* These three have constructors of their own; the rest go through node_apply. */
     OP_CAST,
     OP_BITCAST,
     OP_USER,
+    /* Threefry-2x32-20 of a uint64 counter and key, each with its low word first. */
+    OP_THREEFRY,
     OP_STOP_GRADIENT,
     OP_WHERE,
+
     OP_ADD,
     OP_SUBTRACT,
     OP_MULTIPLY,
     OP_DIVIDE,
+    OP_FLOOR_DIVIDE,
+    OP_REMAINDER,
+    OP_FMOD,
     OP_POWER,
-    OP_SQRT,
+    OP_NEGATIVE,
+    OP_POSITIVE,
+    OP_ABS,
+    OP_SIGN,
+    OP_SQUARE,
     OP_RECIPROCAL,
+    OP_SQRT,
+    OP_RSQRT,
+    OP_CBRT,
+    OP_HYPOT,
     OP_MINIMUM,
     OP_MAXIMUM,
-    OP_LESS,
-    OP_GREATER,
+    OP_CLIP,
+
+    OP_FLOOR,
+    OP_CEIL,
+    OP_TRUNC,
+    OP_ROUND,
+    OP_COPYSIGN,
+    OP_NEXTAFTER,
+
+    OP_EXP,
+    OP_EXP2,
+    OP_EXPM1,
+    OP_LOG,
+    OP_LOG2,
+    OP_LOG10,
+    OP_LOG1P,
+    OP_LOGADDEXP,
+    OP_ERF,
+
+    OP_SIN,
+    OP_COS,
+    OP_TAN,
+    OP_ASIN,
+    OP_ACOS,
+    OP_ATAN,
+    OP_ATAN2,
+    OP_SINH,
+    OP_COSH,
+    OP_TANH,
+    OP_ASINH,
+    OP_ACOSH,
+    OP_ATANH,
+
+    OP_REAL,
+    OP_IMAG,
+    OP_CONJ,
+
     OP_EQUAL,
     OP_NOT_EQUAL,
+    OP_LESS,
+    OP_LESS_EQUAL,
+    OP_GREATER,
+    OP_GREATER_EQUAL,
+    OP_ISNAN,
+    OP_ISINF,
+    OP_ISFINITE,
+    OP_SIGNBIT,
+    OP_LOGICAL_AND,
+    OP_LOGICAL_OR,
+    OP_LOGICAL_XOR,
+    OP_LOGICAL_NOT,
+
+    OP_BITWISE_AND,
+    OP_BITWISE_OR,
+    OP_BITWISE_XOR,
+    OP_INVERT,
+    OP_LEFT_SHIFT,
+    OP_RIGHT_SHIFT,
     OP_COUNT
 } Op;
 
@@ -36,11 +108,15 @@ typedef enum Reduction {
 } Reduction;
 
 typedef struct OpInfo {
-    const char *name; /* NumPy's */
+    const char *name;  /* NumPy's; NULL if users can't call it by name */
+    const char *alias; /* another name for it, or NULL */
     int arity;
     bool costly; /* takes about as long as `exp`, or longer */
 } OpInfo;
 
 extern const OpInfo ops[OP_COUNT];
+
+/* The operation with this name or alias, which need not be terminated; else OP_COUNT. */
+Op op_find(const char *name, size_t length);
 
 #endif
