@@ -1,0 +1,58 @@
+# The library is compiled once, into clview_objects, and linked three ways:
+#   clview           shared, exporting only clv_*
+#   clview_static    static, with every other symbol made local
+#   clview_internal  an archive with all symbols reachable, for tests
+
+set(generated "${PROJECT_BINARY_DIR}/generated")
+
+# cl_kernels/NAME.cl becomes the string cl_NAME, declared in cl_kernels.h.
+file(GLOB kernel_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cl_kernels/*.cl")
+set(kernel_sources "")
+set(kernel_declarations "")
+foreach(kernel IN LISTS kernel_files)
+    get_filename_component(name "${kernel}" NAME_WE)
+    add_custom_command(
+        OUTPUT "${generated}/cl_${name}.c"
+        COMMAND "${CMAKE_COMMAND}" "-DINPUT=${kernel}" "-DOUTPUT=${generated}/cl_${name}.c"
+                "-DSYMBOL=cl_${name}" -P "${CMAKE_CURRENT_LIST_DIR}/embed.cmake"
+        DEPENDS "${kernel}" "${CMAKE_CURRENT_LIST_DIR}/embed.cmake"
+        VERBATIM)
+    list(APPEND kernel_sources "${generated}/cl_${name}.c")
+    string(APPEND kernel_declarations "extern const char cl_${name}[];\n")
+endforeach()
+file(CONFIGURE OUTPUT "${generated}/cl_kernels.h" CONTENT "#pragma once\n${kernel_declarations}")
+
+set(internal_includes "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/lib" "${generated}")
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lib/*.c")
+add_library(clview_objects OBJECT ${library_sources} ${kernel_sources})
+target_include_directories(clview_objects PRIVATE ${internal_includes})
+target_link_libraries(clview_objects PRIVATE ${clview_dependencies})
+# objcopy cannot hide symbols in LTO bytecode, and one section per function lets a program that
+# links statically drop what it never calls.
+target_compile_options(clview_objects PRIVATE -fno-lto -ffunction-sections -fdata-sections)
+set_target_properties(clview_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+
+add_library(clview SHARED $<TARGET_OBJECTS:clview_objects>)
+set_target_properties(clview PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+add_custom_command(
+    OUTPUT "${generated}/clview.o"
+    COMMAND "${CMAKE_LINKER}" -r -o "${generated}/clview.o" $<TARGET_OBJECTS:clview_objects>
+    COMMAND "${CMAKE_OBJCOPY}" --localize-hidden "${generated}/clview.o"
+    DEPENDS clview_objects $<TARGET_OBJECTS:clview_objects>
+    COMMAND_EXPAND_LISTS VERBATIM)
+add_library(clview_static STATIC "${generated}/clview.o")
+set_target_properties(clview_static PROPERTIES OUTPUT_NAME clview LINKER_LANGUAGE C)
+
+foreach(library clview clview_static)
+    add_library(clview::${library} ALIAS ${library})
+    target_link_libraries(${library} PRIVATE ${clview_dependencies})
+    target_include_directories(${library} INTERFACE
+        "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+        "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+endforeach()
+
+add_library(clview_internal STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:clview_objects>)
+target_include_directories(clview_internal INTERFACE ${internal_includes})
+target_link_libraries(clview_internal INTERFACE ${clview_dependencies})
+target_link_options(clview_internal INTERFACE LINKER:--gc-sections)

@@ -1,0 +1,30 @@
+# Each test_*.c is one Check program, and may call the library's internals.
+# A test that needs special options, or is not a Check program, has a NAME.cmake beside it.
+
+pkg_check_modules(check REQUIRED QUIET IMPORTED_TARGET check)
+
+add_library(test_dependencies INTERFACE)
+target_include_directories(test_dependencies INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_dependencies INTERFACE clview_internal PkgConfig::check ${CMAKE_DL_LIBS})
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+if(support_sources)
+    add_library(test_support STATIC ${support_sources})
+    target_compile_options(test_support PRIVATE -ffunction-sections)
+    target_link_libraries(test_support PUBLIC test_dependencies)
+else()
+    add_library(test_support ALIAS test_dependencies)
+endif()
+
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS test_sources)
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(${name} "${source}")
+    target_link_libraries(${name} PRIVATE test_support)
+    clview_register_test(${name})
+endforeach()
+
+file(GLOB special_tests CONFIGURE_DEPENDS *.cmake)
+foreach(script IN LISTS special_tests)
+    include("${script}")
+endforeach()

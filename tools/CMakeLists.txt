@@ -1,0 +1,15 @@
+find_package(PNG REQUIRED)
+
+file(GLOB tool_sources CONFIGURE_DEPENDS clview/*.c)
+if(tool_sources)
+    add_executable(clview_tool ${tool_sources})
+    target_link_libraries(clview_tool PRIVATE clview PNG::PNG m)
+    set_target_properties(clview_tool PROPERTIES OUTPUT_NAME clview)
+endif()
+
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
+if(bench_sources)
+    add_executable(clview_bench ${bench_sources})
+    target_link_libraries(clview_bench PRIVATE clview OpenCL::OpenCL clblast m)
+    set_target_properties(clview_bench PROPERTIES OUTPUT_NAME clview-bench)
+endif()
