@@ -80,6 +80,9 @@ const Map *map_rebase(const Map *map, int64_t shift, int64_t divisor);
 /* Adds trailing axes j: factor * map(i) + step * position(j). */
 const Map *map_append_axes(const Map *map, const Shape *trailing, int64_t factor, int64_t step);
 
+/* The same results in the same row-major order, over as few axes as possible. */
+const Map *map_collapse(const Map *map);
+
 bool map_equal(const Map *a, const Map *b);
 
 /* One layer and no terms. */
@@ -95,5 +98,8 @@ const Map *map_bottom(const Map *map);
 
 /* The greatest number that divides the difference of any two results; 0 if all are equal. */
 int64_t map_granule(const Map *map);
+
+/* Whether every result is a multiple of `size`, a power of two. */
+bool map_is_aligned(const Map *map, int64_t size);
 
 #endif

@@ -1,0 +1,102 @@
+#include "graph/node.h"
+
+static void release_parts(void *self) {
+    Node *node = self;
+    watch_stop(&node->watch);
+    for (size_t k = 0; k < node->input_count; k++) {
+        object_release(node->inputs[k]);
+        if (node->part_maps)
+            object_release(node->part_maps[k]);
+    }
+    object_release(node->single);
+    object_release(node->storage);
+    object_release(node->map);
+    object_release(node->function);
+    object_release(node->result);
+}
+
+Node *node_new(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t input_count,
+               Node *const *inputs) {
+    for (size_t k = 0; k < input_count; k++)
+        if (!inputs[k])
+            return NULL;
+    bool has_parts = kind == NODE_SCATTER || kind == NODE_JOIN;
+    size_t pointers = has_parts ? 2 * input_count : input_count;
+    Node *node = object_new(sizeof *node + pointers * sizeof(void *), release_parts);
+    if (!node)
+        return NULL;
+    node->kind = kind;
+    node->dtype = dtype;
+    node->shape = *shape;
+    node->input_count = input_count;
+    if (has_parts)
+        node->part_maps = (const Map **)(void *)(node->inputs + input_count);
+    for (size_t k = 0; k < input_count; k++) {
+        node->inputs[k] = object_retain(node_snapshot(inputs[k]));
+        if (!node->inputs[k])
+            return NULL;
+    }
+    return node;
+}
+
+static Node *node_mapped(NodeKind kind, Storage *storage, const Map *map, clv_dtype dtype) {
+    Node *node = map ? node_new(kind, dtype, &map->shape, 0, NULL) : NULL;
+    if (node) {
+        node->storage = object_retain(storage);
+        node->map = object_retain(map);
+    }
+    return node;
+}
+
+Node *node_stored(Storage *storage, const Map *map, clv_dtype dtype) {
+    return storage ? node_mapped(NODE_STORED, storage, map, dtype) : NULL;
+}
+
+Node *node_position(const Map *map, clv_dtype dtype) {
+    return node_mapped(NODE_POSITION, NULL, map, dtype);
+}
+
+Node *node_snapshot(Node *node) {
+    if (!node || node->kind != NODE_STORED)
+        return node;
+    Node *load = node_mapped(NODE_LOAD, node->storage, node->map, node->dtype);
+    if (load)
+        watch_start(&load->watch, load->storage, load->map, node_item_size(load));
+    return load;
+}
+
+Node *node_constant(clv_dtype dtype, Scalar value) {
+    Node *node = node_new(NODE_CONSTANT, dtype, &(Shape){0}, 0, NULL);
+    if (node) {
+        node->constant = true;
+        node->value = value;
+    }
+    return node;
+}
+
+Node *node_reduce(Node *node, Reduction reduction, AxisSet axes) {
+    if (!node)
+        return NULL;
+    Shape shape = node->shape;
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (axes_have(axes, axis))
+            shape.dims[axis] = 1;
+    clv_dtype dtype = reduction >= REDUCE_ARGMIN ? CLV_I64 : node->dtype;
+    Node *reduced = node_new(NODE_REDUCE, dtype, &shape, 1, &node);
+    if (reduced) {
+        reduced->reduction = reduction;
+        reduced->axes = axes;
+    }
+    return reduced;
+}
+
+Node *node_from_parts(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t count,
+                      Node *const *parts, const Map *const *maps) {
+    for (size_t k = 0; k < count; k++)
+        if (!maps[k])
+            return NULL;
+    Node *node = node_new(kind, dtype, shape, count, parts);
+    for (size_t k = 0; node && k < count; k++)
+        node->part_maps[k] = object_retain(maps[k]);
+    return node;
+}

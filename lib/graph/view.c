@@ -1,0 +1,80 @@
+/* Views of nodes. A view of a stored node is a stored node with a longer map. A view of an
+ * expression is a node of its own: pushing it down to the leaves here would copy the expression
+ * once for each view of it. */
+#include "graph/node.h"
+
+#include "view/movement.h"
+
+/* Views of views merge into one node up to this weight. */
+enum { MAX_VIEW_WEIGHT = 4 };
+
+static bool moves_nothing(const Map *movement, const Shape *shape) {
+    return shape_equal(&movement->shape, shape) && movement->offset.base == 0 &&
+           map_is_dense(movement, 1);
+}
+
+static Node *view_of_expression(Node *node, const Map *movement) {
+    Node *operand = node;
+    const Map *map = movement;
+    if (node->kind == NODE_VIEW) {
+        const Map *merged = map_compose(movement, node->map);
+        if (!merged)
+            return NULL;
+        if (merged->weight <= MAX_VIEW_WEIGHT) {
+            operand = node->inputs[0];
+            map = merged;
+        }
+    }
+    Node *view = node_new(NODE_VIEW, node->dtype, &map->shape, 1, &operand);
+    if (!view)
+        return NULL;
+    view->map = object_retain(map);
+    view->weak = node->weak;
+    view->low = node->low;
+    view->high = node->high;
+    if (node->single) {
+        view->single = object_retain(node_view(node->single, movement));
+        if (!view->single)
+            return NULL;
+    }
+    return view;
+}
+
+/* An array of copies of a host scalar. It is strong, since it has no single-precision twin. */
+static Node *view_of_constant(Node *node, const Map *movement) {
+    Node *view = view_of_expression(node, movement);
+    if (view && dtype_needs_fp64(view->dtype))
+        view->weak = false;
+    return view;
+}
+
+Node *node_view(Node *node, const Map *movement) {
+    if (!node || !movement)
+        return NULL;
+    if (moves_nothing(movement, &node->shape))
+        return node;
+    if (node->kind == NODE_STORED)
+        return node_stored(node->storage, map_compose(movement, node->map), node->dtype);
+    return node->constant ? view_of_constant(node, movement) : view_of_expression(node, movement);
+}
+
+Node *node_view_leading(Node *node, const Map *movement, int rank) {
+    if (!node || rank == node->shape.rank)
+        return node_view(node, movement);
+    Shape trailing = {.rank = node->shape.rank - rank};
+    for (int axis = 0; axis < trailing.rank; axis++)
+        trailing.dims[axis] = node->shape.dims[rank + axis];
+    return node_view(node, map_append_axes(movement, &trailing, shape_count(&trailing), 1));
+}
+
+Node *node_reshape(Node *node, const Shape *shape) {
+    if (!node || shape_equal(&node->shape, shape))
+        return node;
+    return node_view(node, move_reshape(shape));
+}
+
+Node *node_broadcast(Node *node, const Shape *shape) {
+    if (!node || shape_equal(&node->shape, shape))
+        return node;
+    return node_view(node, move_broadcast(&node->shape, shape));
+}

@@ -1,0 +1,47 @@
+/* Working with one layer of a map. Private to lib/view. */
+#ifndef CLVIEW_VIEW_LAYER_H
+#define CLVIEW_VIEW_LAYER_H
+
+#include "view/map.h"
+
+/* A layer that can be edited, with room for its terms. */
+typedef struct Draft {
+    Map map;
+    Term terms[MAX_TERMS];
+} Draft;
+
+typedef struct Range {
+    int64_t low, high;
+} Range;
+
+void draft_copy(Draft *draft, const Map *layer);
+
+/* Drops axes of length 1, and joins neighbours that every affine part walks as one axis. */
+void draft_collapse(Draft *draft);
+
+Range affine_range(const Affine *affine, const Shape *shape);
+
+/* The values that a term can take in a layer of that shape. */
+Range term_range(const Term *term, const Shape *shape);
+
+/* `map` with its bottom layer exchanged for one of the same shape. */
+const Map *map_with_bottom(const Map *map, const Map *bottom);
+
+/* A layer's results as coordinates in a grid. Its terms count as axes after its own. */
+typedef struct Trace {
+    int rank; /* of the grid */
+    int64_t origin[MAX_AXES];
+    int64_t steps[MAX_AXES + MAX_TERMS][MAX_AXES];
+} Trace;
+
+/* Succeeds if every result of `layer` is a result of the affine one-to-one layer `grid`, at
+ * coordinates that are affine in the layer's own. */
+bool layer_trace(const Map *layer, const Map *grid, Trace *trace);
+
+/* `affine`, a function of the grid's coordinates, as a function of the `rank` traced axes. */
+Affine trace_affine(const Trace *trace, int rank, const Affine *affine);
+
+/* How much `affine` grows with one step along a traced axis or term. */
+int64_t trace_stride(const Trace *trace, int axis, const Affine *affine);
+
+#endif

@@ -1,0 +1,165 @@
+#include "view/layer.h"
+
+#include "base/error.h"
+#include "base/integer.h"
+
+static void release_values(void *self) {
+    object_release(((Table *)self)->values);
+}
+
+Table *table_new(Storage *values, clv_dtype dtype, int64_t count, int64_t extent) {
+    Table *table = values ? object_new(sizeof *table, release_values) : NULL;
+    if (!table)
+        return NULL;
+    table->values = object_retain(values);
+    table->dtype = dtype;
+    table->count = count;
+    table->high = int_max(extent - 1, 0);
+    return table;
+}
+
+const Map *map_dense(const Shape *shape, int64_t base, int64_t step) {
+    Map draft = {.shape = *shape, .offset.base = base};
+    shape_strides(shape, draft.offset.strides);
+    for (int axis = 0; axis < shape->rank; axis++)
+        draft.offset.strides[axis] *= step;
+    return map_finish(&draft);
+}
+
+const Map *map_strided(const Shape *shape, int64_t base, const int64_t *strides) {
+    Map draft = {.shape = *shape, .offset.base = base};
+    for (int axis = 0; axis < shape->rank; axis++)
+        draft.offset.strides[axis] = strides[axis];
+    return map_finish(&draft);
+}
+
+/* Multiplies a layer's result by factor / divisor. */
+static void rescale(Map *layer, int64_t factor, int64_t divisor) {
+    layer->offset.base = layer->offset.base * factor / divisor;
+    for (int axis = 0; axis < layer->shape.rank; axis++)
+        layer->offset.strides[axis] = layer->offset.strides[axis] * factor / divisor;
+    for (int t = 0; t < layer->term_count; t++)
+        layer->terms[t].scale = layer->terms[t].scale * factor / divisor;
+}
+
+const Map *map_rebase(const Map *map, int64_t shift, int64_t divisor) {
+    if (!map)
+        return NULL;
+    Draft bottom;
+    draft_copy(&bottom, map_bottom(map));
+    bottom.map.offset.base += shift;
+    rescale(&bottom.map, 1, divisor);
+    return map_with_bottom(map, map_finish(&bottom.map));
+}
+
+const Map *map_append_axes(const Map *map, const Shape *trailing, int64_t factor, int64_t step) {
+    if (!map)
+        return NULL;
+    int rank = map->shape.rank;
+    if (rank + trailing->rank > MAX_AXES)
+        return error_null(CLV_ERR_LIMIT, "a view has more than %d axes", CLV_MAX_RANK);
+    Draft draft;
+    draft_copy(&draft, map);
+    if (map->below) {
+        /* The layers below carry the new axes along as one. */
+        Shape carried = {1, {shape_count(trailing)}};
+        draft.map.below = map_append_axes(map->below, &carried, factor, step);
+        if (!draft.map.below)
+            return NULL;
+        factor = carried.dims[0];
+        step = 1;
+    }
+    rescale(&draft.map, factor, 1);
+    int64_t strides[MAX_AXES];
+    shape_strides(trailing, strides);
+    draft.map.shape.rank += trailing->rank;
+    for (int k = 0; k < trailing->rank; k++) {
+        draft.map.shape.dims[rank + k] = trailing->dims[k];
+        draft.map.offset.strides[rank + k] = strides[k] * step;
+        for (int t = 0; t < map->term_count; t++)
+            draft.terms[t].index.strides[rank + k] = 0;
+    }
+    return map_finish(&draft.map);
+}
+
+static bool affine_equal(const Affine *a, const Affine *b, int rank) {
+    for (int axis = 0; axis < rank; axis++)
+        if (a->strides[axis] != b->strides[axis])
+            return false;
+    return a->base == b->base;
+}
+
+static bool layer_equal(const Map *a, const Map *b) {
+    if (a->term_count != b->term_count || !shape_equal(&a->shape, &b->shape) ||
+        !affine_equal(&a->offset, &b->offset, a->shape.rank))
+        return false;
+    for (int t = 0; t < a->term_count; t++) {
+        const Term *x = &a->terms[t];
+        const Term *y = &b->terms[t];
+        if (x->kind != y->kind || x->table != y->table || x->scale != y->scale ||
+            x->extent != y->extent || !affine_equal(&x->index, &y->index, a->shape.rank))
+            return false;
+    }
+    return true;
+}
+
+bool map_equal(const Map *a, const Map *b) {
+    while (a && b && a != b && layer_equal(a, b)) {
+        a = a->below;
+        b = b->below;
+    }
+    return a == b;
+}
+
+bool map_is_affine(const Map *map) {
+    return !map->below && map->term_count == 0;
+}
+
+bool map_is_dense(const Map *map, int64_t step) {
+    if (shape_count(&map->shape) == 0)
+        return true;
+    for (int axis = map->shape.rank - 1; axis >= 0; axis--) {
+        if (map->shape.dims[axis] > 1 && map->offset.strides[axis] != step)
+            return false;
+        step *= map->shape.dims[axis];
+    }
+    return map_is_affine(map);
+}
+
+AxisSet map_broadcast_axes(const Map *map) {
+    AxisSet axes = 0;
+    for (int axis = 0; axis < map->shape.rank; axis++) {
+        bool used = map->shape.dims[axis] == 1 || map->offset.strides[axis] != 0;
+        for (int t = 0; t < map->term_count; t++)
+            used = used || map->terms[t].index.strides[axis] != 0;
+        if (!used)
+            axes |= 1U << axis;
+    }
+    return axes && shape_count(&map->shape) > 0 ? axes : 0;
+}
+
+const Map *map_bottom(const Map *map) {
+    while (map->below)
+        map = map->below;
+    return map;
+}
+
+int64_t map_granule(const Map *map) {
+    const Map *bottom = map_bottom(map);
+    int64_t granule = 0;
+    for (int axis = 0; axis < bottom->shape.rank; axis++)
+        granule = int_gcd(granule, bottom->offset.strides[axis]);
+    for (int t = 0; t < bottom->term_count; t++)
+        granule = int_gcd(granule, bottom->terms[t].scale);
+    return granule;
+}
+
+bool map_is_aligned(const Map *map, int64_t size) {
+    const Map *bottom = map_bottom(map);
+    int64_t bits = bottom->offset.base;
+    for (int axis = 0; axis < bottom->shape.rank; axis++)
+        bits |= bottom->offset.strides[axis];
+    for (int t = 0; t < bottom->term_count; t++)
+        bits |= bottom->terms[t].scale;
+    return (bits & (size - 1)) == 0;
+}

@@ -1,0 +1,194 @@
+/* All of these questions are asked of a layer's box: its axes and its terms alike, each as a
+ * stride and a number of steps. The box of the bottom layer holds every offset of a map. */
+#include "view/overlap.h"
+
+#include "base/integer.h"
+#include "view/layer.h"
+
+/* The search for a shared byte gives up, and assumes one, after this many tries. */
+enum { SEARCH_TRIES = 256 };
+
+typedef struct Side {
+    int64_t stride; /* positive */
+    int64_t steps;
+    int axis; /* terms follow the layer's own axes */
+} Side;
+
+/* Sides from the longest stride to the shortest. There is room for those of two layers. */
+typedef struct Box {
+    int count;
+    Side sides[2 * (MAX_AXES + MAX_TERMS)];
+} Box;
+
+static void box_add(Box *box, int64_t stride, int64_t steps, int axis) {
+    if (stride == 0 || steps == 0)
+        return;
+    int at = box->count++;
+    for (; at > 0 && box->sides[at - 1].stride < int_abs(stride); at--)
+        box->sides[at] = box->sides[at - 1];
+    box->sides[at] = (Side){int_abs(stride), steps, axis};
+}
+
+/* With `whole_terms`, terms span their extents, and not only the values that they hold. */
+static void box_add_layer(Box *box, const Map *layer, bool whole_terms) {
+    int rank = layer->shape.rank;
+    for (int axis = 0; axis < rank; axis++)
+        box_add(box, layer->offset.strides[axis], layer->shape.dims[axis] - 1, axis);
+    for (int t = 0; t < layer->term_count; t++) {
+        const Term *term = &layer->terms[t];
+        Range value = whole_terms ? (Range){0, term->extent - 1} : term_range(term, &layer->shape);
+        box_add(box, term->scale, value.high - value.low, rank + t);
+    }
+}
+
+/* Each side must clear everything that the shorter ones reach. */
+static bool box_is_one_to_one(const Box *box, int64_t size) {
+    int64_t span = size;
+    for (int k = box->count - 1; k >= 0; k--) {
+        if (box->sides[k].stride < span)
+            return false;
+        span += box->sides[k].stride * box->sides[k].steps;
+    }
+    return true;
+}
+
+static void box_join_equal_strides(Box *box) {
+    int count = 0;
+    for (int k = 0; k < box->count; k++)
+        if (count > 0 && box->sides[count - 1].stride == box->sides[k].stride)
+            box->sides[count - 1].steps += box->sides[k].steps;
+        else
+            box->sides[count++] = box->sides[k];
+    box->count = count;
+}
+
+/* Whether steps along the sides from `first` on can add up to a number in `target`. */
+static bool box_may_reach(const Box *box, int first, Range target, int *tries) {
+    int64_t reach = 0;
+    int64_t granule = 0;
+    for (int k = first; k < box->count; k++) {
+        reach += box->sides[k].stride * box->sides[k].steps;
+        granule = int_gcd(box->sides[k].stride, granule);
+    }
+    target = (Range){int_max(target.low, 0), int_min(target.high, reach)};
+    if (target.low > target.high || (granule && int_round_up(target.low, granule) > target.high))
+        return false;
+    if (first >= box->count - 1)
+        return true;
+    Side side = box->sides[first];
+    int64_t rest = reach - side.stride * side.steps;
+    int64_t last = int_min(target.high / side.stride, side.steps);
+    for (int64_t n = int_divide_up(int_max(target.low - rest, 0), side.stride); n <= last; n++) {
+        Range left = {target.low - n * side.stride, target.high - n * side.stride};
+        if (--*tries < 0 || box_may_reach(box, first + 1, left, tries))
+            return true;
+    }
+    return false;
+}
+
+bool maps_may_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size) {
+    if (a->high + a_size <= b->low || b->high + b_size <= a->low || shape_count(&a->shape) == 0 ||
+        shape_count(&b->shape) == 0)
+        return false;
+    if (a == b)
+        return true;
+    /* Walk up from a's least offset and down from b's greatest, and ask whether they can meet. */
+    Box box;
+    box.count = 0;
+    box_add_layer(&box, map_bottom(a), false);
+    box_add_layer(&box, map_bottom(b), false);
+    box_join_equal_strides(&box);
+    int64_t gap = b->high - a->low;
+    int tries = SEARCH_TRIES;
+    return box_may_reach(&box, 0, (Range){gap - (a_size - 1), gap + (b_size - 1)}, &tries);
+}
+
+/* Of the `unknown` axes, those that can be told from the value of a term. */
+static AxisSet axes_told_by(const Term *term, const Shape *shape, AxisSet unknown) {
+    Range index = affine_range(&term->index, shape);
+    bool distinct = term->kind == TERM_TABLE
+                        ? term->table->distinct
+                        : term->kind == TERM_WRAP && index.high - index.low < term->extent;
+    Box box;
+    box.count = 0;
+    AxisSet told = 0;
+    for (int axis = 0; axis < shape->rank; axis++)
+        if (axes_have(unknown, axis) && term->index.strides[axis] != 0) {
+            box_add(&box, term->index.strides[axis], shape->dims[axis] - 1, axis);
+            told |= 1U << axis;
+        }
+    return distinct && box_is_one_to_one(&box, 1) ? told : 0;
+}
+
+static bool layer_is_one_to_one(const Map *layer, int64_t size) {
+    Box box;
+    box.count = 0;
+    box_add_layer(&box, layer, true);
+    if (!box_is_one_to_one(&box, size))
+        return false;
+    /* So the result tells each strided axis and each term; the terms must tell the other axes. */
+    AxisSet unknown = 0;
+    for (int axis = 0; axis < layer->shape.rank; axis++)
+        if (layer->shape.dims[axis] > 1 && layer->offset.strides[axis] == 0)
+            unknown |= 1U << axis;
+    for (int t = 0; t < layer->term_count; t++)
+        unknown &= ~axes_told_by(&layer->terms[t], &layer->shape, unknown);
+    return unknown == 0;
+}
+
+bool map_is_one_to_one(const Map *map, int64_t size) {
+    if (shape_count(&map->shape) <= 1)
+        return true;
+    for (; map; map = map->below)
+        if (!layer_is_one_to_one(map, map->below ? 1 : size))
+            return false;
+    return true;
+}
+
+bool map_split_box(const Map *map, int64_t size, const Map **positions, const Map **box) {
+    Draft bottom;
+    draft_copy(&bottom, map_bottom(map));
+    Box sides;
+    sides.count = 0;
+    box_add_layer(&sides, &bottom.map, true);
+    if (sides.count > CLV_MAX_RANK || !box_is_one_to_one(&sides, size))
+        return false;
+    Map grid = {.shape.rank = sides.count, .offset.base = bottom.map.offset.base};
+    int64_t position_stride = 1;
+    for (int k = sides.count - 1; k >= 0; k--) {
+        int term = sides.sides[k].axis - bottom.map.shape.rank;
+        int64_t *stride =
+            term < 0 ? &bottom.map.offset.strides[sides.sides[k].axis] : &bottom.terms[term].scale;
+        grid.shape.dims[k] = sides.sides[k].steps + 1;
+        grid.offset.strides[k] = *stride;
+        *stride = position_stride;
+        position_stride *= grid.shape.dims[k];
+    }
+    bottom.map.offset.base = 0;
+    *positions = map_with_bottom(map, map_finish(&bottom.map));
+    *box = map_finish(&grid);
+    return true;
+}
+
+bool map_locate(const Map *part, const Map *whole, const Map **positions) {
+    if (shape_count(&part->shape) == 0) {
+        *positions = part;
+        return true;
+    }
+    Draft grid;
+    Draft bottom;
+    Trace trace;
+    draft_copy(&grid, whole);
+    draft_collapse(&grid);
+    draft_copy(&bottom, map_bottom(part));
+    if (shape_count(&whole->shape) == 0 || !layer_trace(&bottom.map, &grid.map, &trace))
+        return false;
+    Affine dense = {0};
+    shape_strides(&grid.map.shape, dense.strides);
+    int rank = bottom.map.shape.rank;
+    bottom.map.offset = trace_affine(&trace, rank, &dense);
+    for (int t = 0; t < bottom.map.term_count; t++)
+        bottom.terms[t].scale = trace_stride(&trace, rank + t, &dense);
+    *positions = map_with_bottom(part, map_finish(&bottom.map));
+    return true;
+}
