@@ -1,0 +1,29 @@
+/** @file
+ * clview: N-dimensional arrays on OpenCL. This header includes all of the API but the parts that
+ * need other libraries' headers.
+ *
+ * A call that fails returns NULL or a non-zero status, and clv_last_error() says why. A call given
+ * a NULL handle fails and leaves that message standing, so nested calls need one check.
+ * Negative axes and indices count from the end.
+ */
+#ifndef CLVIEW_CLVIEW_H
+#define CLVIEW_CLVIEW_H
+
+#include <clview/assign.h>
+#include <clview/context.h>
+#include <clview/create.h>
+#include <clview/formula.h>
+#include <clview/io.h>
+#include <clview/join.h>
+#include <clview/lists.h>
+#include <clview/order.h>
+#include <clview/products.h>
+#include <clview/query.h>
+#include <clview/random.h>
+#include <clview/records.h>
+#include <clview/reduce.h>
+#include <clview/transfer.h>
+#include <clview/types.h>
+#include <clview/views.h>
+
+#endif

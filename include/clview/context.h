@@ -1,0 +1,61 @@
+/** @file
+ * Contexts, errors, and the lifetimes of handles.
+ */
+#ifndef CLVIEW_CONTEXT_H
+#define CLVIEW_CONTEXT_H
+
+#include <clview/types.h>
+
+/** Opens a device: "gpu", "cpu", an index, or part of a name. NULL chooses by the environment
+ * variable CLVIEW_DEVICE, else the best GPU, else the CPU.
+ *
+ * One thread at a time may use a context and its handles. Separate contexts run concurrently. */
+CLV_API clv_context *clv_open(const char *device);
+
+/** Frees the context and every handle made on it. Accepts NULL. */
+CLV_API void clv_close(clv_context *ctx);
+
+/** Waits for the work enqueued so far, and reports a failure of the device. */
+CLV_API clv_status clv_sync(clv_context *ctx);
+
+/** The message of this thread's last failure, or "". It stands until the next failure. */
+CLV_API const char *clv_last_error(void);
+
+/** The status of this thread's last failure, or CLV_OK. */
+CLV_API clv_status clv_last_status(void);
+
+/** Forgets this thread's last failure. */
+CLV_API void clv_clear_error(void);
+
+/** A total ("launches", "builds", "bytes_to_host", "bytes_to_device") or a present amount
+ * ("device_bytes", "handles"). Returns -1 on failure. */
+CLV_API int64_t clv_counter(clv_context *ctx, const char *name);
+
+/** An open scope. Its members are private. */
+typedef struct clv_scope {
+    clv_context *context; /**< Private. */
+    uint64_t serial;      /**< Private. */
+} clv_scope;
+
+/** Opens a scope, which owns the handles made while it is the innermost one. Handles made outside
+ * any scope belong to the context. If this fails, ending the scope does nothing. */
+CLV_API clv_scope clv_scope_begin(clv_context *ctx);
+
+/** Releases the handles of a scope, and of any still open inside it. Ending it again does
+ * nothing. Views and expressions keep what they read alive. */
+CLV_API void clv_scope_end(clv_scope scope);
+
+/** Ends a scope, but hands `result` to the enclosing one, and returns it. A result that would
+ * have outlived the scope keeps its owner. The scope ends even if `result` is NULL. */
+CLV_API clv_array *clv_scope_return(clv_scope scope, clv_array *result);
+
+/** Hands `a` to its context, so that it lasts until clv_release() or clv_close(). Returns `a`. */
+CLV_API clv_array *clv_keep(clv_array *a);
+
+/** Frees a handle before its owner would. Accepts NULL. */
+CLV_API void clv_release(clv_array *a);
+
+/** Another handle to the same array, view or expression, with a lifetime of its own. */
+CLV_API clv_array *clv_alias(clv_array *a);
+
+#endif

@@ -1,0 +1,34 @@
+/* A context: one device, its executor, and the scopes that own handles. */
+#ifndef CLVIEW_API_CONTEXT_H
+#define CLVIEW_API_CONTEXT_H
+
+#include "exec/exec.h"
+
+#include <clview/context.h>
+
+typedef struct Scope {
+    uint64_t serial; /* grows with depth; never used twice in a context */
+    clv_array *handles;
+} Scope;
+
+struct clv_context {
+    Device *device;
+    Executor executor;
+
+    Scope *scopes; /* scopes[0] is the context itself, and scopes[depth] the innermost */
+    size_t depth, scope_capacity;
+    uint64_t last_serial;
+
+    int64_t handle_count;
+    clv_array *spare_handles; /* released ones, kept so that a loop's handles cost no malloc */
+    int spare_count;
+
+    /* State of other modules. Each is retained, or NULL, and released by clv_close. */
+    Object *functions; /* the user's functions */
+    Object *formulas;  /* parsed formulas */
+};
+
+/* A context that owns `device`. Accepts NULL, and closes the device if it fails. */
+clv_context *context_new(Device *device);
+
+#endif
