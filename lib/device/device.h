@@ -5,6 +5,8 @@
 #include "base/capabilities.h"
 #include "base/storage.h"
 
+#include <clview/devices.h>
+
 typedef struct Device Device;
 
 /* One built kernel. It belongs to the device, and is valid until the next build. */
@@ -25,6 +27,10 @@ typedef struct Launch {
     int group_size; /* a power of two; halved until it is within the kernel's own limit */
 } Launch;
 
+/* 0, with an error, if there is none. */
+int device_count(void);
+clv_status device_describe(int index, clv_device_info *info);
+
 /* `choice` as for clv_open. */
 Device *device_open(const char *choice);
 /* All of its storage must have been released. */
@@ -32,6 +38,14 @@ void device_close(Device *device);
 
 const Capabilities *device_capabilities(const Device *device);
 const Counters *device_counters(const Device *device);
+const clv_device_info *device_description(const Device *device);
+
+/* The OpenCL objects that the library holds, over all devices. Leak checkers can't see these. */
+int64_t device_live_objects(void);
+
+/* Bounds the idle buffers that are kept for reuse. */
+void device_set_pool_limit(Device *device, int64_t bytes);
+int64_t device_pooled_bytes(const Device *device);
 
 /* Uninitialised memory, aligned and padded to 64 bytes at least. */
 Storage *device_allocate(Device *device, int64_t bytes);

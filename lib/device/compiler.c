@@ -1,0 +1,61 @@
+#include "device/compiler.h"
+
+#include "device/state.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+static const char *build_options(const Device *device) {
+    return device->properties.exact_division
+               ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+               : "-cl-std=CL1.2 -w";
+}
+
+/* Files are named by their contents, so any number of processes can fill one folder. */
+static clv_status dump_source(const char *folder, const char *source) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%016" PRIx64 ".cl", folder,
+             XXH3_64bits(source, strlen(source)));
+    mkdir(folder, 0777);
+    FILE *file = fopen(path, "we");
+    bool written = file && fputs(source, file) >= 0;
+    if (file && fclose(file) == 0 && written)
+        return CLV_OK;
+    return error_set(CLV_ERR_FILE, "can't write %s for CLVIEW_DUMP_KERNELS: %s", path,
+                     strerror(errno));
+}
+
+static clv_status report_log(const Device *device, cl_program program) {
+    cl_device_id id = device->properties.id;
+    size_t bytes = 0;
+    clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    char *log = memory_resize(NULL, bytes + 1);
+    if (!log)
+        return error_status();
+    memset(log, 0, bytes + 1);
+    clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    bool blank = log[strspn(log, " \t\r\n")] == '\0';
+    error_set(CLV_ERR_BUILD, "a kernel did not compile on %s:\n%s", device->properties.info.name,
+              blank ? "the driver gave no log. Its compiler may be missing; NVIDIA's is in "
+                      "libnvidia-nvvm"
+                    : log);
+    free(log);
+    return CLV_ERR_BUILD;
+}
+
+clv_status compiler_build(Device *device, const char *source, cl_program *program) {
+    const char *dump_folder = getenv("CLVIEW_DUMP_KERNELS");
+    cl_int code = CL_SUCCESS;
+    *program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
+    TRY(runtime_acquired("clCreateProgramWithSource", code));
+    code = clBuildProgram(*program, 1, &device->properties.id, build_options(device), NULL, NULL);
+    if (code == CL_BUILD_PROGRAM_FAILURE)
+        return report_log(device, *program);
+    TRY(runtime_check("clBuildProgram", code));
+    return dump_folder && *dump_folder ? dump_source(dump_folder, source) : CLV_OK;
+}

@@ -1,0 +1,185 @@
+#include "device/discovery.h"
+
+#include "base/text.h"
+#include "device/device.h"
+
+#include <CL/cl_ext.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In the pool. */
+typedef struct DeviceList {
+    Properties *items;
+    size_t count, capacity;
+} DeviceList;
+
+/* Loaders and drivers set themselves up in the first query, and not all of them do so safely. */
+static pthread_mutex_t discovery_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static clv_status none_installed(const char *what) {
+    return error_set(CLV_ERR_NO_DEVICE,
+                     "no OpenCL %s was found. Install your GPU's OpenCL driver (nvidia-opencl-icd, "
+                     "ROCm's rocm-opencl-runtime or intel-opencl-icd), or run on the CPU with "
+                     "`sudo apt install pocl-opencl-icd`. A driver that is installed needs its "
+                     ".icd file in /etc/OpenCL/vendors, or in OCL_ICD_VENDORS if that is set",
+                     what);
+}
+
+static clv_status add_device(DeviceList *list, cl_device_id id) {
+    list->items = pool_grow(list->items, list->count, &list->capacity, sizeof *list->items);
+    if (!list->items)
+        return error_status();
+    TRY(properties_read(id, &list->items[list->count]));
+    list->count += list->items[list->count].usable;
+    return CLV_OK;
+}
+
+static clv_status add_devices(DeviceList *list, cl_platform_id platform, cl_uint count) {
+    cl_device_id *ids = pool_array(count, sizeof(cl_device_id));
+    if (!ids)
+        return error_status();
+    TRY(runtime_check("clGetDeviceIDs",
+                      clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids, NULL)));
+    for (cl_uint i = 0; i < count; i++)
+        TRY(add_device(list, ids[i]));
+    return CLV_OK;
+}
+
+/* A platform that can't list its devices doesn't hide those of the others. */
+static clv_status add_platforms(DeviceList *list, const cl_platform_id *platforms, cl_uint count) {
+    cl_int failure = CL_SUCCESS;
+    for (cl_uint i = 0; i < count; i++) {
+        cl_uint devices = 0;
+        cl_int code = clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 0, NULL, &devices);
+        if (code == CL_SUCCESS && devices > 0)
+            TRY(add_devices(list, platforms[i], devices));
+        else if (code != CL_SUCCESS && code != CL_DEVICE_NOT_FOUND)
+            failure = code;
+    }
+    if (list->count > 0)
+        return CLV_OK;
+    return failure ? runtime_failure("clGetDeviceIDs", failure) : none_installed("device");
+}
+
+static clv_status find_platforms(DeviceList *list) {
+    cl_uint count = 0;
+    cl_int code = clGetPlatformIDs(0, NULL, &count);
+    if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && count == 0))
+        return none_installed("platform");
+    TRY(runtime_check("clGetPlatformIDs", code));
+    cl_platform_id *platforms = pool_array(count, sizeof(cl_platform_id));
+    if (!platforms)
+        return error_status();
+    TRY(runtime_check("clGetPlatformIDs", clGetPlatformIDs(count, platforms, NULL)));
+    return add_platforms(list, platforms, count);
+}
+
+/* Empty after a failure. */
+static DeviceList list_devices(void) {
+    DeviceList list = {0};
+    pthread_mutex_lock(&discovery_lock);
+    clv_status status = find_platforms(&list);
+    pthread_mutex_unlock(&discovery_lock);
+    return status == CLV_OK ? list : (DeviceList){0};
+}
+
+/* Integrated GPUs count smaller units than cards do, so memory of its own comes first. */
+static bool is_better(const Properties *a, const Properties *b) {
+    if (a->dedicated_memory != b->dedicated_memory)
+        return a->dedicated_memory;
+    return a->info.compute_units * a->megahertz > b->info.compute_units * b->megahertz;
+}
+
+static const Properties *best_of_type(const DeviceList *list, cl_device_type type) {
+    const Properties *best = NULL;
+    for (size_t i = 0; i < list->count; i++)
+        if ((list->items[i].type & type) && (!best || is_better(&list->items[i], best)))
+            best = &list->items[i];
+    return best;
+}
+
+static const Properties *best_of_all(const DeviceList *list) {
+    const Properties *best = best_of_type(list, CL_DEVICE_TYPE_GPU);
+    if (!best)
+        best = best_of_type(list, CL_DEVICE_TYPE_CPU);
+    return best ? best : list->items;
+}
+
+static const Properties *by_name(const DeviceList *list, const char *part) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcasestr(list->items[i].info.name, part))
+            return &list->items[i];
+    for (size_t i = 0; i < list->count; i++)
+        if (strcasestr(list->items[i].info.platform, part))
+            return &list->items[i];
+    return NULL;
+}
+
+static const Properties *match(const DeviceList *list, const char *choice) {
+    if (!choice || !*choice)
+        return best_of_all(list);
+    if (strcasecmp(choice, "gpu") == 0)
+        return best_of_type(list, CL_DEVICE_TYPE_GPU);
+    if (strcasecmp(choice, "cpu") == 0)
+        return best_of_type(list, CL_DEVICE_TYPE_CPU);
+    /* Longer numbers are model numbers, such as 4090. */
+    size_t digits = strspn(choice, "0123456789");
+    if (choice[digits] != '\0' || digits > 2)
+        return by_name(list, choice);
+    size_t index = strtoul(choice, NULL, 10);
+    return index < list->count ? &list->items[index] : NULL;
+}
+
+static clv_status no_match(const DeviceList *list, const char *choice, const char *origin) {
+    Text devices = {0};
+    for (size_t i = 0; i < list->count; i++)
+        text_format(&devices, "\n  %zu: %s (%s)", i, list->items[i].info.name,
+                    list->items[i].info.type);
+    if (!text_string(&devices))
+        return error_status();
+    return error_set(CLV_ERR_NO_DEVICE, "no OpenCL device matches \"%.200s\"%s. The devices are:%s",
+                     choice, origin, text_string(&devices));
+}
+
+static clv_status choose(const char *choice, const char *origin, Properties *chosen) {
+    DeviceList list = list_devices();
+    if (list.count == 0)
+        return error_status();
+    const Properties *found = match(&list, choice);
+    if (!found)
+        return no_match(&list, choice, origin);
+    *chosen = *found;
+    return CLV_OK;
+}
+
+clv_status discovery_choose(const char *choice, Properties *chosen) {
+    PoolMark mark = pool_mark();
+    clv_status status = choice && *choice
+                            ? choose(choice, "", chosen)
+                            : choose(getenv("CLVIEW_DEVICE"), " (from CLVIEW_DEVICE)", chosen);
+    pool_drain(mark);
+    return status;
+}
+
+int device_count(void) {
+    PoolMark mark = pool_mark();
+    size_t count = list_devices().count;
+    pool_drain(mark);
+    return (int)count;
+}
+
+clv_status device_describe(int index, clv_device_info *info) {
+    PoolMark mark = pool_mark();
+    DeviceList list = list_devices();
+    clv_status status = CLV_OK;
+    if (list.count == 0)
+        status = error_status();
+    else if (index < 0 || (size_t)index >= list.count)
+        status = error_set(CLV_ERR_NO_DEVICE, "there is no device %d: the last is %zu", index,
+                           list.count - 1);
+    else
+        *info = list.items[index].info;
+    pool_drain(mark);
+    return status;
+}

@@ -1,0 +1,199 @@
+#include "base/integer.h"
+#include "device/state.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <utlist.h>
+
+enum {
+    GRANULE = 64,
+    HUGE_PAGE = 2 << 20,
+    /* Blocks on huge pages start at different multiples of this. Otherwise the same element of
+     * each operand would fall in the same cache set. */
+    STAGGER_BYTES = 9 * 128,
+    STAGGER_STEPS = 16,
+};
+
+struct Block {
+    cl_mem buffer;
+    int64_t bytes;
+    int size_class;
+    Block *prev, *next;             /* in Memory.idle */
+    Block *class_prev, *class_next; /* in Memory.by_class */
+};
+
+typedef struct Allocation {
+    Storage storage;
+    Device *device;
+    Block *block;
+} Allocation;
+
+/* Classes are GRANULE apart at first, and then at most an eighth of their size. */
+static Block block_for(int64_t bytes, int64_t largest) {
+    int shift = (int)int_max(int_log2_up(bytes) - int_log2_up(2L * CLASSES_PER_DOUBLING),
+                             int_log2_up(GRANULE));
+    int64_t steps = ((bytes - 1) >> shift) + 1;
+    return (Block){.bytes = int_min(steps << shift, largest),
+                   .size_class = shift * CLASSES_PER_DOUBLING + (int)steps};
+}
+
+static void free_block(Memory *memory, Block *block) {
+    release_buffer(block->buffer);
+    memory->total_bytes -= block->bytes;
+    memory->generation++;
+    free(block);
+}
+
+static void unlink_by_age(Memory *memory, Block *block) {
+    DL_DELETE(memory->idle, block);
+}
+
+static void leave_pool(Memory *memory, Block *block) {
+    unlink_by_age(memory, block);
+    DL_DELETE2(memory->by_class[block->size_class], block, class_prev, class_next);
+    memory->idle_bytes -= block->bytes;
+}
+
+static void enter_pool(Memory *memory, Block *block) {
+    DL_APPEND(memory->idle, block);
+    DL_PREPEND2(memory->by_class[block->size_class], block, class_prev, class_next);
+    memory->idle_bytes += block->bytes;
+}
+
+void memory_trim(Device *device, int64_t bytes) {
+    Memory *memory = &device->memory;
+    while (memory->idle && memory->idle_bytes > bytes) {
+        Block *oldest = memory->idle;
+        leave_pool(memory, oldest);
+        free_block(memory, oldest);
+    }
+}
+
+void memory_reclaim(Device *device) {
+    memory_trim(device, 0);
+    queue_settle(&device->queue);
+}
+
+void device_set_pool_limit(Device *device, int64_t bytes) {
+    device->memory.idle_limit = bytes;
+    memory_trim(device, bytes);
+}
+
+int64_t device_pooled_bytes(const Device *device) {
+    return device->memory.idle_bytes;
+}
+
+static void CL_CALLBACK free_pages(cl_mem buffer, void *pages) {
+    (void)buffer;
+    free(pages);
+}
+
+/* Huge pages spare a CPU most TLB misses, and most page faults on first touch. */
+static cl_int create_on_huge_pages(Device *device, Block *block) {
+    int64_t step = int_round_up(STAGGER_BYTES, int_max(device->properties.alignment, GRANULE));
+    size_t start = (size_t)step * (device->memory.huge_blocks++ % STAGGER_STEPS);
+    void *pages = NULL;
+    if (posix_memalign(&pages, HUGE_PAGE, start + (size_t)block->bytes) != 0)
+        return CL_OUT_OF_HOST_MEMORY;
+    madvise(pages, start + (size_t)block->bytes, MADV_HUGEPAGE);
+
+    cl_int code = CL_SUCCESS;
+    block->buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                   (size_t)block->bytes, (char *)pages + start, &code);
+    if (code == CL_SUCCESS)
+        code = clSetMemObjectDestructorCallback(block->buffer, free_pages, pages);
+    if (code != CL_SUCCESS) {
+        if (block->buffer)
+            clReleaseMemObject(block->buffer);
+        free(pages);
+    }
+    return code;
+}
+
+static cl_int create_buffer(Device *device, Block *block) {
+    if (device->properties.host_cpu && block->bytes >= HUGE_PAGE)
+        return create_on_huge_pages(device, block);
+    cl_int code = CL_SUCCESS;
+    block->buffer =
+        clCreateBuffer(device->context, CL_MEM_READ_WRITE, (size_t)block->bytes, NULL, &code);
+    return code;
+}
+
+/* Drivers that allocate late would promise more than the device has, and fail at some launch. */
+static clv_status make_room(Device *device, int64_t bytes) {
+    int64_t capacity = device->properties.info.memory_bytes;
+    if (device->memory.total_bytes + bytes > capacity)
+        memory_reclaim(device);
+    if (device->memory.total_bytes + bytes <= capacity)
+        return CLV_OK;
+    return error_set(CLV_ERR_MEMORY,
+                     "out of device memory: %" PRId64 " bytes are wanted, and arrays hold %" PRId64
+                     " of the device's %" PRId64,
+                     bytes, device->memory.total_bytes, capacity);
+}
+
+static Block *new_block(Device *device, const Block *wanted) {
+    Block *block = make_room(device, wanted->bytes) ? NULL : memory_resize(NULL, sizeof *block);
+    if (!block)
+        return NULL;
+    *block = *wanted;
+    cl_int code = CL_SUCCESS;
+    for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
+        code = create_buffer(device, block);
+    if (runtime_acquired("clCreateBuffer", code) != CLV_OK) {
+        free(block);
+        return error_null(error_status(), "%s, for %" PRId64 " bytes", error_message(),
+                          wanted->bytes);
+    }
+    device->memory.total_bytes += block->bytes;
+    return block;
+}
+
+static Block *take_block(Device *device, int64_t bytes) {
+    int64_t largest = device->properties.info.buffer_bytes / GRANULE * GRANULE;
+    if (bytes > largest)
+        return error_null(CLV_ERR_MEMORY,
+                          "an array of %" PRId64 " bytes does not fit in device memory: the "
+                          "largest buffer on %s is %" PRId64 " bytes",
+                          bytes, device->properties.info.name, largest);
+    Block wanted = block_for(bytes, largest);
+    Block *idle = device->memory.by_class[wanted.size_class];
+    if (!idle)
+        return new_block(device, &wanted);
+    leave_pool(&device->memory, idle);
+    return idle;
+}
+
+static void finish_allocation(void *self) {
+    Allocation *allocation = self;
+    object_release(allocation->storage.captures);
+    if (!allocation->block)
+        return;
+    Device *device = allocation->device;
+    Memory *memory = &device->memory;
+    device->counters.device_bytes -= allocation->storage.bytes;
+    if (allocation->storage.foreign || allocation->block->bytes > memory->idle_limit) {
+        free_block(memory, allocation->block);
+        return;
+    }
+    enter_pool(memory, allocation->block);
+    memory_trim(device, memory->idle_limit);
+}
+
+Storage *device_allocate(Device *device, int64_t bytes) {
+    Allocation *allocation = object_new(sizeof *allocation, finish_allocation);
+    if (!allocation)
+        return NULL;
+    allocation->device = device;
+    allocation->storage.alignment = GRANULE;
+    if (bytes == 0)
+        return &allocation->storage;
+    allocation->block = take_block(device, bytes);
+    if (!allocation->block)
+        return NULL;
+    allocation->storage.bytes = bytes;
+    allocation->storage.buffer = allocation->block->buffer;
+    device->counters.device_bytes += bytes;
+    return &allocation->storage;
+}

@@ -1,0 +1,174 @@
+#include "device/properties.h"
+
+#include "base/integer.h"
+#include "base/object.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_GROUP = 256, NARROWEST_VECTOR = 16, WIDEST_VECTOR = 64 };
+
+/* A run of queries, checked once at the end. After a failure they give zeros and empty text. */
+typedef struct Queries {
+    cl_device_id id;
+    clv_status status;
+} Queries;
+
+static void query(Queries *queries, cl_device_info name, size_t bytes, void *out, size_t *needed) {
+    if (queries->status == CLV_OK)
+        queries->status = runtime_check("clGetDeviceInfo",
+                                        clGetDeviceInfo(queries->id, name, bytes, out, needed));
+}
+
+static int64_t query_uint(Queries *queries, cl_device_info name) {
+    cl_uint value = 0;
+    query(queries, name, sizeof value, &value, NULL);
+    return value;
+}
+
+static cl_ulong query_bits(Queries *queries, cl_device_info name) {
+    cl_ulong value = 0;
+    query(queries, name, sizeof value, &value, NULL);
+    return value;
+}
+
+static int64_t query_ulong(Queries *queries, cl_device_info name) {
+    cl_ulong value = query_bits(queries, name);
+    return value > INT64_MAX / 4 ? INT64_MAX / 4 : (int64_t)value;
+}
+
+static int64_t query_size(Queries *queries, cl_device_info name) {
+    size_t value = 0;
+    query(queries, name, sizeof value, &value, NULL);
+    return (int64_t)value;
+}
+
+/* A value whose size the runtime chooses, zero-terminated, in the pool. */
+static const void *query_list(Queries *queries, cl_device_info name) {
+    static const size_t nothing = 0;
+    size_t bytes = 0;
+    query(queries, name, 0, NULL, &bytes);
+    void *list = queries->status == CLV_OK ? pool_array(bytes + sizeof nothing, 1) : NULL;
+    if (!list) {
+        queries->status = error_status();
+        return &nothing;
+    }
+    query(queries, name, bytes, list, NULL);
+    return list;
+}
+
+static void query_text(Queries *queries, cl_device_info name, char *out, size_t bytes) {
+    snprintf(out, bytes, "%s", (const char *)query_list(queries, name));
+}
+
+static clv_status read_platform_name(Properties *properties) {
+    size_t bytes = 0;
+    TRY(runtime_check("clGetPlatformInfo",
+                      clGetPlatformInfo(properties->platform, CL_PLATFORM_NAME, 0, NULL, &bytes)));
+    char *name = pool_array(bytes + 1, 1);
+    if (!name)
+        return error_status();
+    TRY(runtime_check("clGetPlatformInfo", clGetPlatformInfo(properties->platform, CL_PLATFORM_NAME,
+                                                             bytes, name, NULL)));
+    snprintf(properties->info.platform, sizeof properties->info.platform, "%s", name);
+    return CLV_OK;
+}
+
+static void read_identity(Queries *queries, Properties *properties) {
+    clv_device_info *info = &properties->info;
+    query(queries, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &properties->platform, NULL);
+    query_text(queries, CL_DEVICE_NAME, info->name, sizeof info->name);
+    query_text(queries, CL_DRIVER_VERSION, info->driver, sizeof info->driver);
+    query_text(queries, CL_DEVICE_VERSION, properties->version, sizeof properties->version);
+
+    properties->type = query_bits(queries, CL_DEVICE_TYPE);
+    bool gpu = properties->type & CL_DEVICE_TYPE_GPU;
+    properties->host_cpu = (properties->type & CL_DEVICE_TYPE_CPU) && !gpu;
+    info->type = properties->host_cpu ? "cpu" : "other";
+    if (gpu)
+        info->type = "gpu";
+    properties->usable = query_uint(queries, CL_DEVICE_AVAILABLE) &&
+                         query_uint(queries, CL_DEVICE_COMPILER_AVAILABLE);
+}
+
+static void read_limits(Queries *queries, Properties *properties) {
+    clv_device_info *info = &properties->info;
+    info->compute_units = int_max(1, query_uint(queries, CL_DEVICE_MAX_COMPUTE_UNITS));
+    info->memory_bytes = query_ulong(queries, CL_DEVICE_GLOBAL_MEM_SIZE);
+    info->buffer_bytes = query_ulong(queries, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    info->local_bytes = query_ulong(queries, CL_DEVICE_LOCAL_MEM_SIZE);
+    info->parameter_bytes = query_size(queries, CL_DEVICE_MAX_PARAMETER_SIZE);
+    const size_t *item_limits = query_list(queries, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+    info->group_size =
+        int_min(query_size(queries, CL_DEVICE_MAX_WORK_GROUP_SIZE), (int64_t)item_limits[0]);
+    info->shares_memory = properties->host_cpu;
+
+    const char *extensions = query_list(queries, CL_DEVICE_EXTENSIONS);
+    info->fp64 = strstr(extensions, "cl_khr_fp64") != NULL;
+    info->atomics64 = strstr(extensions, "cl_khr_int64_base_atomics") != NULL;
+
+    properties->exact_division =
+        query_bits(queries, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    properties->dedicated_memory = !query_uint(queries, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    properties->megahertz = query_uint(queries, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+    properties->alignment = (int)(query_uint(queries, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
+}
+
+/* The greatest power of two that is at most `value`, within [low, high]. */
+static int power_within(int64_t value, int low, int high) {
+    int power = low;
+    while (power < high && 2 * (int64_t)power <= value)
+        power *= 2;
+    return power;
+}
+
+static void derive_capabilities(Queries *queries, Properties *properties) {
+    const clv_device_info *info = &properties->info;
+    int64_t vector_bytes = 4 * query_uint(queries, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    properties->capabilities = (Capabilities){
+        .schedule = properties->host_cpu ? SCHEDULE_CPU : SCHEDULE_GPU,
+        .compute_units = (int)info->compute_units,
+        .vector_bytes = power_within(vector_bytes, NARROWEST_VECTOR, WIDEST_VECTOR),
+        .group_size = power_within(info->group_size, 1, LARGEST_GROUP),
+        .local_bytes = info->local_bytes,
+        .cache_bytes = query_ulong(queries, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+        .parameter_bytes = info->parameter_bytes,
+        .buffer_bytes = info->buffer_bytes,
+        .fp64 = info->fp64,
+        .atomics64 = info->atomics64,
+    };
+}
+
+/* Sets `is_first` if the variable is set. */
+static clv_status read_setting(const char *name, const char *first, const char *second,
+                               bool *is_first) {
+    const char *value = getenv(name);
+    if (!value || !*value)
+        return CLV_OK;
+    *is_first = strcasecmp(value, first) == 0;
+    if (!*is_first && strcasecmp(value, second) != 0)
+        return error_set(CLV_ERR_ARGUMENT, "%s must be %s or %s, not \"%s\"", name, first, second,
+                         value);
+    return CLV_OK;
+}
+
+static clv_status apply_settings(Properties *properties) {
+    Capabilities *capabilities = &properties->capabilities;
+    bool cpu = capabilities->schedule == SCHEDULE_CPU;
+    TRY(read_setting("CLVIEW_SCHEDULE", "cpu", "gpu", &cpu));
+    capabilities->schedule = cpu ? SCHEDULE_CPU : SCHEDULE_GPU;
+    properties->info.schedule = cpu ? "cpu" : "gpu";
+    return read_setting("CLVIEW_INDEX_BITS", "64", "32", &capabilities->wide_indices);
+}
+
+clv_status properties_read(cl_device_id id, Properties *properties) {
+    *properties = (Properties){.id = id};
+    PoolMark mark = pool_mark();
+    Queries queries = {id, CLV_OK};
+    read_identity(&queries, properties);
+    read_limits(&queries, properties);
+    derive_capabilities(&queries, properties);
+    clv_status status = queries.status == CLV_OK ? read_platform_name(properties) : queries.status;
+    pool_drain(mark);
+    return status == CLV_OK ? apply_settings(properties) : status;
+}

@@ -1,0 +1,19 @@
+/* The parts of an open device, for the files of lib/device alone. */
+#ifndef CLVIEW_DEVICE_STATE_H
+#define CLVIEW_DEVICE_STATE_H
+
+#include "device/memory.h"
+#include "device/program.h"
+#include "device/properties.h"
+#include "device/queue.h"
+
+struct Device {
+    Properties properties;
+    cl_context context;
+    Queue queue;
+    Memory memory;
+    ProgramCache programs;
+    Counters counters;
+};
+
+#endif
