@@ -16,6 +16,11 @@ typedef struct PoolArray {
     max_align_t items[];
 } PoolArray;
 
+typedef struct Hold {
+    Object object;
+    void *held;
+} Hold;
+
 static _Thread_local Pool pool;
 
 static void *out_of_memory(size_t bytes) {
@@ -75,6 +80,18 @@ void pool_drain(PoolMark mark) {
         own->newest = object->next;
         object_release(object);
     }
+}
+
+static void release_held(void *self) {
+    object_release(((Hold *)self)->held);
+}
+
+void *pool_hold(void *object) {
+    Hold *hold = object_new(sizeof *hold, release_held);
+    if (!hold)
+        return NULL;
+    hold->held = object_retain(object);
+    return object;
 }
 
 void *pool_array(size_t count, size_t item_bytes) {

@@ -31,6 +31,9 @@ typedef struct PoolMark {
 PoolMark pool_mark(void);
 void pool_drain(PoolMark mark);
 
+/* Keeps `object` alive until the pool is drained, and returns it. */
+void *pool_hold(void *object);
+
 /* A zeroed array that lasts until the pool is drained. */
 void *pool_array(size_t count, size_t item_bytes);
 

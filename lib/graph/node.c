@@ -13,6 +13,7 @@ static void release_parts(void *self) {
     object_release(node->map);
     object_release(node->function);
     object_release(node->result);
+    object_release(node->captures);
 }
 
 Node *node_new(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t input_count,

@@ -71,7 +71,8 @@ struct Node {
     AxisSet axes;
     int axis;
 
-    Node *result; /* where lib/exec has put the node's elements; retained */
+    Node *result;     /* where lib/exec has put the node's elements; retained */
+    Object *captures; /* index tables made from its elements; retained */
 
     uint64_t walk; /* the last walk that met the node, and its place in that walk's order */
     size_t place;

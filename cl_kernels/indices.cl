@@ -1,0 +1,113 @@
+/* Copies an index array into a table of positions in [0, length). */
+
+typedef struct {
+    long first, count, length;
+    long clip;     /* FOLD_INDICES: clip rather than wrap */
+    long pairwise; /* CHECK_INDICES: compare every two values */
+} Parameters;
+
+#define NOT_RISING 1
+#define NOT_FALLING 2
+#define NEGATIVE 4
+#define REPEATED 8
+
+typedef struct {
+    long bad_position, bad_value; /* the first index outside the axis; LONG_MAX if none is */
+    long low, high, findings;
+} Summary;
+
+Summary empty_summary(void) {
+    Summary summary = {LONG_MAX, 0, LONG_MAX, 0, 0};
+    return summary;
+}
+
+Summary merge_summaries(Summary a, Summary b) {
+    a.bad_value = b.bad_position < a.bad_position ? b.bad_value : a.bad_value;
+    a.bad_position = min(a.bad_position, b.bad_position);
+    a.low = min(a.low, b.low);
+    a.high = max(a.high, b.high);
+    a.findings |= b.findings;
+    return a;
+}
+
+void store_group_summary(Summary own, local Summary *shared, global Summary *summaries) {
+    int item = get_local_id(0);
+#ifdef GPU
+    shared[item] = own;
+    for (int step = get_local_size(0) / 2; step > 0; step /= 2) {
+        SYNC();
+        if (item < step)
+            shared[item] = merge_summaries(shared[item], shared[item + step]);
+    }
+    own = shared[item];
+#endif
+    if (item == 0)
+        summaries[get_group_id(0)] = own;
+}
+
+#ifdef CHECK_INDICES
+/* A uint64 past the range of long stays negative, and so outside the axis. */
+long from_start(T index, long length) {
+#ifdef SIGNED
+    return index < 0 ? index + length : index;
+#else
+    return (long)index;
+#endif
+}
+
+kernel void run(global const T *restrict indices, global INDEX *restrict table,
+                global Summary *summaries, Parameters p) {
+    local Summary shared[GROUP];
+    Summary own = empty_summary();
+    indices += p.first;
+    FOR_EACH(i, p.count) {
+        long position = from_start(indices[i], p.length);
+        table[i] = (INDEX)position;
+        if ((ulong)position >= (ulong)p.length && i < own.bad_position) {
+            own.bad_position = i;
+            own.bad_value = (long)indices[i];
+        }
+        own.low = min(own.low, position);
+        own.high = max(own.high, position);
+        own.findings |= position != (long)indices[i] ? NEGATIVE : 0;
+        if (i > 0) {
+            long previous = from_start(indices[i - 1], p.length);
+            own.findings |= position <= previous ? NOT_RISING : 0;
+            own.findings |= position >= previous ? NOT_FALLING : 0;
+        }
+        if (p.pairwise)
+            for (long j = 0; j < i; j++)
+                own.findings |= from_start(indices[j], p.length) == position ? REPEATED : 0;
+    }
+    store_group_summary(own, shared, summaries);
+}
+#endif
+
+#ifdef MERGE_SUMMARIES
+kernel void run(global const Summary *parts, global Summary *whole, Parameters p) {
+    local Summary shared[GROUP];
+    Summary own = empty_summary();
+    FOR_EACH(i, p.count) {
+        own = merge_summaries(own, parts[i]);
+    }
+    store_group_summary(own, shared, whole);
+}
+#endif
+
+#ifdef FOLD_INDICES
+long fold(T index, long length, bool clip) {
+    if ((ulong)index < (ulong)length)
+        return (long)index;
+#ifdef SIGNED
+    if (index < 0)
+        return clip ? 0 : length - 1 - (long)(~(ulong)index % (ulong)length);
+#endif
+    return clip ? length - 1 : (long)((ulong)index % (ulong)length);
+}
+
+kernel void run(global const T *restrict indices, global INDEX *restrict table, Parameters p) {
+    FOR_EACH(i, p.count) {
+        table[i] = (INDEX)fold(indices[p.first + i], p.length, p.clip);
+    }
+}
+#endif

@@ -1,0 +1,79 @@
+/* Finds repeated keys. words[0] becomes 1 if there is one; the other words are a bitmap of keys, or
+ * slots that each hold 1 + the last position of one key, and 0 when free. */
+
+typedef struct {
+    long first, count;
+    long low;       /* no key is less */
+    long hash_bits; /* there are 2^hash_bits slots; 0: every possible key has its own */
+} Parameters;
+
+long first_slot(T key, Parameters p) {
+    ulong golden_ratio = 0x9E3779B97F4A7C15ul;
+    return p.hash_bits ? (long)((ulong)key * golden_ratio >> (64 - p.hash_bits)) : key - p.low;
+}
+
+long next_slot(long slot, Parameters p) {
+    return (slot + 1) & ((1l << p.hash_bits) - 1);
+}
+
+#ifdef CLEAR_WORDS
+kernel void run(global uint *words, Parameters p) {
+    FOR_EACH(i, p.count) {
+        words[i] = 0;
+    }
+}
+#endif
+
+#ifdef MARK_KEYS
+kernel void run(global const T *keys, global uint *words, Parameters p) {
+    uint repeated = 0;
+    FOR_EACH(i, p.count) {
+        long key = keys[p.first + i] - p.low;
+        uint bit = 1u << (key & 31);
+        repeated |= atomic_or(words + 1 + (key >> 5), bit) & bit;
+    }
+    if (repeated)
+        atomic_or(words, 1u);
+}
+#endif
+
+#ifdef CLAIM_SLOTS
+/* Returns whether the key was there already. A slot never changes its key, so whichever slot a key
+ * gets, that slot ends up with the key's greatest position. */
+bool claim(global const T *keys, long position, global uint *slots, Parameters p) {
+    T key = keys[position];
+    uint mark = (uint)position + 1;
+    long slot = first_slot(key, p);
+    while (p.hash_bits) {
+        uint owner = atomic_cmpxchg(slots + slot, 0u, mark);
+        if (!owner)
+            return false;
+        if (keys[owner - 1] == key)
+            break;
+        slot = next_slot(slot, p);
+    }
+    return atomic_max(slots + slot, mark) != 0;
+}
+
+kernel void run(global const T *keys, global uint *words, Parameters p) {
+    bool repeated = false;
+    FOR_EACH(i, p.count) {
+        repeated |= claim(keys + p.first, i, words + 1, p);
+    }
+    if (repeated)
+        atomic_or(words, 1u);
+}
+#endif
+
+#ifdef FIND_OWNERS
+kernel void run(global const T *keys, global const uint *words, global uchar *last, Parameters p) {
+    global const uint *slots = words + 1;
+    keys += p.first;
+    FOR_EACH(i, p.count) {
+        long slot = first_slot(keys[i], p);
+        while (p.hash_bits && keys[slots[slot] - 1] != keys[i])
+            slot = next_slot(slot, p);
+        last[i] = slots[slot] == (uint)i + 1;
+    }
+}
+#endif
