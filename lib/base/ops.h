@@ -4,8 +4,7 @@
 #ifndef CLVIEW_BASE_OPS_H
 #define CLVIEW_BASE_OPS_H
 
-#include "base/dtype.h"
-#include "base/scalar.h"
+#include "base/number.h"
 
 typedef enum Op {
     /* These three have constructors of their own; the rest go through node_apply. */
@@ -107,16 +106,57 @@ typedef enum Reduction {
     REDUCE_ARGMAX,
 } Reduction;
 
+enum { MAX_OP_ARITY = 3 };
+
+/* The type that the operands are converted to. */
+typedef enum OperandRule {
+    OPERANDS_PROMOTED, /* numpy.result_type */
+    OPERANDS_NUMBERS,  /* the same, but bools become int8 */
+    OPERANDS_ROUNDED,  /* the same, but bools become float16 */
+    OPERANDS_FLOATS,   /* the narrowest float or complex type that holds each */
+    OPERANDS_QUOTIENT, /* promoted, but bools and integers become float64 */
+    OPERANDS_COMPARED, /* promoted, but integers keep their values whatever their types */
+    OPERANDS_BOOLS,
+} OperandRule;
+
+typedef enum ResultRule { RESULT_SAME, RESULT_BOOL, RESULT_REAL } ResultRule;
+
+/* What one operand receives of the cotangent g. Both are expressions (see grad/recipe.h) over g,
+ * the operands a, b and c, and the result y. */
+typedef struct Derivative {
+    const char *value;     /* "0" for a step function; NULL if there is no rule */
+    const char *condition; /* where this is false the operand has no part in y; may be NULL */
+} Derivative;
+
 typedef struct OpInfo {
     const char *name;  /* NumPy's; NULL if users can't call it by name */
     const char *alias; /* another name for it, or NULL */
     int arity;
     bool costly; /* takes about as long as `exp`, or longer */
+    OperandRule operands;
+    ResultRule result;
+
+    /* For each kind of operand, an OpenCL C expression over a, b and c in the notation of
+     * codegen/template.h, or NULL if that kind is refused. */
+    const char *code[KIND_COUNT];
+    const char *half_code; /* for float16, if rounding the float's result won't do */
+
+    /* Evaluation on the host. The last serves whichever kinds the others leave. */
+    double (*on_real)(double a);
+    double (*on_reals)(double a, double b);
+    double _Complex (*on_complex)(double _Complex a);
+    Number (*on_numbers)(Number a, Number b);
+
+    Derivative derivatives[MAX_OP_ARITY];
 } OpInfo;
 
 extern const OpInfo ops[OP_COUNT];
 
 /* The operation with this name or alias, which need not be terminated; else OP_COUNT. */
 Op op_find(const char *name, size_t length);
+
+/* A named operation of one or two operands, on the host; a unary one ignores `b`. The result still
+ * has to be stored, by number_to_scalar, as the type that the result rule gives. */
+Number op_evaluate(Op op, Number a, Number b);
 
 #endif

@@ -1,0 +1,214 @@
+#include "codegen/template.h"
+
+#include "base/integer.h"
+#include "base/number.h"
+#include "cl_kernels.h"
+
+#include <string.h>
+
+typedef struct Expansion {
+    Templates *templates;
+    clv_dtype operand, result;
+    Text text;
+} Expansion;
+
+typedef struct Span {
+    const char *start;
+    size_t length;
+} Span;
+
+static const char WORD_CHARACTERS[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+static void emit(Templates *templates, Span code, clv_dtype operand, clv_dtype result);
+
+TypeName vector_type(const char *scalar, int lanes) {
+    TypeName name;
+    if (lanes == 1)
+        snprintf(name.text, sizeof name.text, "%s", scalar);
+    else
+        snprintf(name.text, sizeof name.text, "%s%d", scalar, lanes);
+    return name;
+}
+
+bool templates_claim(Templates *templates, const char *name) {
+    char entry[96];
+    snprintf(entry, sizeof entry, " %s ", name);
+    const char *defined = text_string(&templates->defined);
+    if (!defined)
+        templates->source->failed = true;
+    if (!defined || strstr(defined, entry))
+        return false;
+    text_append(&templates->defined, entry);
+    return true;
+}
+
+static bool is(Span word, const char *text) {
+    return strlen(text) == word.length && memcmp(word.start, text, word.length) == 0;
+}
+
+/* A float16 is held in a float. */
+static clv_dtype held_as(clv_dtype dtype) {
+    return dtype == CLV_F16 ? CLV_F32 : dtype;
+}
+
+/* The type that a letter stands for, or CLV_RECORD. */
+static clv_dtype lettered_type(const Expansion *expansion, char letter) {
+    clv_dtype real = dtypes[expansion->operand].real;
+    switch (letter) {
+    case 'T':
+        return expansion->operand;
+    case 'Y':
+        return expansion->result;
+    case 'R':
+        return real;
+    case 'I':
+        return dtype_find(KIND_SIGNED, dtypes[real].size);
+    case 'U':
+        return dtype_find(KIND_UNSIGNED, dtypes[real].size);
+    case 'H':
+        return dtype_find(KIND_UNSIGNED, dtypes[real].size / 2);
+    default:
+        return CLV_RECORD;
+    }
+}
+
+/* Writes `prefix` and the type's name, or a plain cast for a conversion of one lane. */
+static void write_type(Expansion *expansion, const char *prefix, clv_dtype dtype) {
+    int lanes = expansion->templates->lanes;
+    TypeName name = vector_type(dtypes[dtype].cl_value, lanes);
+    if (lanes == 1 && strcmp(prefix, "convert_") == 0)
+        text_format(&expansion->text, "(%s)", name.text);
+    else
+        text_format(&expansion->text, "%s%s", prefix, name.text);
+}
+
+static bool expand_type(Expansion *expansion, Span word) {
+    Span start = {word.start, word.length - 1};
+    clv_dtype dtype = lettered_type(expansion, word.start[start.length]);
+    if (dtype == CLV_RECORD || !(is(start, "") || is(start, "as_") || is(start, "to_")))
+        return false;
+    const char *prefix = is(start, "as_") ? "as_" : "convert_";
+    write_type(expansion, start.length ? prefix : "", dtype);
+    return true;
+}
+
+static bool expand_integer_word(Expansion *expansion, Span word) {
+    Text *text = &expansion->text;
+    bool scalar = expansion->templates->lanes == 1;
+    int size = dtypes[expansion->operand].size;
+    if (is(word, "BITS") && scalar) /* narrower types would be promoted to a signed int */
+        text_append(text, size == 8 ? "(ulong)" : "(uint)");
+    else if (is(word, "BITS"))
+        write_type(expansion, "as_", lettered_type(expansion, 'U'));
+    else if (is(word, "WRAP"))
+        write_type(expansion, scalar ? "convert_" : "as_", expansion->operand);
+    else if (is(word, "ANY"))
+        text_append(text, scalar ? "" : "any");
+    else if (is(word, "WIDTH"))
+        text_format(text, "%d", 8 * size);
+    else if (is(word, "Y_MIN"))
+        text_format(text, "(%lldL - 1)", (long long)(integer_least(expansion->result) + 1));
+    else if (is(word, "Y_MAX"))
+        text_format(text, "%lluUL", (unsigned long long)integer_greatest(expansion->result));
+    else
+        return false;
+    return true;
+}
+
+/* The text of a helper: from `static`, at the start of a line, to the brace at the start of one. */
+static Span find_helper(Span name) {
+    const char *const files[] = {cl_math_integer, cl_math_real, cl_math_complex,
+                                 cl_math_complex_inverse};
+    for (size_t k = 0; k < COUNT_OF(files); k++) {
+        for (const char *at = files[k]; (at = strstr(at, "\nstatic ")); at++) {
+            const char *end = strchr(at, '(');
+            const char *start = end - name.length;
+            /* Helpers are declared for T, whichever type their callers ask for. */
+            if (start[-1] == ' ' && memcmp(start, name.start, name.length - 1) == 0)
+                return (Span){at + 1, (size_t)(strstr(at, "\n}\n") + 2 - at)};
+        }
+    }
+    return (Span){"", 0};
+}
+
+/* NOLINTBEGIN(misc-no-recursion): only as deep as the library's own helpers call one another. */
+static bool expand_helper(Expansion *expansion, Span word) {
+    if (word.length < 3 || word.start[word.length - 2] != '_')
+        return false;
+    clv_dtype dtype = lettered_type(expansion, word.start[word.length - 1]);
+    if (dtype == CLV_RECORD)
+        return false;
+    char name[64];
+    snprintf(name, sizeof name, "%.*s%s", (int)word.length - 1, word.start, dtypes[dtype].tag);
+    if (templates_claim(expansion->templates, name))
+        emit(expansion->templates, find_helper(word), dtype, dtype);
+    text_append(&expansion->text, name);
+    return true;
+}
+
+static const char *expand_literal(Expansion *expansion, const char *at) {
+    bool hexadecimal = at[0] == '0' && at[1] == 'x';
+    const char *end = at;
+    while (*end && (strchr(WORD_CHARACTERS, *end) || *end == '.' ||
+                    (*end == '-' && end[-1] == (hexadecimal ? 'p' : 'e'))))
+        end++;
+    text_append_bytes(&expansion->text, at, (size_t)(end - at));
+    if (memchr(at, '.', (size_t)(end - at)) && !dtype_needs_fp64(expansion->operand))
+        text_append(&expansion->text, "f");
+    return end;
+}
+
+/* `at` is the bracket after BY_TYPE, whose two arguments hold no commas. Returns its end. */
+static const char *choose_precision(const Expansion *expansion, const char *at, Span *chosen) {
+    const char *comma = strchr(at, ',');
+    const char *end = comma;
+    for (int depth = 1; depth; depth += (*end == '(') - (*end == ')'))
+        end++;
+    bool is_double = dtype_needs_fp64(expansion->operand);
+    chosen->start = is_double ? comma + 1 : at + 1;
+    chosen->length = (size_t)((is_double ? end : comma) - chosen->start);
+    return end + 1;
+}
+
+static void expand(Expansion *expansion, Span code) {
+    const char *at = code.start;
+    while (at < code.start + code.length) {
+        Span word = {at, strspn(at, WORD_CHARACTERS)};
+        if (at[0] == '/' && at[1] == '*') {
+            at = strstr(at, "*/") + 2;
+        } else if (*at >= '0' && *at <= '9') {
+            at = expand_literal(expansion, at);
+        } else if (is(word, "BY_TYPE")) {
+            Span chosen;
+            at = choose_precision(expansion, at + word.length, &chosen);
+            expand(expansion, chosen);
+        } else if (word.length &&
+                   (expand_type(expansion, word) || expand_integer_word(expansion, word) ||
+                    expand_helper(expansion, word))) {
+            at += word.length;
+        } else {
+            size_t length = word.length ? word.length : 1;
+            text_append_bytes(&expansion->text, at, length);
+            at += length;
+        }
+    }
+}
+
+static void emit(Templates *templates, Span code, clv_dtype operand, clv_dtype result) {
+    Expansion expansion = {templates, held_as(operand), held_as(result), {0}};
+    expand(&expansion, code);
+    const char *text = text_string(&expansion.text);
+    if (text)
+        text_append(templates->source, text);
+    else
+        templates->source->failed = true;
+}
+/* NOLINTEND(misc-no-recursion) */
+
+void templates_emit(Templates *templates, const char *code, clv_dtype operand, clv_dtype result) {
+    if (code)
+        emit(templates, (Span){code, strlen(code)}, operand, result);
+    else
+        templates->source->failed = true;
+}

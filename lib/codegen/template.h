@@ -1,0 +1,46 @@
+/* OpenCL C that is written once for every type and lane width.
+ *
+ * A template is plain OpenCL C in which these words are replaced:
+ *
+ *     T            the operand type, as a vector of the kernel's lanes
+ *     Y            the result type, likewise
+ *     I, U         the signed and unsigned integers as wide as T
+ *     H            the unsigned integer half as wide
+ *     R            the type of one part of a complex T
+ *     as_X, to_X   the same bits, and the same value, as X, which is one of these letters
+ *     BITS(x)      an integer in a type whose arithmetic wraps; WRAP(x) is the way back
+ *     ANY(c)       whether a comparison holds in any lane
+ *     WIDTH        the bits in T; Y_MIN and Y_MAX are the limits of an integer Y
+ *     BY_TYPE(s, d)  `s` in single precision, `d` in double
+ *
+ * A literal with a point has the precision of T. A name that ends in _X is a helper from
+ * cl_kernels/math_NAME.cl, for that type, and is defined in a program when it is first used.
+ *
+ * A comparison gives 1 for scalars but -1 for vectors, so templates use one only in `?:`, `&&`,
+ * `||`, `!` and ANY, and only to choose between values as wide as those compared. */
+#ifndef CLVIEW_CODEGEN_TEMPLATE_H
+#define CLVIEW_CODEGEN_TEMPLATE_H
+
+#include "base/dtype.h"
+#include "base/text.h"
+
+/* A program being written. */
+typedef struct Templates {
+    Text *source;
+    Text defined; /* the names of its functions, each between spaces */
+    int lanes;
+} Templates;
+
+typedef struct TypeName {
+    char text[16];
+} TypeName;
+
+TypeName vector_type(const char *scalar, int lanes);
+
+/* Notes that the program defines `name`. False if it already does. */
+bool templates_claim(Templates *templates, const char *name);
+
+/* Appends the template `code` to the program, after the helpers that it needs. */
+void templates_emit(Templates *templates, const char *code, clv_dtype operand, clv_dtype result);
+
+#endif

@@ -1,0 +1,276 @@
+/* Elementwise nodes.
+ *
+ * An operation on constants is evaluated here, on the host. It keeps its inputs, so that a gradient
+ * can reach the host scalars behind it, but no kernel computes it.
+ *
+ * A weak array that computes in double precision gets a twin in single precision, built from the
+ * twins of its operands. Meeting a narrower float array then costs no walk of the graph. */
+#include "graph/elementwise.h"
+
+#include "base/arithmetic.h"
+#include "base/error.h"
+#include "graph/promotion.h"
+
+static clv_status joint_shape(int count, Node *const *operands, Shape *shape) {
+    *shape = operands[0]->shape;
+    for (int k = 1; k < count; k++) {
+        const Shape *other = &operands[k]->shape;
+        if (other->rank && !shape_equal(shape, other))
+            TRY(shape_broadcast(shape, other, shape));
+    }
+    return CLV_OK;
+}
+
+/* An operand as an input of a node of `shape`. */
+static Node *conform(Node *node, clv_dtype dtype, const Shape *shape) {
+    /* Broadcasting stored elements only changes their map. */
+    if (node->kind == NODE_STORED && node->shape.rank)
+        node = node_broadcast(node, shape);
+    if (node && node->dtype != dtype)
+        node = node_cast(node, dtype);
+    return node && node->shape.rank ? node_broadcast(node, shape) : node;
+}
+
+static Number constant_number(const Node *node) {
+    return number_from_scalar(node->dtype, node->value);
+}
+
+static bool all_constant(size_t count, Node *const *nodes) {
+    for (size_t k = 0; k < count; k++)
+        if (!nodes[k]->constant)
+            return false;
+    return true;
+}
+
+static void set_constant(Node *node, Number value) {
+    node->constant = true;
+    node->value = number_to_scalar(value, node->dtype);
+    node->literal = true;
+    for (size_t k = 0; k < node->input_count; k++)
+        node->literal = node->literal && node->inputs[k]->literal;
+}
+
+static void fold(Node *node) {
+    Node *const *inputs = node->inputs;
+    if (!all_constant(node->input_count, inputs) || node->op == OP_THREEFRY)
+        return;
+    if (node->op == OP_WHERE) {
+        set_constant(node, constant_number(inputs[inputs[0]->value.integer ? 1 : 2]));
+        return;
+    }
+    Number value = op_evaluate(node->op, constant_number(inputs[0]),
+                               constant_number(inputs[node->input_count - 1]));
+    if (value.integer != WIDE_OVERFLOW)
+        set_constant(node, value);
+}
+
+static Node *operation(Op op, clv_dtype dtype, const Shape *shape, Node *const *inputs) {
+    Node *node = node_new(NODE_ELEMENTWISE, dtype, shape, (size_t)ops[op].arity, inputs);
+    if (node)
+        node->op = op;
+    return node;
+}
+
+/* `op` in `type`, which it accepts. */
+static Node *apply_in(Op op, Node *const *operands, clv_dtype type) {
+    Shape shape;
+    if (joint_shape(ops[op].arity, operands, &shape) != CLV_OK)
+        return NULL;
+    Node *inputs[MAX_OP_ARITY] = {NULL};
+    for (int k = 0; k < ops[op].arity; k++) {
+        bool condition = op == OP_WHERE && k == 0;
+        inputs[k] = condition ? conform(node_for_type(operands[k], type), CLV_BOOL, &shape)
+                              : conform(operands[k], type, &shape);
+        if (!inputs[k])
+            return NULL;
+    }
+    Node *node = operation(op, result_type(op, type), &shape, inputs);
+    if (node)
+        fold(node);
+    return node;
+}
+
+/* Host integers compute exactly, as Python's do, and a result takes the type that holds it. */
+static Node *fold_host_integers(Op op, Node *const *operands) {
+    Number a = number_integer(weak_least(operands[0]));
+    Number b = number_integer(weak_least(operands[ops[op].arity - 1]));
+    Number value = op_evaluate(op, a, b);
+    clv_dtype dtype = result_type(op, integer_fits(value.integer, CLV_I64) ? CLV_I64 : CLV_U64);
+    if (!integer_fits(value.integer, dtype))
+        return error_null(
+            CLV_ERR_TYPE,
+            "%s of host integers does not fit in 64 bits; write one of them as a float",
+            ops[op].name);
+    Node *node = operation(op, dtype, &(Shape){0}, operands);
+    if (node)
+        set_constant(node, value);
+    return node;
+}
+
+/* No type holds both a signed integer and a uint64, but a negative one is below every uint64. */
+static Node *compare_mixed_signs(Op op, Node *const *operands) {
+    int side = operands[0]->dtype == CLV_U64;
+    Node *sign = apply_in(OP_SIGNBIT, &operands[side], operands[side]->dtype);
+    Node *unsigned_operands[2];
+    unsigned_operands[side] = node_cast(node_cast(operands[side], CLV_I64), CLV_U64);
+    unsigned_operands[!side] = operands[!side];
+    if (!sign || !unsigned_operands[side])
+        return NULL;
+    Node *compared = apply_in(op, unsigned_operands, CLV_U64);
+    Number below = op_evaluate(op, number_integer(side), number_integer(!side));
+    Node *choice[] = {sign, node_integer((int64_t)below.integer), compared};
+    return choice[1] && compared ? apply_in(OP_WHERE, choice, CLV_BOOL) : NULL;
+}
+
+/* A host integer that bounds a narrower array is as good as the nearest value of its type. */
+static Node *clip_bound(Node *bound, clv_dtype type, Wide loosest) {
+    bool beyond = dtype_is_integer(type) && bound->constant && !weak_fits(bound, type) &&
+                  (weak_least(bound) > 0) == (loosest > 0);
+    return beyond ? node_constant(type, number_to_scalar(number_integer(loosest), type)) : bound;
+}
+
+static Node *clip(Node *const *operands, clv_dtype type) {
+    bool integer = dtype_is_integer(type);
+    Node *low[] = {operands[0], clip_bound(operands[1], type, integer ? integer_least(type) : 0)};
+    Node *high[] = {low[1] ? apply_in(OP_MAXIMUM, low, type) : NULL,
+                    clip_bound(operands[2], type, integer ? integer_greatest(type) : 0)};
+    return high[0] && high[1] ? apply_in(OP_MINIMUM, high, type) : NULL;
+}
+
+static Node *refuse_type(Op op, clv_dtype type) {
+    const char *cure = "";
+    if (type == CLV_BOOL)
+        cure = "; use logical_not or logical_xor, or convert to an integer type";
+    else if (dtypes[type].kind == KIND_FLOAT)
+        cure = "; it takes integers that one type can hold";
+    return error_null(CLV_ERR_TYPE, "%s is not defined for %s%s", ops[op].name, dtypes[type].name,
+                      cure);
+}
+
+static Node *apply_checked(Op op, Node *const *operands, clv_dtype type) {
+    if (op == OP_CLIP)
+        return clip(operands, type);
+    if (!ops[op].code[dtypes[type].kind])
+        return refuse_type(op, type);
+    if (ops[op].operands == OPERANDS_COMPARED && type == CLV_F64 &&
+        dtype_is_integer(operands[0]->dtype) && dtype_is_integer(operands[1]->dtype))
+        return compare_mixed_signs(op, operands);
+    return apply_in(op, operands, type);
+}
+
+/* Bounds a weak integer array by the results for the extremes of its operands. */
+static void bound_range(Node *node, Op op, Node *const *operands) {
+    const Node *a = operands[op == OP_WHERE || op == OP_CLIP];
+    const Node *b = operands[ops[op].arity - 1];
+    Wide least = WIDE_OVERFLOW;
+    Wide greatest = -WIDE_OVERFLOW;
+    for (int corner = 0; corner < 4; corner++) {
+        Number x = number_integer(corner & 1 ? weak_greatest(a) : weak_least(a));
+        Number y = number_integer(corner & 2 ? weak_greatest(b) : weak_least(b));
+        Wide value = corner == 0 || corner == 3 ? x.integer : y.integer;
+        if (ops[op].on_numbers)
+            value = op_evaluate(op, x, y).integer;
+        least = value < least ? value : least;
+        greatest = value > greatest ? value : greatest;
+    }
+    node_set_range(node, least, greatest);
+}
+
+static clv_status add_twin(Node *node, Op op, Node *const *operands, clv_dtype type) {
+    Node *singles[MAX_OP_ARITY] = {NULL};
+    bool wanted = dtype_needs_fp64(type);
+    for (int k = 0; k < ops[op].arity; k++) {
+        singles[k] = node_for_type(operands[k], CLV_F32);
+        wanted = wanted || singles[k] != operands[k];
+    }
+    if (!wanted)
+        return CLV_OK;
+    if (dtype_needs_fp64(type))
+        type = type == CLV_F64 ? CLV_F32 : CLV_C64;
+    node->single = object_retain(apply_checked(op, singles, type));
+    return node->single ? CLV_OK : error_status();
+}
+
+/* Python counts bools as integers, and a negative power of an integer as a float. */
+static clv_dtype host_type(Op op, Node *const *operands, clv_dtype type) {
+    if (type == CLV_BOOL && (op == OP_ADD || op == OP_SUBTRACT || op == OP_NEGATIVE))
+        return CLV_I64;
+    if (op == OP_POWER && dtype_is_integer(type) && weak_least(operands[1]) < 0)
+        return CLV_F64;
+    bool integers = dtype_is_integer(operands[0]->dtype) &&
+                    dtype_is_integer(operands[ops[op].arity - 1]->dtype);
+    return ops[op].operands == OPERANDS_COMPARED && integers ? CLV_I64 : type;
+}
+
+static Node *apply_weak(Op op, Node *const *operands, clv_dtype type) {
+    bool host = ops[op].arity < MAX_OP_ARITY && all_constant((size_t)ops[op].arity, operands);
+    if (host)
+        type = host_type(op, operands, type);
+    Node *node = host && dtype_is_integer(type) ? fold_host_integers(op, operands)
+                                                : apply_checked(op, operands, type);
+    if (!node)
+        return NULL;
+    node->weak = true;
+    if (dtype_is_integer(node->dtype))
+        bound_range(node, op, operands);
+    return node->constant || add_twin(node, op, operands, type) == CLV_OK ? node : NULL;
+}
+
+Node *node_apply(Op op, Node *const *operands) {
+    bool weak = true;
+    for (int k = 0; k < ops[op].arity; k++) {
+        if (!operands[k])
+            return NULL;
+        weak = weak && (operands[k]->weak || (op == OP_WHERE && k == 0));
+    }
+    if (op == OP_THREEFRY)
+        return apply_in(op, operands, CLV_U64);
+    clv_dtype type = operand_type(op, operands);
+    return weak ? apply_weak(op, operands, type) : apply_checked(op, operands, type);
+}
+
+Node *node_unary(Op op, Node *a) {
+    return node_apply(op, (Node *[MAX_OP_ARITY]){a});
+}
+
+Node *node_binary(Op op, Node *a, Node *b) {
+    return node_apply(op, (Node *[MAX_OP_ARITY]){a, b});
+}
+
+Node *node_where(Node *condition, Node *a, Node *b) {
+    return node_apply(OP_WHERE, (Node *[]){condition, a, b});
+}
+
+static Node *call_input(const UserFunction *function, int k, Node *operand, const Shape *shape) {
+    clv_dtype wanted = function->parameters[k];
+    if (dtypes[operand->dtype].kind >= KIND_FLOAT && dtypes[wanted].kind < KIND_FLOAT)
+        return error_null(CLV_ERR_TYPE,
+                          "the parameter %s of %s is %s, but was given %s; convert it with astype",
+                          function->parameter_names[k], function->name, dtypes[wanted].name,
+                          dtypes[operand->dtype].name);
+    return conform(operand, wanted, shape);
+}
+
+Node *node_call(UserFunction *function, Node *const *operands) {
+    if (!function)
+        return NULL;
+    for (int k = 0; k < function->arity; k++)
+        if (!operands[k])
+            return NULL;
+    Shape shape;
+    if (joint_shape(function->arity, operands, &shape) != CLV_OK)
+        return NULL;
+    Node *inputs[MAX_OPERANDS] = {NULL};
+    for (int k = 0; k < function->arity; k++) {
+        inputs[k] = call_input(function, k, operands[k], &shape);
+        if (!inputs[k])
+            return NULL;
+    }
+    Node *node =
+        node_new(NODE_ELEMENTWISE, function->result, &shape, (size_t)function->arity, inputs);
+    if (node) {
+        node->op = OP_USER;
+        node->function = object_retain(function);
+    }
+    return node;
+}
