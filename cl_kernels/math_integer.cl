@@ -1,0 +1,71 @@
+/* Helpers for integers, in the notation of lib/codegen/template.h. */
+
+/* Division by 0, and of the least integer by -1, trap or differ between devices. */
+static T signed_divisor_T(T b) {
+    return b == (T)0 || b == (T)-1 ? (T)1 : b;
+}
+
+static T signed_floor_divide_T(T a, T b) {
+    T divisor = signed_divisor_T(b);
+    T quotient = a / divisor;
+    T rest = a - quotient * divisor;
+    T floored = rest != (T)0 && (rest ^ b) < (T)0 ? quotient - (T)1 : quotient;
+    return b == (T)0 ? (T)0 : b == (T)-1 ? WRAP(-BITS(a)) : floored;
+}
+
+static T signed_remainder_T(T a, T b) {
+    T rest = a % signed_divisor_T(b);
+    return rest != (T)0 && (rest ^ b) < (T)0 ? WRAP(BITS(rest) + BITS(b)) : rest;
+}
+
+static T unsigned_divide_T(T a, T b) {
+    T quotient = a / (b == (T)0 ? (T)1 : b);
+    return b == (T)0 ? (T)0 : quotient;
+}
+
+/* For an exponent that is not negative. */
+static T integer_power_T(T base, T exponent) {
+    T result = (T)1;
+    while (ANY(exponent != (T)0)) {
+        result = (exponent & (T)1) != (T)0 ? WRAP(BITS(result) * BITS(base)) : result;
+        base = WRAP(BITS(base) * BITS(base));
+        exponent = exponent >> 1;
+    }
+    return result;
+}
+
+/* A negative power truncates to 0, except for 1 and -1, where only its parity counts. */
+static T signed_power_T(T a, T b) {
+    T power = integer_power_T(a, b < (T)0 ? (T)(b & (T)1) : b);
+    return b < (T)0 && a != (T)1 && a != (T)-1 ? (T)0 : power;
+}
+
+/* Four rounds of Threefry, with these rotations, and the key injection that follows them. */
+static void threefry_rounds_T(T *x, int4 turns, T key0, T key1) {
+    x[0] += x[1];
+    x[1] = (x[1] << turns.x | x[1] >> (32 - turns.x)) ^ x[0];
+    x[0] += x[1];
+    x[1] = (x[1] << turns.y | x[1] >> (32 - turns.y)) ^ x[0];
+    x[0] += x[1];
+    x[1] = (x[1] << turns.z | x[1] >> (32 - turns.z)) ^ x[0];
+    x[0] += x[1];
+    x[1] = (x[1] << turns.w | x[1] >> (32 - turns.w)) ^ x[0];
+    x[0] += key0;
+    x[1] += key1;
+}
+
+/* Threefry-2x32-20. T is ulong, so H is uint. */
+static T threefry_T(T counter, T key) {
+    int4 even = (int4)(13, 15, 26, 6);
+    int4 odd = (int4)(17, 29, 16, 24);
+    H key0 = to_H(key);
+    H key1 = to_H(key >> 32);
+    H key2 = key0 ^ key1 ^ (H)0x1BD11BDAU;
+    H x[2] = {to_H(counter) + key0, to_H(counter >> 32) + key1};
+    threefry_rounds_H(x, even, key1, key2 + (H)1);
+    threefry_rounds_H(x, odd, key2, key0 + (H)2);
+    threefry_rounds_H(x, even, key0, key1 + (H)3);
+    threefry_rounds_H(x, odd, key1, key2 + (H)4);
+    threefry_rounds_H(x, even, key2, key0 + (H)5);
+    return to_T(x[0]) | to_T(x[1]) << 32;
+}

@@ -1,0 +1,45 @@
+/* Helpers for floats, in the notation of lib/codegen/template.h. */
+
+static T real_fmod_T(T a, T b) {
+    return fmod(a, b);
+}
+
+static T real_hypot_T(T a, T b) {
+    return hypot(a, b);
+}
+
+static T real_nextafter_T(T a, T b) {
+    I step = (b > a) == (a > (T)0) ? (I)1 : (I)-1;
+    T next = a == (T)0 ? copysign(as_T((I)1), b) : as_T(as_I(a) + step);
+    return a != a || b != b ? a + b : a == b ? b : next;
+}
+
+/* Below a power of two the spacing is half of that above it. */
+static T half_nextafter_T(T a, T b) {
+    T size = (b > a) == (a > (T)0) ? fabs(a) : fabs(a) * 0x1.fffp-1;
+    T spacing = fmax(as_T(as_I(size) & (I)0x7f800000) * 0x1.0p-10, (T)0x1.0p-24);
+    T next = copysign(a + copysign(spacing, b - a), a == (T)0 ? b : a);
+    next = fabs(a) == (T)INFINITY ? copysign((T)65504, a) : next;
+    return a != a || b != b ? a + b : a == b ? a : next;
+}
+
+static T real_remainder_T(T a, T b) {
+    T rest = real_fmod_T(a, b);
+    T signed_rest = (rest < (T)0) != (b < (T)0) ? rest + b : rest;
+    return rest == (T)0 ? copysign((T)0, b) : signed_rest;
+}
+
+/* Built on the exact remainder, so that it agrees with real_remainder. */
+static T real_floor_divide_T(T a, T b) {
+    T rest = real_fmod_T(a, b);
+    T quotient = (a - rest) / b;
+    quotient = rest != (T)0 && (rest < (T)0) != (b < (T)0) ? quotient - (T)1 : quotient;
+    T whole = floor(quotient);
+    whole = quotient - whole > (T)0.5 ? whole + (T)1 : whole;
+    return b == (T)0 ? a / b : quotient == (T)0 ? copysign((T)0, a / b) : whole;
+}
+
+static T real_logaddexp_T(T a, T b) {
+    T sum = (a > b ? a : b) + log1p(exp(-fabs(a - b)));
+    return a == b ? a + 0.693147180559945309417 : sum;
+}
