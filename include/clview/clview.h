@@ -12,7 +12,11 @@
 #include <clview/assign.h>
 #include <clview/context.h>
 #include <clview/create.h>
+#include <clview/devices.h>
+#include <clview/elementwise.h>
 #include <clview/formula.h>
+#include <clview/function.h>
+#include <clview/grad.h>
 #include <clview/io.h>
 #include <clview/join.h>
 #include <clview/lists.h>

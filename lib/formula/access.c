@@ -1,0 +1,174 @@
+#include "formula/access.h"
+
+#include "base/integer.h"
+#include "formula/functions.h"
+#include "formula/literal.h"
+#include "formula/suggest.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* The attributes that NumPy also has as functions are those functions. */
+static const struct {
+    const char *name, *function;
+} attributes[] = {
+    {"shape", "shape"}, {"T", "transpose"}, {"size", "size"},           {"ndim", "ndim"},
+    {"real", "real"},   {"imag", "imag"},   {"mT", "matrix_transpose"}, {"dtype", "dtype"},
+};
+
+/* Past either end of any axis, one bound is as good as another. */
+static clv_status slice_part(const Datum *datum, int64_t *part) {
+    if (datum->kind == DATUM_NONE)
+        *part = CLV_NONE;
+    else if (datum->kind == DATUM_INTEGER && datum->integer > INT64_MAX)
+        *part = INT64_MAX;
+    else if (datum->kind == DATUM_INTEGER && datum->integer < -INT64_MAX)
+        *part = -INT64_MAX;
+    else
+        return datum_to_int64(datum, "each part of a slice", part);
+    return CLV_OK;
+}
+
+static clv_status convert_slice(const Datum *slice, clv_subscript *subscript) {
+    subscript->kind = CLV_SUBSCRIPT_SLICE;
+    TRY(slice_part(&slice->sequence->items[0], &subscript->start));
+    TRY(slice_part(&slice->sequence->items[1], &subscript->stop));
+    return slice_part(&slice->sequence->items[2], &subscript->step);
+}
+
+static clv_status convert_index(clv_context *ctx, const Datum *index, clv_subscript *subscript) {
+    switch (index->kind) {
+    case DATUM_NONE:
+        subscript->kind = CLV_SUBSCRIPT_NEW_AXIS;
+        return CLV_OK;
+    case DATUM_ELLIPSIS:
+        subscript->kind = CLV_SUBSCRIPT_ELLIPSIS;
+        return CLV_OK;
+    case DATUM_INTEGER:
+        subscript->kind = CLV_SUBSCRIPT_AT;
+        return datum_to_int64(index, "the index", &subscript->start);
+    case DATUM_SLICE:
+        return convert_slice(index, subscript);
+    default:
+        subscript->kind = CLV_SUBSCRIPT_ARRAY;
+        subscript->array = datum_to_indices(ctx, index);
+        return subscript->array ? CLV_OK : error_status();
+    }
+}
+
+static Datum index_array(clv_context *ctx, clv_array *array, const Datum *index) {
+    bool several = index->kind == DATUM_TUPLE;
+    size_t count = several ? index->sequence->count : 1;
+    const Datum *items = several ? index->sequence->items : index;
+    clv_subscript *subscripts = pool_array(count, sizeof *subscripts);
+    if (!subscripts)
+        return FAILED_DATUM;
+    for (size_t k = 0; k < count; k++)
+        if (convert_index(ctx, &items[k], &subscripts[k]) != CLV_OK)
+            return FAILED_DATUM;
+    return datum_of(clv_index(array, count, subscripts));
+}
+
+static int64_t clamp_bound(int64_t bound, int64_t open, int64_t length, bool backwards) {
+    if (bound == CLV_NONE)
+        return open;
+    return int_max(-backwards, int_min(bound < 0 ? bound + length : bound, length - backwards));
+}
+
+static Datum slice_sequence(const Datum *base, const Datum *index) {
+    clv_subscript slice = {0};
+    if (convert_slice(index, &slice) != CLV_OK)
+        return FAILED_DATUM;
+    if (slice.step == 0)
+        return error_datum(CLV_ERR_ARGUMENT, "the step of a slice can't be 0");
+    int64_t length = (int64_t)base->sequence->count;
+    int64_t step = slice.step == CLV_NONE ? 1 : int_min(slice.step, length + 1);
+    int64_t start = clamp_bound(slice.start, step < 0 ? length - 1 : 0, length, step < 0);
+    int64_t stop = clamp_bound(slice.stop, step < 0 ? -1 : length, length, step < 0);
+    Datum *items = pool_array((size_t)length, sizeof *items);
+    if (!items)
+        return FAILED_DATUM;
+    size_t count = 0;
+    for (int64_t k = start; step < 0 ? k > stop : k < stop; k += step)
+        items[count++] = base->sequence->items[k];
+    return datum_sequence(base->kind, count, items);
+}
+
+static Datum index_sequence(const Datum *base, const Datum *index) {
+    if (index->kind == DATUM_SLICE)
+        return slice_sequence(base, index);
+    if (!datum_is_integer(index))
+        return error_datum(CLV_ERR_TYPE,
+                           "%s takes one integer or one slice; for more, write array([...])[...]",
+                           datum_description(base));
+    int64_t length = (int64_t)base->sequence->count;
+    int64_t position = 0;
+    if (datum_to_int64(index, "the index", &position) != CLV_OK)
+        return FAILED_DATUM;
+    if (position < -length || position >= length)
+        return error_datum(CLV_ERR_INDEX, "index %" PRId64 " is outside %s of length %" PRId64,
+                           position, datum_description(base), length);
+    return base->sequence->items[int_modulo(position, length)];
+}
+
+Datum access_subscript(clv_context *ctx, const Datum *base, const Datum *index) {
+    if (datum_is_sequence(base))
+        return index_sequence(base, index);
+    clv_array *array = datum_to_array(ctx, base);
+    if (!array)
+        return FAILED_DATUM;
+    return index->kind == DATUM_STRING ? datum_of(clv_field(array, index->string))
+                                       : index_array(ctx, array, index);
+}
+
+static Datum refuse_attribute(const clv_array *array, const char *name) {
+    if (builtin_find(name) || op_find(name, strlen(name)) != OP_COUNT)
+        return error_datum(CLV_ERR_NAME, "'%s' is a function; write .%s()", name, name);
+    Suggestion suggestion = {.misspelt = name};
+    for (int64_t k = 0; k < clv_field_count(array); k++)
+        suggestion_consider(&suggestion, clv_field_name(array, k));
+    for (size_t k = 0; k < COUNT_OF(attributes); k++)
+        suggestion_consider(&suggestion, attributes[k].name);
+    return error_datum(CLV_ERR_NAME, "this array has no field or attribute '%s'%s", name,
+                       suggestion.text);
+}
+
+Datum access_attribute(clv_context *ctx, const Datum *base, const char *name) {
+    clv_array *array = datum_to_array(ctx, base);
+    if (!array)
+        return FAILED_DATUM;
+    int64_t field = clv_field_index(array, name);
+    if (field >= 0)
+        return datum_of(clv_field_at(array, field));
+    Datum argument = datum_of(array);
+    for (size_t k = 0; k < COUNT_OF(attributes); k++)
+        if (strcmp(name, attributes[k].name) == 0)
+            return builtin_call(ctx, builtin_find(attributes[k].function), NULL, 1, &argument);
+    return refuse_attribute(array, name);
+}
+
+Datum shape_datum(const clv_array *array) {
+    Datum lengths[CLV_MAX_RANK];
+    int rank = clv_rank(array);
+    for (int axis = 0; axis < rank; axis++)
+        lengths[axis] = datum_integer(clv_dim(array, axis));
+    return datum_sequence(DATUM_TUPLE, (size_t)rank, lengths);
+}
+
+Datum unpack_datum(const Datum *datum) {
+    if (datum_is_sequence(datum) || datum->kind == DATUM_FAILED)
+        return *datum;
+    if (datum->kind != DATUM_ARRAY || clv_rank(datum->array) == 0)
+        return error_datum(CLV_ERR_TYPE, "expected several values, not %s",
+                           datum->kind == DATUM_ARRAY ? "a single number"
+                                                      : datum_description(datum));
+    int64_t count = clv_dim(datum->array, 0);
+    if (count > MAX_SEQUENCE_ITEMS)
+        return error_datum(CLV_ERR_LIMIT, "can't split an array into more than %d values",
+                           MAX_SEQUENCE_ITEMS);
+    Datum *rows = pool_array((size_t)count, sizeof *rows);
+    for (int64_t k = 0; rows && k < count; k++)
+        if (!(rows[k] = datum_of(clv_at(datum->array, 0, k))).array)
+            return FAILED_DATUM;
+    return rows ? datum_sequence(DATUM_TUPLE, (size_t)count, rows) : FAILED_DATUM;
+}

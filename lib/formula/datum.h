@@ -1,0 +1,99 @@
+/* A datum: any value that a formula computes with.
+ *
+ * Integers and bools stay on the host, with Python's arithmetic, so that shapes, axes and slice
+ * bounds never involve the device. Every other number is a weak host scalar's handle.
+ *
+ * It owns nothing. Its handle belongs to the running statement's scope, to the caller, or to a
+ * sequence; its sequence belongs to the pool, to a local or to another sequence. */
+#ifndef CLVIEW_FORMULA_DATUM_H
+#define CLVIEW_FORMULA_DATUM_H
+
+#include "base/object.h"
+#include "formula/numeral.h"
+
+#include <clview/clview.h>
+
+typedef enum DatumKind {
+    DATUM_FAILED, /* passes through these functions as NULL does */
+    DATUM_NONE,
+    DATUM_ELLIPSIS,
+    DATUM_BOOL,
+    DATUM_INTEGER,
+    DATUM_ARRAY,
+    DATUM_STRING,
+    DATUM_TYPE,
+    DATUM_TUPLE,
+    DATUM_LIST,
+    DATUM_SLICE,
+    DATUM_TARGET, /* a name on the left of a statement */
+} DatumKind;
+
+typedef struct Datum {
+    DatumKind kind;
+    bool passed;         /* the bare name of one of the caller's arrays */
+    bool from_variable;  /* computed from a named array, so that a gradient may flow through it */
+    const char *keyword; /* of an argument, or NULL */
+    clv_array *array;    /* DATUM_ARRAY; for a bool or an integer, NULL unless it has a handle */
+    union {
+        const char *string;
+        clv_dtype dtype;
+        struct Sequence *sequence; /* DATUM_TUPLE, DATUM_LIST, DATUM_SLICE */
+        uint32_t symbol;           /* DATUM_TARGET */
+    };
+    Integer integer;
+} Datum;
+
+typedef struct Sequence {
+    Object object;
+    size_t count;
+    Datum items[]; /* with handles of their own, and their sequences retained */
+} Sequence;
+
+enum { MAX_SEQUENCE_ITEMS = 1 << 20 };
+
+#define FAILED_DATUM ((Datum){.kind = DATUM_FAILED})
+
+/* error_set for functions that return a Datum. */
+#define error_datum(...) (error_set(__VA_ARGS__), FAILED_DATUM)
+
+static inline clv_status datum_status(Datum datum) {
+    return datum.kind == DATUM_FAILED ? error_status() : CLV_OK;
+}
+
+static inline bool datum_is_integer(const Datum *datum) {
+    return datum->kind == DATUM_BOOL || datum->kind == DATUM_INTEGER;
+}
+
+static inline bool datum_is_sequence(const Datum *datum) {
+    return datum->kind == DATUM_TUPLE || datum->kind == DATUM_LIST;
+}
+
+static inline bool datum_is_host_number(const Datum *datum) {
+    return datum_is_integer(datum) ||
+           (datum->kind == DATUM_ARRAY && clv_is_host_scalar(datum->array));
+}
+
+static inline Datum datum_integer(Integer value) {
+    return (Datum){.kind = DATUM_INTEGER, .integer = value};
+}
+
+static inline Datum datum_bool(bool value) {
+    return (Datum){.kind = DATUM_BOOL, .integer = value};
+}
+
+/* An integer or a bool if the handle is such a host scalar. */
+Datum datum_of(clv_array *array);
+
+/* `kind` is DATUM_TUPLE, DATUM_LIST or DATUM_SLICE. */
+Datum datum_sequence(DatumKind kind, size_t count, const Datum *items);
+
+/* For messages: "a list". */
+const char *datum_description(const Datum *datum);
+
+/* A host integer that fits int64. `what` names it in the error. */
+clv_status datum_to_int64(const Datum *datum, const char *what, int64_t *value);
+
+/* A real host number. */
+clv_status datum_to_double(const Datum *datum, const char *what, double *value);
+
+#endif

@@ -1,0 +1,151 @@
+/* The public functions: a text becomes a program, the program runs, and its results get handles. */
+#include "api/check.h"
+#include "api/handle.h"
+#include "formula/cache.h"
+#include "formula/literal.h"
+#include "formula/location.h"
+#include "formula/machine.h"
+#include "graph/walk.h"
+
+/* A result is lazy, so without this its staleness would show only when the caller used it. */
+static clv_status require_fresh(const clv_array *result) {
+    Leaves leaves;
+    Order order;
+    TRY(value_leaves(result->value, &leaves));
+    TRY(graph_walk(leaves.count, leaves.nodes, NULL, &order));
+    for (size_t k = 0; k < order.count; k++)
+        if (order.nodes[k]->kind == NODE_LOAD && order.nodes[k]->watch.stale)
+            return error_set(CLV_ERR_STALE,
+                             "this expression is stale: what it reads was written after it was "
+                             "built; keep its value with copy(...) (in C, clv_copy)");
+    return CLV_OK;
+}
+
+static clv_status check_result(const Machine *machine, clv_array *result) {
+    if (!result)
+        return error_status();
+    if (machine->explanation && !clv_is_stored(result) && !clv_is_host_scalar(result))
+        return clv_explain_copy(result, machine->explanation);
+    return machine->wrote ? require_fresh(result) : CLV_OK;
+}
+
+/* A new handle in the caller's scope. */
+static clv_array *hand_back(const Machine *machine, const Datum *datum) {
+    clv_scope scope = clv_scope_begin(machine->ctx);
+    if (!scope.context)
+        return NULL;
+    clv_array *result = clv_alias(datum_to_array(machine->ctx, datum));
+    return clv_scope_return(scope, check_result(machine, result) == CLV_OK ? result : NULL);
+}
+
+static clv_status hand_back_all(const Machine *machine, const clv_run_options *options) {
+    const Program *program = machine->program;
+    const Datum *last = machine_result(machine);
+    if (last && !(*options->last = hand_back(machine, last)))
+        return locate_error(program->text, program->code[program->length - 1].at);
+    for (uint32_t k = 0; program->output_count > 0 && k < program->symbol_count; k++) {
+        const Symbol *symbol = &program->symbols[k];
+        if (symbol->output < 0)
+            continue;
+        if (machine->explanation)
+            fprintf(machine->explanation, ">>> %s\n", symbol->name);
+        Datum value = machine_load(machine, k);
+        if (!(options->outputs[symbol->output] = hand_back(machine, &value)))
+            return error_set(error_status(), "the output '%s': %s", symbol->name, error_message());
+    }
+    return CLV_OK;
+}
+
+/* Releases what `options` has received so far, if anything, and leaves NULLs. */
+static void clear_results(const clv_run_options *options, bool release) {
+    for (size_t k = 0; k <= options->output_count; k++) {
+        clv_array **result = k == options->output_count ? options->last
+                             : options->outputs         ? &options->outputs[k]
+                                                        : NULL;
+        if (result && release)
+            clv_release(*result);
+        if (result)
+            *result = NULL;
+    }
+}
+
+static clv_status require_count(size_t names, size_t count, const char *what) {
+    if (names == count)
+        return CLV_OK;
+    return error_set(CLV_ERR_ARGUMENT, "there are %zu names for %zu %s", names, count, what);
+}
+
+static clv_status refuse_no_value(const Program *program) {
+    if (program->length == 0)
+        return error_set(CLV_ERR_SYNTAX, "the formula is empty, so it has no value");
+    return error_at(program->text, program->code[program->length - 1].at, CLV_ERR_SYNTAX,
+                    "the last line has no value; end with an expression, or call clv_run");
+}
+
+static clv_status run_text(Machine *machine, const char *text, const char *names, size_t count,
+                           const clv_run_options *options, bool needs_value) {
+    TRY(check_pointer(text, "text"));
+    if (options->output_count > 0)
+        TRY(check_pointer(options->outputs, "outputs"));
+    const Program *program = cached_program(machine->ctx, text, names ? names : "",
+                                            options->output_names ? options->output_names : "");
+    if (!(machine->program = program))
+        return error_status();
+    TRY(require_count(program->argument_count, count, "arrays"));
+    TRY(require_count(program->output_count, options->output_count, "outputs"));
+    if (needs_value &&
+        (program->length == 0 || program->code[program->length - 1].opcode != DO_EXPRESSION))
+        return refuse_no_value(program);
+    TRY(machine_run(machine));
+    if (needs_value && !machine_result(machine))
+        return refuse_no_value(program);
+    return hand_back_all(machine, options);
+}
+
+static clv_status run(clv_context *ctx, const char *text, const char *names, size_t count,
+                      clv_array *const *values, const clv_run_options *options, bool needs_value) {
+    clear_results(options, false);
+    Call call;
+    if (!call_begin_in(&call, ctx, count, values))
+        return error_status();
+    Machine machine = {.ctx = ctx,
+                       .arguments = values,
+                       .explanation = options->explanation,
+                       .wants_last = options->last != NULL};
+    clv_status status = run_text(&machine, text, names, count, options, needs_value);
+    machine_finish(&machine);
+    if (status != CLV_OK)
+        clear_results(options, true);
+    return call_finish(&call, status);
+}
+
+clv_status clv_run(clv_context *ctx, const char *text, const char *names, size_t count,
+                   clv_array *const *values) {
+    return run(ctx, text, names, count, values, &(clv_run_options){0}, false);
+}
+
+clv_array *clv_formula(clv_context *ctx, const char *text, const char *names, size_t count,
+                       clv_array *const *values) {
+    clv_array *last = NULL;
+    run(ctx, text, names, count, values, &(clv_run_options){.last = &last}, true);
+    return last;
+}
+
+clv_status clv_run_with(clv_context *ctx, const char *text, const char *names, size_t count,
+                        clv_array *const *values, const clv_run_options *options) {
+    if (!options)
+        return handle_present(ctx) ? check_pointer(options, "options") : error_status();
+    return run(ctx, text, names, count, values, options, false);
+}
+
+clv_status clv_explain_formula(clv_context *ctx, const char *text, const char *names, size_t count,
+                               clv_array *const *values, FILE *stream) {
+    if (!handle_present(ctx))
+        return error_status();
+    TRY(check_pointer(stream, "stream"));
+    clv_array *last = NULL;
+    clv_run_options options = {.last = &last, .explanation = stream};
+    clv_status status = run(ctx, text, names, count, values, &options, false);
+    clv_release(last);
+    return status;
+}

@@ -1,0 +1,232 @@
+#include "formula/functions.h"
+
+#include "base/integer.h"
+#include "base/text.h"
+#include "formula/suggest.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+static const Function *const subjects[] = {creation_functions, view_functions, reduction_functions,
+                                           join_functions, value_functions};
+
+const Function *builtin_at(size_t index) {
+    for (size_t k = 0; k < COUNT_OF(subjects); k++)
+        for (const Function *row = subjects[k]; row->name; row++)
+            if (index-- == 0)
+                return row;
+    return NULL;
+}
+
+const Function *builtin_find(const char *name) {
+    for (size_t k = 0; k < COUNT_OF(subjects); k++)
+        for (const Function *row = subjects[k]; row->name; row++)
+            if (row->name[0] == name[0] && strcmp(row->name, name) == 0)
+                return row;
+    return NULL;
+}
+
+clv_dtype dtype_named(const char *name) {
+    static const struct {
+        const char *name;
+        clv_dtype dtype;
+    } aliases[] = {
+        {"int", CLV_I64}, {"float", CLV_F64}, {"complex", CLV_C128}, {"bool_", CLV_BOOL}};
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        if (strcmp(name, dtypes[dtype].name) == 0)
+            return (clv_dtype)dtype;
+    for (size_t k = 0; k < COUNT_OF(aliases); k++)
+        if (strcmp(name, aliases[k].name) == 0)
+            return aliases[k].dtype;
+    return ANY_DTYPE;
+}
+
+static clv_status convert_dtype(const Datum *datum, clv_dtype *dtype) {
+    if (datum->kind != DATUM_TYPE && datum->kind != DATUM_STRING)
+        return error_set(CLV_ERR_TYPE, "dtype must be a type such as float32, not %s",
+                         datum_description(datum));
+    *dtype = datum->kind == DATUM_TYPE ? datum->dtype : dtype_named(datum->string);
+    if (*dtype == ANY_DTYPE)
+        return error_set(CLV_ERR_TYPE, "unknown type '%s'; types have names such as 'float32'",
+                         datum->string);
+    return CLV_OK;
+}
+
+static clv_status convert_integers(const Datum *datum, const char *name, Argument *argument) {
+    bool several = datum_is_sequence(datum);
+    size_t count = several ? datum->sequence->count : 1;
+    const Datum *items = several ? datum->sequence->items : datum;
+    if (count > MAX_INTEGERS)
+        return error_set(CLV_ERR_LIMIT, "%s has %zu items, and an array at most %d axes", name,
+                         count, CLV_MAX_RANK);
+    int64_t *integers = pool_array(count, sizeof *integers);
+    if (!integers)
+        return error_status();
+    for (size_t k = 0; k < count; k++)
+        TRY(datum_to_int64(&items[k], name, &integers[k]));
+    argument->count = (int)count;
+    argument->integers = integers;
+    return CLV_OK;
+}
+
+static clv_status convert_axis(const Datum *datum, const char *name, int *axis) {
+    int64_t value = 0;
+    /* None where the default is an axis: `apply` sees that in the datum. */
+    if (datum->kind != DATUM_NONE)
+        TRY(datum_to_int64(datum, name, &value));
+    if (value < INT_MIN || value > INT_MAX)
+        return error_set(CLV_ERR_SHAPE, "there is no axis %" PRId64, value);
+    *axis = (int)value;
+    return CLV_OK;
+}
+
+static clv_status convert(clv_context *ctx, const Parameter *parameter, Argument *argument) {
+    const Datum *datum = argument->datum;
+    switch (parameter->conversion) {
+    case AS_ARRAY:
+    case AS_INDICES:
+        argument->array = parameter->conversion == AS_ARRAY ? datum_to_array(ctx, datum)
+                                                            : datum_to_indices(ctx, datum);
+        return argument->array ? CLV_OK : error_status();
+    case AS_INTEGER:
+        return datum_to_int64(datum, parameter->name, &argument->integer);
+    case AS_AXIS:
+        return convert_axis(datum, parameter->name, &argument->axis);
+    case AS_INTEGERS:
+    case AS_SPREAD:
+        return convert_integers(datum, parameter->name, argument);
+    case AS_REAL:
+        return datum_to_double(datum, parameter->name, &argument->real);
+    case AS_FLAG:
+        argument->flag = datum->integer != 0;
+        return datum_is_integer(datum) ? CLV_OK
+                                       : error_set(CLV_ERR_TYPE, "%s must be True or False, not %s",
+                                                   parameter->name, datum_description(datum));
+    case AS_DTYPE:
+        return convert_dtype(datum, &argument->dtype);
+    default:
+        return CLV_OK;
+    }
+}
+
+static int parameter_count(const Function *function) {
+    int count = 0;
+    while (count < MAX_PARAMETERS && function->parameters[count].name)
+        count++;
+    return count;
+}
+
+/* Adds how to call the function to the standing error. */
+static clv_status show_usage(const Function *function) {
+    Text usage = {0};
+    for (int k = 0; k < parameter_count(function); k++) {
+        const Parameter *parameter = &function->parameters[k];
+        bool first_keyword = parameter->keyword_only && (k == 0 || !parameter[-1].keyword_only);
+        text_format(&usage, "%s%s%s%s", k ? ", " : "", first_keyword ? "*, " : "", parameter->name,
+                    parameter->required ? "" : "=...");
+    }
+    const char *parameters = text_string(&usage);
+    return parameters ? error_set(error_status(), "%s (usage: %s(%s))", error_message(),
+                                  function->name, parameters)
+                      : error_status();
+}
+
+static clv_status match_keyword(const Function *function, const Datum *datum, Argument *arguments) {
+    int count = parameter_count(function);
+    for (int k = 0; k < count; k++) {
+        if (strcmp(datum->keyword, function->parameters[k].name) != 0)
+            continue;
+        if (arguments[k].datum)
+            return error_set(CLV_ERR_ARGUMENT, "'%s' is given twice", datum->keyword);
+        arguments[k].datum = datum;
+        return CLV_OK;
+    }
+    Suggestion suggestion = {.misspelt = datum->keyword};
+    for (int k = 0; k < count; k++)
+        suggestion_consider(&suggestion, function->parameters[k].name);
+    return error_set(CLV_ERR_NAME, "%s has no argument '%s'%s", function->name, datum->keyword,
+                     suggestion.text);
+}
+
+/* `spread` holds the tuple that several arguments may make. */
+static clv_status match(const Function *function, size_t count, const Datum *data, Datum *spread,
+                        Argument *arguments) {
+    size_t positional = 0;
+    while (positional < count && !data[positional].keyword)
+        positional++;
+    for (size_t k = 0; k < positional; k++) {
+        if (k >= (size_t)parameter_count(function) || function->parameters[k].keyword_only)
+            return error_set(CLV_ERR_ARGUMENT, "too many arguments without keywords");
+        arguments[k].datum = &data[k];
+        if (function->parameters[k].conversion == AS_SPREAD && k + 1 < positional) {
+            *spread = datum_sequence(DATUM_TUPLE, positional - k, &data[k]);
+            TRY(datum_status(*spread));
+            arguments[k].datum = spread;
+            break;
+        }
+    }
+    for (size_t k = positional; k < count; k++)
+        TRY(match_keyword(function, &data[k], arguments));
+    for (int k = 0; k < parameter_count(function); k++)
+        if (function->parameters[k].required && !arguments[k].datum)
+            return error_set(CLV_ERR_ARGUMENT, "the argument '%s' is missing",
+                             function->parameters[k].name);
+    return CLV_OK;
+}
+
+static bool means_left_out(const Parameter *parameter, const Datum *datum) {
+    return datum->kind == DATUM_NONE && !parameter->required && parameter->conversion != AS_AXIS;
+}
+
+Datum builtin_call(clv_context *ctx, const Function *function, FILE *explanation, size_t count,
+                   const Datum *data) {
+    Invocation call = {ctx, function, explanation};
+    if (function->parameters[0].conversion == AS_NAMED)
+        return function->apply(&call, &(Argument){.datum = data, .count = (int)count});
+    Argument arguments[MAX_PARAMETERS];
+    for (int k = 0; k < MAX_PARAMETERS; k++) {
+        double fallback = function->parameters[k].fallback;
+        arguments[k] = (Argument){.integer = (int64_t)fallback,
+                                  .axis = (int)fallback,
+                                  .real = fallback,
+                                  .flag = fallback != 0,
+                                  .dtype = ANY_DTYPE,
+                                  .count = -1};
+    }
+    Datum spread;
+    if (match(function, count, data, &spread, arguments) != CLV_OK) {
+        show_usage(function);
+        return FAILED_DATUM;
+    }
+    for (int k = 0; k < MAX_PARAMETERS; k++) {
+        if (arguments[k].datum && means_left_out(&function->parameters[k], arguments[k].datum))
+            arguments[k].datum = NULL;
+        if (arguments[k].datum && convert(ctx, &function->parameters[k], &arguments[k]) != CLV_OK)
+            return FAILED_DATUM;
+    }
+    return function->apply(&call, arguments);
+}
+
+Datum apply_unary(const Invocation *call, const Argument *arguments) {
+    return datum_of(call->function->api.unary(arguments[0].array));
+}
+
+Datum apply_binary(const Invocation *call, const Argument *arguments) {
+    return datum_of(call->function->api.binary(arguments[0].array, arguments[1].array));
+}
+
+int choose_word(const Argument *argument, const char *what, const char *const *choices) {
+    if (!argument->datum)
+        return 0;
+    for (int k = 0; choices[k]; k++)
+        if (argument->datum->kind == DATUM_STRING &&
+            strcmp(argument->datum->string, choices[k]) == 0)
+            return k;
+    Text list = {0};
+    for (int k = 0; choices[k]; k++)
+        text_format(&list, "%s'%s'", k == 0 ? "" : choices[k + 1] ? ", " : " or ", choices[k]);
+    if (text_string(&list))
+        error_set(CLV_ERR_ARGUMENT, "%s must be %s", what, text_string(&list));
+    return -1;
+}

@@ -1,0 +1,206 @@
+/* Functions that give new stored arrays. */
+#include "formula/functions.h"
+
+static Datum array(const Invocation *call, const Argument *a) {
+    return datum_of(datum_to_new_array(call->ctx, a[0].datum, a[1].dtype));
+}
+
+static Datum asarray(const Invocation *call, const Argument *a) {
+    if (a[0].datum->kind != DATUM_ARRAY || datum_is_host_number(a[0].datum))
+        return array(call, a);
+    bool same = !a[1].datum || a[1].dtype == clv_dtype_of(a[0].datum->array);
+    return same ? *a[0].datum : datum_of(clv_astype(a[0].datum->array, a[1].dtype));
+}
+
+static Datum copy(const Invocation *call, const Argument *a) {
+    if (call->explanation && clv_explain_copy(a[0].array, call->explanation) != CLV_OK)
+        return FAILED_DATUM;
+    return datum_of(clv_copy(a[0].array));
+}
+
+static Datum flatten(const Invocation *call, const Argument *a) {
+    return copy(call, &(Argument){.array = clv_ravel(a[0].array)});
+}
+
+static Datum create(const Invocation *call, const Argument *a) {
+    return datum_of(
+        call->function->api.create(call->ctx, dtype_or(&a[1], CLV_F64), a[0].count, a[0].integers));
+}
+
+static Datum full(const Invocation *call, const Argument *a) {
+    clv_array *value = datum_to_array_as(call->ctx, a[1].datum, a[2].dtype);
+    if (!value)
+        return FAILED_DATUM;
+    clv_dtype dtype = dtype_or(&a[2], clv_dtype_of(value));
+    return datum_of(clv_full(call->ctx, dtype, a[0].count, a[0].integers, value));
+}
+
+/* Something with the shape and fields of `like` and the type asked for, whose elements go unread.
+ */
+static clv_array *model(const Invocation *call, clv_array *like, const Argument *dtype) {
+    if (!dtype->datum || clv_record_kind_of(like) != CLV_PLAIN)
+        return converted(like, dtype);
+    return clv_broadcast_to(clv_astype(clv_bool(call->ctx, false), dtype->dtype), clv_rank(like),
+                            clv_shape(like));
+}
+
+static Datum create_like(const Invocation *call, const Argument *a) {
+    return datum_of(call->function->api.unary(model(call, a[0].array, &a[1])));
+}
+
+static Datum full_like(const Invocation *call, const Argument *a) {
+    return datum_of(clv_full_like(model(call, a[0].array, &a[2]), a[1].array));
+}
+
+static Datum arange(const Invocation *call, const Argument *a) {
+    if (!a[0].datum && !a[1].datum)
+        return error_datum(CLV_ERR_ARGUMENT, "arange needs a stop");
+    const Datum zero = datum_integer(0);
+    const Datum one = datum_integer(1);
+    const Datum *bounds[] = {a[0].datum && a[1].datum ? a[0].datum : &zero,
+                             a[1].datum ? a[1].datum : a[0].datum, a[2].datum ? a[2].datum : &one};
+    bool whole =
+        datum_is_integer(bounds[0]) && datum_is_integer(bounds[1]) && datum_is_integer(bounds[2]);
+    int64_t integers[3] = {0};
+    double reals[3] = {0};
+    for (int k = 0; k < 3; k++) {
+        const char *what = "each argument of arange";
+        if ((whole ? datum_to_int64(bounds[k], what, &integers[k])
+                   : datum_to_double(bounds[k], what, &reals[k])) != CLV_OK)
+            return FAILED_DATUM;
+    }
+    clv_dtype dtype = dtype_or(&a[3], whole ? CLV_I64 : CLV_F64);
+    return datum_of(whole ? clv_arange_int(call->ctx, dtype, integers[0], integers[1], integers[2])
+                          : clv_arange(call->ctx, dtype, reals[0], reals[1], reals[2]));
+}
+
+static Datum linspace(const Invocation *call, const Argument *a) {
+    return datum_of(clv_linspace(call->ctx, dtype_or(&a[4], CLV_F64), a[0].real, a[1].real,
+                                 a[2].integer, a[3].flag));
+}
+
+static Datum eye(const Invocation *call, const Argument *a) {
+    int64_t columns = a[1].datum ? a[1].integer : a[0].integer;
+    return datum_of(
+        clv_eye(call->ctx, dtype_or(&a[3], CLV_F64), a[0].integer, columns, a[2].integer));
+}
+
+static Datum identity(const Invocation *call, const Argument *a) {
+    return datum_of(clv_eye(call->ctx, dtype_or(&a[1], CLV_F64), a[0].integer, a[0].integer, 0));
+}
+
+static bool read_seed(const Argument *argument, uint64_t *seed) {
+    const Datum *datum = argument->datum;
+    if (datum->kind != DATUM_INTEGER || datum->integer < 0 || datum->integer > UINT64_MAX) {
+        error_set(CLV_ERR_ARGUMENT, "seed must be a host integer from 0 to 2 ** 64 - 1");
+        return false;
+    }
+    *seed = (uint64_t)datum->integer;
+    return true;
+}
+
+static int size_rank(const Argument *size) {
+    return size->datum ? size->count : 0;
+}
+
+/* From the arguments size, dtype and seed. */
+static Datum draw(const Invocation *call, const Argument *a) {
+    uint64_t seed = 0;
+    if (!read_seed(&a[2], &seed))
+        return FAILED_DATUM;
+    return datum_of(call->function->api.draw(call->ctx, dtype_or(&a[1], CLV_F64), size_rank(&a[0]),
+                                             a[0].integers, seed));
+}
+
+static Datum draw_scaled(const Invocation *call, const Argument *a, double offset, double scale) {
+    Datum drawn = draw(call, &a[2]);
+    if (!drawn.array || (offset == 0 && scale == 1))
+        return drawn;
+    clv_array *scaled = clv_mul(clv_num(call->ctx, scale), drawn.array);
+    if (clv_assign(drawn.array, clv_add(clv_num(call->ctx, offset), scaled)) != CLV_OK)
+        return FAILED_DATUM;
+    return drawn;
+}
+
+static Datum uniform(const Invocation *call, const Argument *a) {
+    return draw_scaled(call, a, a[0].real, a[1].real - a[0].real);
+}
+
+static Datum normal(const Invocation *call, const Argument *a) {
+    if (a[1].real < 0)
+        return error_datum(CLV_ERR_ARGUMENT, "scale can't be negative");
+    return draw_scaled(call, a, a[0].real, a[1].real);
+}
+
+static Datum integers(const Invocation *call, const Argument *a) {
+    uint64_t seed = 0;
+    if (!read_seed(&a[4], &seed))
+        return FAILED_DATUM;
+    return datum_of(clv_random_integers(call->ctx, dtype_or(&a[3], CLV_I64), size_rank(&a[2]),
+                                        a[2].integers, a[1].datum ? a[0].integer : 0,
+                                        a[1].datum ? a[1].integer : a[0].integer, seed));
+}
+
+static Datum random_bits(const Invocation *call, const Argument *a) {
+    uint64_t seed = 0;
+    if (!read_seed(&a[1], &seed))
+        return FAILED_DATUM;
+    return datum_of(clv_random_bits(call->ctx, size_rank(&a[0]), a[0].integers, seed));
+}
+
+static Datum permutation(const Invocation *call, const Argument *a) {
+    uint64_t seed = 0;
+    int64_t count = 0;
+    if (!read_seed(&a[1], &seed))
+        return FAILED_DATUM;
+    if (datum_is_host_number(a[0].datum))
+        return datum_to_int64(a[0].datum, "x", &count) == CLV_OK
+                   ? datum_of(clv_random_permutation(call->ctx, count, seed))
+                   : FAILED_DATUM;
+    clv_array *rows = datum_to_array(call->ctx, a[0].datum);
+    if ((count = clv_dim(rows, 0)) < 0)
+        return FAILED_DATUM;
+    return datum_of(clv_copy(clv_take(rows, 0, clv_random_permutation(call->ctx, count, seed))));
+}
+
+#define DTYPE OPTIONAL(dtype, DTYPE, 0)
+#define SIZE OPTIONAL(size, INTEGERS, 0)
+
+/* clang-format off */
+#define SEED {"seed", AS_DATUM, true, true, 0}
+
+const Function creation_functions[] = {
+    {"array", array, {REQUIRED(object, DATUM), DTYPE}, {0}},
+    {"asarray", asarray, {REQUIRED(a, DATUM), DTYPE}, {0}},
+    {"copy", copy, {REQUIRED(a, ARRAY)}, {0}},
+    {"flatten", flatten, {REQUIRED(a, ARRAY)}, {0}},
+    {"empty", create, {REQUIRED(shape, INTEGERS), DTYPE}, {.create = clv_empty}},
+    {"zeros", create, {REQUIRED(shape, INTEGERS), DTYPE}, {.create = clv_zeros}},
+    {"ones", create, {REQUIRED(shape, INTEGERS), DTYPE}, {.create = clv_ones}},
+    {"full", full, {REQUIRED(shape, INTEGERS), REQUIRED(fill_value, DATUM), DTYPE}, {0}},
+    {"empty_like", create_like, {REQUIRED(a, ARRAY), DTYPE}, {.unary = clv_empty_like}},
+    {"zeros_like", create_like, {REQUIRED(a, ARRAY), DTYPE}, {.unary = clv_zeros_like}},
+    {"ones_like", create_like, {REQUIRED(a, ARRAY), DTYPE}, {.unary = clv_ones_like}},
+    {"full_like", full_like, {REQUIRED(a, ARRAY), REQUIRED(fill_value, ARRAY), DTYPE}, {0}},
+    {"arange", arange,
+     {OPTIONAL(start, DATUM, 0), OPTIONAL(stop, DATUM, 0), OPTIONAL(step, DATUM, 0), DTYPE}, {0}},
+    {"linspace", linspace,
+     {REQUIRED(start, REAL), REQUIRED(stop, REAL), OPTIONAL(num, INTEGER, 50),
+      OPTIONAL(endpoint, FLAG, true), KEYWORD(dtype, DTYPE, 0)}, {0}},
+    {"eye", eye,
+     {REQUIRED(N, INTEGER), OPTIONAL(M, INTEGER, 0), OPTIONAL(k, INTEGER, 0), DTYPE}, {0}},
+    {"identity", identity, {REQUIRED(n, INTEGER), DTYPE}, {0}},
+
+    {"random", draw, {SIZE, DTYPE, SEED}, {.draw = clv_random_uniform}},
+    {"standard_normal", draw, {SIZE, DTYPE, SEED}, {.draw = clv_random_normal}},
+    {"uniform", uniform, {OPTIONAL(low, REAL, 0), OPTIONAL(high, REAL, 1), SIZE, DTYPE, SEED},
+     {.draw = clv_random_uniform}},
+    {"normal", normal, {OPTIONAL(loc, REAL, 0), OPTIONAL(scale, REAL, 1), SIZE, DTYPE, SEED},
+     {.draw = clv_random_normal}},
+    {"integers", integers,
+     {REQUIRED(low, INTEGER), OPTIONAL(high, INTEGER, 0), SIZE, DTYPE, SEED}, {0}},
+    {"permutation", permutation, {REQUIRED(x, DATUM), SEED}, {0}},
+    {"random_bits", random_bits, {SIZE, SEED}, {0}},
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,119 @@
+/* Functions that put arrays together: joins, padding, repeats and records. */
+#include "formula/access.h"
+#include "formula/functions.h"
+
+static Datum join(const Invocation *call, const Argument *a) {
+    Datum parts = unpack_datum(a[0].datum);
+    if (parts.kind == DATUM_FAILED)
+        return FAILED_DATUM;
+    bool flat = a[1].datum && a[1].datum->kind == DATUM_NONE;
+    if (flat && call->function->api.join == clv_stack)
+        return error_datum(CLV_ERR_TYPE, "stack needs an integer axis, not None");
+    size_t count = parts.sequence->count;
+    clv_array **arrays = pool_array(count, sizeof *arrays);
+    for (size_t k = 0; arrays && k < count; k++) {
+        clv_array *part = converted(datum_to_array(call->ctx, &parts.sequence->items[k]), &a[2]);
+        if (!(arrays[k] = flat ? clv_ravel(part) : part))
+            return FAILED_DATUM;
+    }
+    return datum_of(arrays ? call->function->api.join(count, arrays, a[1].axis) : NULL);
+}
+
+/* NumPy broadcasts pad_width to one pair for each axis. */
+static clv_status read_widths(const Datum *datum, int rank, int64_t *widths) {
+    bool nested = datum_is_sequence(datum) && datum->sequence->count > 0 &&
+                  datum_is_sequence(&datum->sequence->items[0]);
+    size_t rows = nested ? datum->sequence->count : 1;
+    if (rows != 1 && rows != (size_t)rank)
+        return error_set(CLV_ERR_SHAPE, "pad_width has %zu pairs for %d axes", rows, rank);
+    for (int k = 0; k < 2 * rank; k++) {
+        const Datum *width = nested ? &datum->sequence->items[(size_t)k / 2 % rows] : datum;
+        if (datum_is_sequence(width)) {
+            size_t count = width->sequence->count;
+            if (count != 1 && count != 2)
+                return error_set(CLV_ERR_SHAPE, "pad_width holds pairs (before, after)");
+            width = &width->sequence->items[(size_t)k % count];
+        }
+        TRY(datum_to_int64(width, "pad_width", &widths[k]));
+    }
+    return CLV_OK;
+}
+
+static Datum pad(const Invocation *call, const Argument *a) {
+    (void)call;
+    static const char *const modes[] = {
+        [CLV_PAD_CONSTANT] = "constant", [CLV_PAD_EDGE] = "edge",           [CLV_PAD_WRAP] = "wrap",
+        [CLV_PAD_REFLECT] = "reflect",   [CLV_PAD_SYMMETRIC] = "symmetric", NULL};
+    int rank = clv_rank(a[0].array);
+    int64_t widths[MAX_INTEGERS] = {0};
+    int count = rank ? 2 * rank : 1;
+    int mode = choose_word(&a[2], "mode", modes);
+    if (mode < 0 || read_widths(a[1].datum, rank, widths) != CLV_OK)
+        return FAILED_DATUM;
+    if (!a[3].datum)
+        return datum_of(clv_pad(a[0].array, count, widths, (clv_pad_mode)mode));
+    if (mode != CLV_PAD_CONSTANT)
+        return error_datum(CLV_ERR_ARGUMENT, "constant_values needs the mode 'constant'");
+    return datum_of(clv_pad_with(a[0].array, count, widths, a[3].array));
+}
+
+static Datum tile(const Invocation *call, const Argument *a) {
+    (void)call;
+    return datum_of(clv_tile(a[0].array, a[1].count, a[1].integers));
+}
+
+static Datum repeat(const Invocation *call, const Argument *a) {
+    int64_t repeats = 0;
+    clv_array *lines = flat_unless(a[0].array, &a[2]);
+    if (!lines)
+        return FAILED_DATUM;
+    if (!datum_is_host_number(a[1].datum))
+        return datum_of(clv_repeat_each(lines, a[2].axis, datum_to_indices(call->ctx, a[1].datum)));
+    if (datum_to_int64(a[1].datum, "repeats", &repeats) != CLV_OK)
+        return FAILED_DATUM;
+    return datum_of(clv_repeat(lines, a[2].axis, repeats));
+}
+
+static Datum bundle(const Invocation *call, const Argument *a) {
+    const Datum *data = a->datum;
+    size_t count = (size_t)a->count;
+    if (count == 1 && !data[0].keyword) {
+        clv_array *record = datum_to_array(call->ctx, &data[0]);
+        bool columns = call->function->api.bundle == clv_columns_named;
+        return datum_of(columns ? clv_to_columns(record) : clv_to_components(record));
+    }
+    if (count == 0 || !data[0].keyword)
+        return error_datum(CLV_ERR_ARGUMENT, "write %s(a=x, b=y), or %s(record) to convert one",
+                           call->function->name, call->function->name);
+    const char **names = pool_array(count, sizeof *names);
+    clv_array **values = names ? pool_array(count, sizeof *values) : NULL;
+    for (size_t k = 0; values && k < count; k++) {
+        names[k] = data[k].keyword;
+        if (!(values[k] = datum_to_array(call->ctx, &data[k])))
+            return FAILED_DATUM;
+    }
+    return datum_of(values ? call->function->api.bundle(names, count, values) : NULL);
+}
+
+#define A REQUIRED(a, ARRAY)
+#define JOINED REQUIRED(arrays, DATUM), OPTIONAL(axis, AXIS, 0), KEYWORD(dtype, DTYPE, 0)
+
+/* clang-format off */
+const Function join_functions[] = {
+    {"concatenate", join, {JOINED}, {.join = clv_concatenate}},
+    {"concat", join, {JOINED}, {.join = clv_concatenate}},
+    {"stack", join, {JOINED}, {.join = clv_stack}},
+    {"pad", pad,
+     {A, REQUIRED(pad_width, DATUM), OPTIONAL(mode, DATUM, 0), KEYWORD(constant_values, ARRAY, 0)},
+     {0}},
+    {"tile", tile, {A, REQUIRED(reps, INTEGERS)}, {0}},
+    {"repeat", repeat, {A, REQUIRED(repeats, DATUM), OPTIONAL(axis, AXIS, 0)}, {0}},
+
+    {"columns", bundle, {REQUIRED(fields, NAMED)}, {.bundle = clv_columns_named}},
+    {"components", bundle, {REQUIRED(parts, NAMED)}, {.bundle = clv_components_named}},
+    {"structs", apply_unary, {REQUIRED(records, ARRAY)}, {.unary = clv_structs}},
+    {"label_like", apply_binary, {A, REQUIRED(like, ARRAY)}, {.binary = clv_label_like}},
+    {"unlabel", apply_unary, {A}, {.unary = clv_unlabel}},
+    {0},
+};
+/* clang-format on */

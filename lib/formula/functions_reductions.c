@@ -1,0 +1,145 @@
+/* Reductions, running totals, sorting and products. */
+#include "formula/functions.h"
+
+/* From the arguments a, axis and keepdims. */
+static Datum reduce(const Invocation *call, const Argument *a) {
+    return datum_of(call->function->api.reduce(a[0].array, a[1].count, a[1].integers, a[2].flag));
+}
+
+static Datum extreme(const Invocation *call, const Argument *a) {
+    if (a[1].datum && datum_is_host_number(a[0].datum))
+        return error_datum(CLV_ERR_ARGUMENT,
+                           "the second argument is an axis; to choose between two "
+                           "numbers, write minimum(a, b) or maximum(a, b)");
+    return reduce(call, a);
+}
+
+/* `result` in the type that was asked for, which a sum of narrow integers has outgrown. */
+static Datum narrowed(clv_array *result, const Argument *dtype) {
+    bool differs = result && clv_dtype_of(result) != dtype->dtype;
+    return datum_of(differs ? converted(result, dtype) : result);
+}
+
+static Datum reduce_as(const Invocation *call, const Argument *a) {
+    clv_array *elements = converted(a[0].array, &a[2]);
+    return narrowed(call->function->api.reduce(elements, a[1].count, a[1].integers, a[3].flag),
+                    &a[2]);
+}
+
+/* NumPy's integer mean and spread truncate between their steps. */
+static bool is_inexact(const Argument *dtype) {
+    if (dtype->datum && dtypes[dtype->dtype].kind < KIND_FLOAT)
+        error_set(CLV_ERR_TYPE, "this dtype must be a floating type; convert the result instead");
+    return !dtype->datum || dtypes[dtype->dtype].kind >= KIND_FLOAT;
+}
+
+static Datum mean(const Invocation *call, const Argument *a) {
+    return is_inexact(&a[2]) ? reduce_as(call, a) : FAILED_DATUM;
+}
+
+static Datum spread(const Invocation *call, const Argument *a) {
+    if (!is_inexact(&a[2]))
+        return FAILED_DATUM;
+    return narrowed(call->function->api.spread(converted(a[0].array, &a[2]), a[1].count,
+                                               a[1].integers, a[4].flag, a[3].real),
+                    &a[2]);
+}
+
+static Datum norm(const Invocation *call, const Argument *a) {
+    (void)call;
+    if (!a[1].datum)
+        return datum_of(clv_norm_axes(a[0].array, a[2].count, a[2].integers, a[3].flag));
+    if ((a[2].datum ? a[2].count : clv_rank(a[0].array)) != 1)
+        return error_datum(CLV_ERR_ARGUMENT, "with ord, norm takes one axis: there are no matrix "
+                                             "norms but the default; see vector_norm");
+    return datum_of(clv_vector_norm(a[0].array, a[2].count, a[2].integers, a[3].flag, a[1].real));
+}
+
+static Datum vector_norm(const Invocation *call, const Argument *a) {
+    (void)call;
+    return datum_of(clv_vector_norm(a[0].array, a[1].count, a[1].integers, a[2].flag, a[3].real));
+}
+
+static clv_array *trace(clv_array *a) {
+    return clv_sum_axes(clv_diagonal(a, 0, 0, 1), CLV_DIMS(-1), false);
+}
+
+static Datum compare(const Invocation *call, const Argument *a) {
+    return datum_of(
+        call->function->api.compare(a[0].array, a[1].array, a[2].real, a[3].real, a[4].flag));
+}
+
+static Datum scan(const Invocation *call, const Argument *a) {
+    clv_array *lines = flat_unless(converted(a[0].array, &a[2]), &a[1]);
+    return narrowed(call->function->api.along(lines, a[1].axis), &a[2]);
+}
+
+static Datum sort(const Invocation *call, const Argument *a) {
+    /* A stable sort is a right answer for each of these. */
+    static const char *const kinds[] = {"stable", "quicksort", "mergesort", "heapsort", NULL};
+    if (choose_word(&a[2], "kind", kinds) < 0)
+        return FAILED_DATUM;
+    clv_array *lines = a[1].datum ? flat_unless(a[0].array, &a[1]) : a[0].array;
+    return datum_of(call->function->api.along(lines, a[1].axis));
+}
+
+static Datum searchsorted(const Invocation *call, const Argument *a) {
+    (void)call;
+    static const char *const sides[] = {"left", "right", NULL};
+    int side = choose_word(&a[2], "side", sides);
+    return datum_of(side < 0 ? NULL : clv_searchsorted(a[0].array, a[1].array, side == 1));
+}
+
+static Datum bincount(const Invocation *call, const Argument *a) {
+    (void)call;
+    return datum_of(a[1].datum ? clv_bincount_weighted(a[0].array, a[1].array, a[2].integer)
+                               : clv_bincount(a[0].array, a[2].integer));
+}
+
+#define A REQUIRED(a, ARRAY)
+#define B REQUIRED(b, ARRAY)
+#define AXES OPTIONAL(axis, INTEGERS, 0)
+#define DTYPE OPTIONAL(dtype, DTYPE, 0)
+#define KEEPDIMS KEYWORD(keepdims, FLAG, false)
+#define TOLERANCES \
+    OPTIONAL(rtol, REAL, 1e-5), OPTIONAL(atol, REAL, 1e-8), OPTIONAL(equal_nan, FLAG, false)
+#define ORDERING OPTIONAL(axis, AXIS, -1), OPTIONAL(kind, DATUM, 0), KEYWORD(stable, FLAG, true)
+
+/* clang-format off */
+const Function reduction_functions[] = {
+    {"sum", reduce_as, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_sum_axes}},
+    {"prod", reduce_as, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_prod_axes}},
+    {"mean", mean, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_mean_axes}},
+    {"var", spread, {A, AXES, DTYPE, KEYWORD(ddof, REAL, 0), KEEPDIMS}, {.spread = clv_var_axes}},
+    {"std", spread, {A, AXES, DTYPE, KEYWORD(ddof, REAL, 0), KEEPDIMS}, {.spread = clv_std_axes}},
+    {"min", extreme, {A, AXES, KEEPDIMS}, {.reduce = clv_min_axes}},
+    {"max", extreme, {A, AXES, KEEPDIMS}, {.reduce = clv_max_axes}},
+    {"amin", extreme, {A, AXES, KEEPDIMS}, {.reduce = clv_min_axes}},
+    {"amax", extreme, {A, AXES, KEEPDIMS}, {.reduce = clv_max_axes}},
+    {"argmin", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_argmin_axes}},
+    {"argmax", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_argmax_axes}},
+    {"any", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_any_axes}},
+    {"all", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_all_axes}},
+    {"count_nonzero", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_count_nonzero_axes}},
+    {"logsumexp", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_logsumexp_axes}},
+    {"norm", norm, {A, OPTIONAL(ord, REAL, 0), AXES, OPTIONAL(keepdims, FLAG, false)}, {0}},
+    {"vector_norm", vector_norm,
+     {A, KEYWORD(axis, INTEGERS, 0), KEEPDIMS, KEYWORD(ord, REAL, 2)}, {0}},
+    {"trace", apply_unary, {A}, {.unary = trace}},
+    {"isclose", compare, {A, B, TOLERANCES}, {.compare = clv_isclose}},
+    {"allclose", compare, {A, B, TOLERANCES}, {.compare = clv_allclose}},
+
+    {"cumsum", scan, {A, OPTIONAL(axis, AXIS, 0), DTYPE}, {.along = clv_cumsum}},
+    {"cumprod", scan, {A, OPTIONAL(axis, AXIS, 0), DTYPE}, {.along = clv_cumprod}},
+    {"sort", sort, {A, ORDERING}, {.along = clv_sort}},
+    {"argsort", sort, {A, ORDERING}, {.along = clv_argsort}},
+    {"searchsorted", searchsorted, {A, REQUIRED(v, ARRAY), OPTIONAL(side, DATUM, 0)}, {0}},
+    {"bincount", bincount,
+     {REQUIRED(x, INDICES), OPTIONAL(weights, ARRAY, 0), OPTIONAL(minlength, INTEGER, 0)}, {0}},
+
+    {"matmul", apply_binary, {A, B}, {.binary = clv_matmul}},
+    {"dot", apply_binary, {A, B}, {.binary = clv_dot}},
+    {"outer", apply_binary, {A, B}, {.binary = clv_outer}},
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,179 @@
+/* Queries, conversions, gradients, and the one function that writes. */
+#include "formula/access.h"
+#include "formula/functions.h"
+#include "formula/operators.h"
+
+#include <math.h>
+
+static Datum shape(const Invocation *call, const Argument *a) {
+    (void)call;
+    return shape_datum(a[0].array);
+}
+
+static Datum ndim(const Invocation *call, const Argument *a) {
+    (void)call;
+    return datum_integer(clv_rank(a[0].array));
+}
+
+static Datum length_datum(int64_t length) {
+    return length < 0 ? FAILED_DATUM : datum_integer(length);
+}
+
+static Datum size(const Invocation *call, const Argument *a) {
+    (void)call;
+    bool whole = !a[1].datum || a[1].datum->kind == DATUM_NONE;
+    return length_datum(whole ? clv_size(a[0].array) : clv_dim(a[0].array, a[1].axis));
+}
+
+static Datum len(const Invocation *call, const Argument *a) {
+    if (datum_is_sequence(a[0].datum))
+        return datum_integer(a[0].datum->sequence->count);
+    return length_datum(clv_dim(datum_to_array(call->ctx, a[0].datum), 0));
+}
+
+static Datum dtype(const Invocation *call, const Argument *a) {
+    (void)call;
+    const Datum *datum = a[0].datum;
+    clv_dtype found = datum->kind == DATUM_TYPE     ? datum->dtype
+                      : datum->kind == DATUM_STRING ? dtype_named(datum->string)
+                      : datum->array                ? clv_dtype_of(datum->array)
+                                                    : ANY_DTYPE;
+    if (found == ANY_DTYPE)
+        return error_datum(CLV_ERR_TYPE, "only a numeric array has a dtype; a record's fields do");
+    return (Datum){.kind = DATUM_TYPE, .dtype = found};
+}
+
+static Datum astype(const Invocation *call, const Argument *a) {
+    (void)call;
+    return datum_of(clv_astype(a[0].array, a[1].dtype));
+}
+
+static Datum item(const Invocation *call, const Argument *a) {
+    clv_dtype type = clv_dtype_of(a[0].array);
+    if (type == CLV_RECORD || clv_size(a[0].array) != 1)
+        return error_datum(CLV_ERR_SHAPE, "only a numeric array of one element makes a number");
+    static const clv_dtype widest[KIND_COUNT] = {CLV_BOOL, CLV_I64, CLV_U64, CLV_F64, CLV_C128};
+    union {
+        bool flag;
+        int64_t signed_integer;
+        uint64_t unsigned_integer;
+        double parts[2];
+    } value = {.parts = {0}};
+    TypeKind kind = dtypes[type].kind;
+    if (clv_read(a[0].array, widest[kind], &value, clv_dtype_size(widest[kind])) != CLV_OK)
+        return FAILED_DATUM;
+    if (kind == KIND_BOOL)
+        return datum_bool(value.flag);
+    if (kind == KIND_SIGNED)
+        return datum_integer(value.signed_integer);
+    if (kind == KIND_UNSIGNED)
+        return datum_integer(value.unsigned_integer);
+    return datum_of(kind == KIND_FLOAT ? clv_num(call->ctx, value.parts[0])
+                                       : clv_complex(call->ctx, value.parts[0], value.parts[1]));
+}
+
+/* Python's float(), which leaves a host float as it is, so that gradients reach it. */
+static Datum python_float(const Invocation *call, const Argument *a) {
+    Datum number = datum_is_host_number(a[0].datum) ? *a[0].datum : item(call, a);
+    double value = 0;
+    if (number.kind == DATUM_FAILED || datum_to_double(&number, "x", &value) != CLV_OK)
+        return FAILED_DATUM;
+    return number.kind == DATUM_ARRAY ? number : datum_of(clv_num(call->ctx, value));
+}
+
+static Datum python_int(const Invocation *call, const Argument *a) {
+    Datum number = item(call, a);
+    double value = 0;
+    if (datum_is_integer(&number))
+        return datum_integer(number.integer);
+    if (number.kind == DATUM_FAILED || datum_to_double(&number, "x", &value) != CLV_OK)
+        return FAILED_DATUM;
+    if (!(fabs(value) <= 0x1p64))
+        return error_datum(CLV_ERR_TYPE, "%g can't be an integer", value);
+    return datum_integer((Integer)value);
+}
+
+static Datum python_complex(const Invocation *call, const Argument *a) {
+    return datum_of(clv_complex(call->ctx, a[0].real, a[1].real));
+}
+
+static Datum clip(const Invocation *call, const Argument *a) {
+    const Datum *low = a[1].datum ? a[1].datum : a[3].datum;
+    const Datum *high = a[2].datum ? a[2].datum : a[4].datum;
+    if ((a[1].datum && a[3].datum) || (a[2].datum && a[4].datum))
+        return error_datum(CLV_ERR_ARGUMENT, "a bound of clip is given twice");
+    if (!low && !high)
+        return apply_elementwise(call->ctx, OP_POSITIVE, a[0].datum);
+    Datum operands[] = {*a[0].datum, low ? *low : *high, high ? *high : *low};
+    return apply_elementwise(call->ctx, !low ? OP_MINIMUM : !high ? OP_MAXIMUM : OP_CLIP, operands);
+}
+
+static Datum accumulate(const Invocation *call, const Argument *a) {
+    if (datum_is_sequence(a[0].datum) || !clv_is_stored(a[0].array))
+        return error_datum(CLV_ERR_READ_ONLY, "accumulate needs a stored array or a view of one; "
+                                              "make one with copy(...) or array(...)");
+    clv_status status = call->explanation
+                            ? clv_explain_accumulate(a[0].array, a[1].array, call->explanation)
+                            : clv_accumulate(a[0].array, a[1].array);
+    return status == CLV_OK ? (Datum){.kind = DATUM_NONE} : FAILED_DATUM;
+}
+
+/* Arithmetic on integers is done on the host, and leaves no graph to differentiate. */
+static clv_array *variable(const Datum *datum) {
+    if (datum->kind == DATUM_ARRAY)
+        return datum->array;
+    return error_null(CLV_ERR_GRADIENT, "can't differentiate by %s%s", datum_description(datum),
+                      datum_is_integer(datum) ? "; make it a float, such as 1.0" : "");
+}
+
+static Datum grad(const Invocation *call, const Argument *a) {
+    (void)call;
+    if (!datum_is_sequence(a[1].datum))
+        return datum_of(clv_grad(a[0].array, variable(a[1].datum)));
+    size_t count = a[1].datum->sequence->count;
+    clv_array **variables = pool_array(2 * count, sizeof *variables);
+    Datum *gradients = variables ? pool_array(count, sizeof *gradients) : NULL;
+    if (!gradients)
+        return FAILED_DATUM;
+    for (size_t k = 0; k < count; k++)
+        if (!(variables[k] = variable(&a[1].datum->sequence->items[k])))
+            return FAILED_DATUM;
+    if (clv_grad_many(a[0].array, count, variables, variables + count) != CLV_OK)
+        return FAILED_DATUM;
+    for (size_t k = 0; k < count; k++)
+        gradients[k] = datum_of(variables[count + k]);
+    return datum_sequence(DATUM_TUPLE, count, gradients);
+}
+
+static Datum vjp(const Invocation *call, const Argument *a) {
+    (void)call;
+    return datum_of(clv_vjp(a[0].array, a[1].array, variable(a[2].datum)));
+}
+
+#define A REQUIRED(a, ARRAY)
+
+/* clang-format off */
+const Function value_functions[] = {
+    {"shape", shape, {A}, {0}},
+    {"ndim", ndim, {A}, {0}},
+    {"size", size, {A, OPTIONAL(axis, AXIS, 0)}, {0}},
+    {"len", len, {REQUIRED(a, DATUM)}, {0}},
+    {"dtype", dtype, {REQUIRED(a, DATUM)}, {0}},
+
+    {"astype", astype, {A, REQUIRED(dtype, DTYPE)}, {0}},
+    {"item", item, {A}, {0}},
+    {"int", python_int, {REQUIRED(x, ARRAY)}, {0}},
+    {"float", python_float, {REQUIRED(x, ARRAY)}, {0}},
+    {"complex", python_complex, {REQUIRED(real, REAL), OPTIONAL(imag, REAL, 0)}, {0}},
+    {"clip", clip,
+     {REQUIRED(a, DATUM), OPTIONAL(a_min, DATUM, 0), OPTIONAL(a_max, DATUM, 0), KEYWORD(min, DATUM, 0),
+      KEYWORD(max, DATUM, 0)}, {0}},
+
+    {"accumulate", accumulate, {REQUIRED(dst, ARRAY), REQUIRED(src, ARRAY)}, {0}},
+
+    {"grad", grad, {REQUIRED(loss, ARRAY), REQUIRED(wrt, DATUM)}, {0}},
+    {"vjp", vjp, {REQUIRED(output, ARRAY), REQUIRED(cotangent, ARRAY), REQUIRED(wrt, DATUM)}, {0}},
+    {"stop_gradient", apply_unary, {A}, {.unary = clv_stop_gradient}},
+    {0},
+};
+/* clang-format on */

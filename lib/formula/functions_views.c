@@ -1,0 +1,200 @@
+/* Functions that give views. */
+#include "formula/access.h"
+#include "formula/functions.h"
+
+#include <inttypes.h>
+
+static Datum over(const Invocation *call, const Argument *a) {
+    return datum_of(call->function->api.over(a[0].array, a[1].count, a[1].integers));
+}
+
+static Datum transpose(const Invocation *call, const Argument *a) {
+    return a[1].datum ? over(call, a) : datum_of(clv_transpose(a[0].array));
+}
+
+static clv_array *matrix_transpose(clv_array *a) {
+    return clv_swapaxes(a, -1, -2);
+}
+
+static clv_array *flipud(clv_array *a) {
+    return clv_flip(a, CLV_DIMS(0));
+}
+
+static clv_array *fliplr(clv_array *a) {
+    return clv_flip(a, CLV_DIMS(1));
+}
+
+/* For a function that has no meaning for `axis=None`. */
+static bool has_axis(const Argument *axis) {
+    if (axis->datum && axis->datum->kind == DATUM_NONE)
+        error_set(CLV_ERR_TYPE, "this axis must be an integer, not None");
+    return !axis->datum || axis->datum->kind != DATUM_NONE;
+}
+
+static Datum swapaxes(const Invocation *call, const Argument *a) {
+    (void)call;
+    if (!has_axis(&a[1]) || !has_axis(&a[2]))
+        return FAILED_DATUM;
+    return datum_of(clv_swapaxes(a[0].array, a[1].axis, a[2].axis));
+}
+
+static Datum diagonal(const Invocation *call, const Argument *a) {
+    (void)call;
+    if (!has_axis(&a[2]) || !has_axis(&a[3]))
+        return FAILED_DATUM;
+    return datum_of(clv_diagonal(a[0].array, a[1].integer, a[2].axis, a[3].axis));
+}
+
+/* Axis number k of a list, counted from the start; -1 with an error if there is no such axis. */
+static int listed_axis(const Argument *axes, int k, int rank) {
+    int64_t axis = axes->integers[k];
+    if (axis >= -rank && axis < rank)
+        return (int)(axis < 0 ? axis + rank : axis);
+    error_set(CLV_ERR_SHAPE, "there is no axis %" PRId64 " in an array of rank %d", axis, rank);
+    return -1;
+}
+
+/* One bit for each axis of the list; -1 with an error if one is absent or repeated. */
+static int64_t listed_axes(const Argument *axes, int rank) {
+    int64_t set = 0;
+    for (int k = 0; k < axes->count; k++) {
+        int axis = listed_axis(axes, k, rank);
+        if (axis >= 0 && (set >> axis & 1))
+            error_set(CLV_ERR_SHAPE, "axis %d is listed twice", axis);
+        if (axis < 0 || (set >> axis & 1))
+            return -1;
+        set |= (int64_t)1 << axis;
+    }
+    return set;
+}
+
+static Datum moveaxis(const Invocation *call, const Argument *a) {
+    (void)call;
+    int rank = clv_rank(a[0].array);
+    if (a[1].count != a[2].count)
+        return error_datum(CLV_ERR_ARGUMENT, "source and destination differ in length");
+    int64_t moved = listed_axes(&a[1], rank);
+    int64_t taken = moved < 0 ? -1 : listed_axes(&a[2], rank);
+    if (taken < 0)
+        return FAILED_DATUM;
+    int64_t order[CLV_MAX_RANK];
+    for (int k = 0; k < a[1].count; k++)
+        order[listed_axis(&a[2], k, rank)] = listed_axis(&a[1], k, rank);
+    for (int place = 0, axis = 0; place < rank; place++) {
+        while (moved >> axis & 1)
+            axis++;
+        if (!(taken >> place & 1))
+            order[place] = axis++;
+    }
+    return datum_of(clv_permute(a[0].array, rank, order));
+}
+
+static Datum expand_dims(const Invocation *call, const Argument *a) {
+    (void)call;
+    clv_array *view = a[0].array;
+    int64_t axes = listed_axes(&a[1], clv_rank(view) + a[1].count);
+    if (axes < 0)
+        return FAILED_DATUM;
+    for (int axis = 0; axes >> axis; axis++)
+        if (axes >> axis & 1)
+            view = clv_expand_dims(view, axis);
+    return datum_of(view);
+}
+
+static Datum roll(const Invocation *call, const Argument *a) {
+    (void)call;
+    clv_array *view = a[0].array;
+    int rank = clv_rank(view);
+    int shifts = a[1].count;
+    int axes = a[2].datum ? a[2].count : 1;
+    if (shifts != axes && shifts != 1 && axes != 1)
+        return error_datum(CLV_ERR_ARGUMENT, "%d shifts don't match %d axes", shifts, axes);
+    view = flat_unless(view, &a[2]);
+    for (int k = 0; view && k < (shifts == 1 ? axes : shifts); k++) {
+        int axis = a[2].datum ? listed_axis(&a[2], k % axes, rank) : 0;
+        view = axis < 0 ? NULL : clv_roll(view, axis, a[1].integers[k % shifts]);
+    }
+    return datum_of(a[2].datum ? view : clv_reshape(view, rank, clv_shape(a[0].array)));
+}
+
+static Datum sliding_window_view(const Invocation *call, const Argument *a) {
+    (void)call;
+    clv_array *view = a[0].array;
+    int rank = clv_rank(view);
+    int axes = a[2].datum ? a[2].count : rank;
+    if (a[1].count != axes)
+        return error_datum(CLV_ERR_ARGUMENT, "%d window lengths don't match %d axes; give axis",
+                           a[1].count, axes);
+    for (int k = 0; view && k < axes; k++) {
+        int axis = a[2].datum ? listed_axis(&a[2], k, rank) : k;
+        view = axis < 0 ? NULL : clv_sliding_window(view, axis, a[1].integers[k]);
+    }
+    return datum_of(view);
+}
+
+static Datum reinterpret(const Invocation *call, const Argument *a) {
+    (void)call;
+    return datum_of(a[1].datum ? clv_reinterpret(a[0].array, a[1].dtype) : a[0].array);
+}
+
+static Datum take(const Invocation *call, const Argument *a) {
+    (void)call;
+    static const char *const modes[] = {
+        [CLV_INDEX_CHECK] = "raise", [CLV_INDEX_WRAP] = "wrap", [CLV_INDEX_CLIP] = "clip", NULL};
+    int mode = choose_word(&a[3], "mode", modes);
+    if (mode < 0)
+        return FAILED_DATUM;
+    return datum_of(
+        clv_take_mode(flat_unless(a[0].array, &a[2]), a[2].axis, a[1].array, (clv_index_mode)mode));
+}
+
+static Datum take_along_axis(const Invocation *call, const Argument *a) {
+    (void)call;
+    clv_array *lines = a[2].datum ? flat_unless(a[0].array, &a[2]) : a[0].array;
+    return datum_of(clv_take_along_axis(lines, a[2].axis, a[1].array));
+}
+
+static Datum nonzero(const Invocation *call, const Argument *a) {
+    (void)call;
+    Datum coordinates = datum_of(clv_nonzero(a[0].array));
+    return unpack_datum(&coordinates);
+}
+
+static clv_array *flatnonzero(clv_array *a) {
+    return clv_at(clv_nonzero(clv_ravel(a)), 0, 0);
+}
+
+#define A REQUIRED(a, ARRAY)
+
+/* clang-format off */
+const Function view_functions[] = {
+    {"reshape", over, {A, REQUIRED(shape, SPREAD)}, {.over = clv_reshape}},
+    {"ravel", apply_unary, {A}, {.unary = clv_ravel}},
+    {"squeeze", over, {A, OPTIONAL(axis, INTEGERS, 0)}, {.over = clv_squeeze}},
+    {"expand_dims", expand_dims, {A, REQUIRED(axis, INTEGERS)}, {0}},
+    {"transpose", transpose, {A, OPTIONAL(axes, SPREAD, 0)}, {.over = clv_permute}},
+    {"permute_dims", transpose, {A, OPTIONAL(axes, INTEGERS, 0)}, {.over = clv_permute}},
+    {"matrix_transpose", apply_unary, {A}, {.unary = matrix_transpose}},
+    {"swapaxes", swapaxes, {A, REQUIRED(axis1, AXIS), REQUIRED(axis2, AXIS)}, {0}},
+    {"moveaxis", moveaxis, {A, REQUIRED(source, INTEGERS), REQUIRED(destination, INTEGERS)}, {0}},
+    {"flip", over, {A, OPTIONAL(axis, INTEGERS, 0)}, {.over = clv_flip}},
+    {"flipud", apply_unary, {A}, {.unary = flipud}},
+    {"fliplr", apply_unary, {A}, {.unary = fliplr}},
+    {"roll", roll, {A, REQUIRED(shift, INTEGERS), OPTIONAL(axis, INTEGERS, 0)}, {0}},
+    {"diagonal", diagonal,
+     {A, OPTIONAL(offset, INTEGER, 0), OPTIONAL(axis1, AXIS, 0), OPTIONAL(axis2, AXIS, 1)}, {0}},
+    {"broadcast_to", over, {A, REQUIRED(shape, INTEGERS)}, {.over = clv_broadcast_to}},
+    {"sliding_window_view", sliding_window_view,
+     {A, REQUIRED(window_shape, INTEGERS), OPTIONAL(axis, INTEGERS, 0)}, {0}},
+    {"real", apply_unary, {A}, {.unary = clv_real}},
+    {"imag", apply_unary, {A}, {.unary = clv_imag}},
+    {"view", reinterpret, {A, OPTIONAL(dtype, DTYPE, 0)}, {0}},
+    {"take", take,
+     {A, REQUIRED(indices, INDICES), OPTIONAL(axis, AXIS, 0), KEYWORD(mode, DATUM, 0)}, {0}},
+    {"take_along_axis", take_along_axis,
+     {A, REQUIRED(indices, INDICES), OPTIONAL(axis, AXIS, -1)}, {0}},
+    {"nonzero", nonzero, {A}, {0}},
+    {"flatnonzero", apply_unary, {A}, {.unary = flatnonzero}},
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,69 @@
+#include "formula/location.h"
+
+#include <string.h>
+#include <utf8proc.h>
+
+enum {
+    CONTEXT_BYTES = 60, /* of a long line, shown on each side of the caret */
+    CAUSE_BYTES = 3600, /* of a long message, so that the caret still fits */
+};
+
+typedef struct Excerpt {
+    char line[2 * CONTEXT_BYTES + 16];
+    int caret; /* terminal cells before it */
+} Excerpt;
+
+size_t byte_order_mark_length(const char *text) {
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xC0U) == 0x80U;
+}
+
+/* Tabs and what is not printable text each take one cell, so that the caret lines up. */
+static Excerpt excerpt_around(const char *line, size_t at) {
+    Excerpt excerpt = {{0}, 0};
+    size_t end = strcspn(line, "\r\n");
+    size_t from = at > CONTEXT_BYTES ? at - CONTEXT_BYTES : 0;
+    while (from > 0 && from < at && continues_character(line[from]))
+        from++;
+    size_t length = from > 0 ? 3 : 0;
+    memset(excerpt.line, '.', length);
+    excerpt.caret = (int)length;
+    while (from < end && from < at + CONTEXT_BYTES) {
+        int32_t code = 0;
+        utf8proc_ssize_t bytes =
+            utf8proc_iterate((const uint8_t *)line + from, (utf8proc_ssize_t)(end - from), &code);
+        bool printable = bytes > 0 && utf8proc_category(code) != UTF8PROC_CATEGORY_CC;
+        size_t count = printable ? (size_t)bytes : 1;
+        memcpy(excerpt.line + length, printable ? line + from : code == '\t' ? " " : "?", count);
+        if (from < at)
+            excerpt.caret += printable ? utf8proc_charwidth(code) : 1;
+        length += count;
+        from += count;
+    }
+    if (from < end)
+        memset(excerpt.line + length, '.', 3);
+    return excerpt;
+}
+
+clv_status locate_error(const char *text, size_t at) {
+    size_t start = byte_order_mark_length(text);
+    size_t line = 1;
+    size_t column = 1;
+    at = at < start ? start : at;
+    for (size_t k = start; k < at; k++) {
+        if (text[k] == '\n' || (text[k] == '\r' && text[k + 1] != '\n')) {
+            line++;
+            column = 1;
+            start = k + 1;
+        } else if (!continues_character(text[k])) {
+            column++;
+        }
+    }
+    clv_status status = error_status();
+    Excerpt excerpt = excerpt_around(text + start, at - start);
+    return error_set(status, "line %zu, column %zu: %.*s\n  %s\n  %*s^", line, column, CAUSE_BYTES,
+                     error_message(), excerpt.line, excerpt.caret, "");
+}

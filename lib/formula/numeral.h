@@ -1,0 +1,20 @@
+/* Python's number literals, read the same way in every locale. */
+#ifndef CLVIEW_FORMULA_NUMERAL_H
+#define CLVIEW_FORMULA_NUMERAL_H
+
+#include "base/error.h"
+
+/* Wide enough that arithmetic on integers which fit int64 or uint64 is exact, as Python's is. */
+__extension__ typedef __int128 Integer;
+
+typedef enum NumeralKind { NUMERAL_INTEGER, NUMERAL_REAL, NUMERAL_IMAGINARY } NumeralKind;
+
+typedef struct Numeral {
+    NumeralKind kind;
+    uint64_t integer;
+    double real;
+} Numeral;
+
+clv_status numeral_parse(const char *text, size_t length, Numeral *number);
+
+#endif

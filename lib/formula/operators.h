@@ -1,0 +1,15 @@
+/* Python's operators. */
+#ifndef CLVIEW_FORMULA_OPERATORS_H
+#define CLVIEW_FORMULA_OPERATORS_H
+
+#include "formula/datum.h"
+#include "formula/program.h"
+
+/* An elementwise operation as NumPy's function, with one datum for each of its operands. */
+Datum apply_elementwise(clv_context *ctx, Op op, const Datum *operands);
+
+/* The same as an operator, which is Python's own on integers, lists and tuples. `op` may be
+ * OP_MATRIX_PRODUCT. */
+Datum apply_operator(clv_context *ctx, Op op, size_t count, const Datum *operands);
+
+#endif

@@ -1,0 +1,157 @@
+#include "formula/statements.h"
+
+#include "formula/access.h"
+#include "formula/literal.h"
+#include "formula/operators.h"
+
+typedef struct Binding {
+    uint32_t symbol;
+    Sequence *box;
+} Binding;
+
+/* All that a statement will do, gathered before any of it is done. */
+typedef struct Effects {
+    clv_array **destinations, **sources;
+    Binding *bindings;
+    size_t write_count, binding_count;
+} Effects;
+
+static size_t count_targets(const Datum *target) {
+    size_t count = datum_is_sequence(target) ? 0 : 1;
+    for (size_t k = 0; datum_is_sequence(target) && k < target->sequence->count; k++)
+        count += count_targets(&target->sequence->items[k]);
+    return count;
+}
+
+static const Symbol *target_symbol(const Machine *machine, const Datum *target) {
+    return target->kind == DATUM_TARGET ? &machine->program->symbols[target->symbol] : NULL;
+}
+
+/* The stored array that a target stands for. */
+static clv_array *destination_of(const Machine *machine, const Datum *target) {
+    const Symbol *symbol = target_symbol(machine, target);
+    Datum value = symbol ? machine_load(machine, target->symbol) : *target;
+    if (value.kind == DATUM_FAILED || (value.kind == DATUM_ARRAY && clv_is_stored(value.array)))
+        return value.array;
+    if (symbol && symbol->argument >= 0)
+        return error_null(CLV_ERR_READ_ONLY,
+                          "'%s' was passed in as %s, which can't be written; "
+                          "pass a stored array, as from clv_copy, or assign to a new name",
+                          symbol->name,
+                          datum_is_host_number(&value) ? "a host scalar" : "an expression");
+    if (symbol)
+        return error_null(CLV_ERR_READ_ONLY,
+                          "'%s' is computed, not stored, so it can't be written; "
+                          "make it with %s = copy(...), or rebind it, as in %s = %s + 1",
+                          symbol->name, symbol->name, symbol->name, symbol->name);
+    return error_null(CLV_ERR_READ_ONLY, "this is part of a computed value, which can't be "
+                                         "written; store the value first, as in t = copy(...)");
+}
+
+static clv_status plan_binding(const Machine *machine, const Datum *target, const Datum *value,
+                               Effects *effects) {
+    if (value->passed && value->kind == DATUM_ARRAY && !clv_is_host_scalar(value->array)) {
+        const char *name = target_symbol(machine, target)->name;
+        return error_set(CLV_ERR_NAME,
+                         "'%s' would be another name for the passed-in array, not a copy; "
+                         "write %s = copy(...) to keep its values, or add [...] for a view",
+                         name, name);
+    }
+    Datum box = datum_sequence(DATUM_TUPLE, 1, value);
+    TRY(datum_status(box));
+    effects->bindings[effects->binding_count++] = (Binding){target->symbol, box.sequence};
+    return CLV_OK;
+}
+
+static clv_status plan_write(const Machine *machine, const Datum *target, const Datum *value,
+                             Effects *effects) {
+    clv_array *destination = destination_of(machine, target);
+    clv_array *source =
+        destination ? datum_to_array_as(machine->ctx, value, clv_dtype_of(destination)) : NULL;
+    if (!source)
+        return error_status();
+    effects->destinations[effects->write_count] = destination;
+    effects->sources[effects->write_count++] = source;
+    return CLV_OK;
+}
+
+static clv_status plan(const Machine *machine, const Datum *target, const Datum *value,
+                       Effects *effects) {
+    const Symbol *symbol = target_symbol(machine, target);
+    if (symbol && symbol->argument < 0)
+        return plan_binding(machine, target, value, effects);
+    if (!datum_is_sequence(target))
+        return plan_write(machine, target, value, effects);
+    Datum values = unpack_datum(value);
+    TRY(datum_status(values));
+    size_t count = target->sequence->count;
+    if (values.sequence->count != count)
+        return error_set(CLV_ERR_SHAPE, "there are %zu targets on the left, and %zu values", count,
+                         values.sequence->count);
+    for (size_t k = 0; k < count; k++)
+        TRY(plan(machine, &target->sequence->items[k], &values.sequence->items[k], effects));
+    return CLV_OK;
+}
+
+static clv_status perform(Machine *machine, const Effects *effects) {
+    if (effects->write_count > 0) {
+        machine->wrote = true;
+        TRY(machine->explanation
+                ? clv_explain_many(effects->write_count, effects->destinations, effects->sources,
+                                   machine->explanation)
+                : clv_assign_many(effects->write_count, effects->destinations, effects->sources));
+    }
+    for (size_t k = 0; k < effects->binding_count; k++)
+        machine_bind(machine, effects->bindings[k].symbol, effects->bindings[k].box);
+    return CLV_OK;
+}
+
+clv_status run_assignment(Machine *machine, size_t target_count, const Datum *data) {
+    size_t count = 0;
+    for (size_t k = 0; k < target_count; k++)
+        count += count_targets(&data[k]);
+    Effects effects = {.destinations = pool_array(2 * count, sizeof(clv_array *))};
+    if (!effects.destinations || !(effects.bindings = pool_array(count, sizeof(Binding))))
+        return error_status();
+    effects.sources = effects.destinations + count;
+    for (size_t k = 0; k < target_count; k++)
+        TRY(plan(machine, &data[k], &data[target_count], &effects));
+    return perform(machine, &effects);
+}
+
+typedef clv_array *Operation(clv_array *, clv_array *);
+
+static Operation *const updates[OP_MATRIX_PRODUCT + 1] = {
+    [OP_ADD] = clv_add,
+    [OP_SUBTRACT] = clv_sub,
+    [OP_MULTIPLY] = clv_mul,
+    [OP_DIVIDE] = clv_div,
+    [OP_FLOOR_DIVIDE] = clv_floor_divide,
+    [OP_REMAINDER] = clv_remainder,
+    [OP_POWER] = clv_pow,
+    [OP_BITWISE_AND] = clv_bitwise_and,
+    [OP_BITWISE_OR] = clv_bitwise_or,
+    [OP_BITWISE_XOR] = clv_bitwise_xor,
+    [OP_LEFT_SHIFT] = clv_bitwise_left_shift,
+    [OP_RIGHT_SHIFT] = clv_bitwise_right_shift,
+    [OP_MATRIX_PRODUCT] = clv_matmul,
+};
+
+clv_status run_update(Machine *machine, Op op, const Datum *data) {
+    const Symbol *symbol = target_symbol(machine, &data[0]);
+    if (symbol && symbol->argument < 0) {
+        /* As in Python, a number or a tuple is not changed: its name gets a new value. */
+        Datum operands[] = {machine_load(machine, data[0].symbol), data[1]};
+        TRY(datum_status(operands[0]));
+        if (operands[0].kind == DATUM_TUPLE || datum_is_host_number(&operands[0])) {
+            Datum assignment[] = {data[0], apply_operator(machine->ctx, op, 2, operands)};
+            return run_assignment(machine, 1, assignment);
+        }
+    }
+    clv_array *destination = destination_of(machine, &data[0]);
+    clv_array *source = destination ? datum_to_array(machine->ctx, &data[1]) : NULL;
+    machine->wrote = true;
+    if (machine->explanation)
+        return clv_explain(destination, updates[op](destination, source), machine->explanation);
+    return clv_update(destination, updates[op], source);
+}
