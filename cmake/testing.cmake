@@ -14,7 +14,8 @@ set(oclgrind_findings "Kernel:|OCLGRIND FATAL|Oclgrind - |divergence")
 function(clview_add_test name label)
     cmake_parse_arguments(PARSE_ARGV 2 arg "" SCHEDULE COMMAND)
     # Forking after OpenCL has started hangs, so Check runs each suite in one process.
-    set(environment CK_FORK=no "XDG_CACHE_HOME=${CLVIEW_TEST_CACHE}")
+    # The cache of binaries is off so that each test builds its kernels from source.
+    set(environment CK_FORK=no CLVIEW_CACHE=off "XDG_CACHE_HOME=${CLVIEW_TEST_CACHE}")
     if(arg_SCHEDULE)
         list(APPEND environment CLVIEW_SCHEDULE=${arg_SCHEDULE})
     endif()

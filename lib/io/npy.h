@@ -1,0 +1,27 @@
+/* Arrays to and from the bytes of a .npy file, whether that stands alone or is in an archive.
+ *
+ * Callers have a scope and a pool mark open, which own everything made here. */
+#ifndef CLVIEW_IO_NPY_H
+#define CLVIEW_IO_NPY_H
+
+#include "api/handle.h"
+#include "io/npy_header.h"
+
+typedef struct Source {
+    /* Fills all of `to` unless the data ends first. Returns the count, or -1 with an error set. */
+    int64_t (*read)(void *state, void *to, size_t bytes);
+    void *state;
+    int64_t size; /* of the whole file; -1 for a pipe */
+} Source;
+
+clv_array *npy_read(clv_context *ctx, const Source *source);
+
+/* A whole file, in pool memory. */
+typedef struct NpyFile {
+    void *bytes;
+    size_t size;
+} NpyFile;
+
+clv_status npy_encode(clv_array *a, NpyFile *file);
+
+#endif

@@ -1,0 +1,172 @@
+/* clv_print: fetches the elements that will be shown, and lays them out in brackets as NumPy does.
+ * The whole text is made before any is written, so a failure prints nothing. */
+#include "api/check.h"
+#include "api/handle.h"
+#include "io/numbers.h"
+#include "io/replace.h"
+
+#include <locale.h>
+#include <string.h>
+#include <utf8proc.h>
+
+enum { ABRIDGE_ABOVE = 1000, EDGE_ITEMS = 3, BOTH_EDGES = 2 * EDGE_ITEMS, LINE_WIDTH = 75 };
+
+/* The fetched part of one numeric array. Along an abridged axis the last items come first. */
+typedef struct Excerpt {
+    Shape shape;
+    int64_t strides[MAX_AXES];
+    AxisSet abridged;
+    Numbers numbers;
+} Excerpt;
+
+typedef struct Page {
+    Text text;
+    int margin; /* the column of the array's first bracket */
+    int column;
+} Page;
+
+static void put(Page *page, const char *word) {
+    text_append(&page->text, word);
+    page->column += (int)strlen(word);
+}
+
+static void break_line(Page *page, int blank_lines, int depth) {
+    while (!page->text.failed && page->text.characters[page->text.length - 1] == ' ')
+        page->text.characters[--page->text.length] = '\0';
+    for (int k = 0; k <= blank_lines; k++)
+        text_append(&page->text, "\n");
+    page->column = page->margin + depth;
+    text_format(&page->text, "%*s", page->column, "");
+}
+
+/* What goes between two items of `axis`, of which the second is `width` wide if it is a word. */
+static void separate(Page *page, int rank, int axis, size_t width) {
+    if (axis < rank - 1)
+        break_line(page, rank - 2 - axis, axis + 1);
+    else if (page->column + 1 + (int)width > LINE_WIDTH - rank)
+        break_line(page, 0, rank);
+    else
+        put(page, " ");
+}
+
+static void put_axis(Page *page, const Excerpt *excerpt, int axis, int64_t start) {
+    int rank = excerpt->shape.rank;
+    bool abridged = axes_have(excerpt->abridged, axis);
+    put(page, "[");
+    for (int64_t k = 0; k < excerpt->shape.dims[axis]; k++) {
+        if (abridged && k == EDGE_ITEMS) {
+            separate(page, rank, axis, strlen("..."));
+            put(page, "...");
+        }
+        int64_t at =
+            start + (abridged ? (k + EDGE_ITEMS) % BOTH_EDGES : k) * excerpt->strides[axis];
+        NumberText word = axis == rank - 1 ? numbers_text(&excerpt->numbers, at) : (NumberText){""};
+        if (k > 0)
+            separate(page, rank, axis, strlen(word.text));
+        if (axis == rank - 1)
+            put(page, word.text);
+        else
+            put_axis(page, excerpt, axis + 1, at);
+    }
+    put(page, "]");
+}
+
+static clv_status fetch(clv_array *a, Excerpt *excerpt) {
+    *excerpt = (Excerpt){.shape = *value_shape(a->value)};
+    clv_dtype dtype = clv_dtype_of(a);
+    bool large = shape_count(&excerpt->shape) > ABRIDGE_ABOVE;
+    for (int axis = 0; large && axis < excerpt->shape.rank; axis++) {
+        if (excerpt->shape.dims[axis] <= BOTH_EDGES)
+            continue;
+        a = clv_slice(clv_roll(a, axis, EDGE_ITEMS), axis, 0, BOTH_EDGES, 1);
+        excerpt->shape.dims[axis] = BOTH_EDGES;
+        excerpt->abridged |= 1U << axis;
+    }
+    shape_strides(&excerpt->shape, excerpt->strides);
+    size_t count = (size_t)shape_count(&excerpt->shape), item_size = (size_t)dtypes[dtype].size;
+    void *data = pool_array(count, item_size);
+    if (!data)
+        return error_status();
+    TRY(clv_read(a, dtype, data, count * item_size));
+    excerpt->numbers = numbers_styled(dtype, data, (int64_t)count);
+    return CLV_OK;
+}
+
+static int display_width(const char *text) {
+    int width = 0;
+    while (*text) {
+        int32_t code_point = 0;
+        utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)text, -1, &code_point);
+        width += length > 0 ? utf8proc_charwidth(code_point) : 1;
+        text += length > 0 ? length : 1;
+    }
+    return width;
+}
+
+static clv_status put_numbers(Page *page, clv_array *a, const char *path) {
+    Excerpt excerpt;
+    TRY(fetch(a, &excerpt));
+    if (path)
+        text_format(&page->text, "%s: ", path);
+    page->margin = page->column = path ? display_width(path) + 2 : 0;
+    if (excerpt.shape.rank == 0)
+        put(page, number_text(excerpt.numbers.dtype, excerpt.numbers.data).text);
+    else if (shape_count(&excerpt.shape) == 0)
+        put(page, "[]");
+    else
+        put_axis(page, &excerpt, 0, 0);
+    put(page, "\n");
+    return CLV_OK;
+}
+
+/* `path` is the dotted name of `a` within what is being printed, or NULL for the whole. */
+static clv_status put_value(Page *page, clv_array *a, const char *path) {
+    if (!a)
+        return error_status();
+    int64_t count = clv_field_count(a);
+    if (count == 0 && clv_dtype_of(a) != CLV_RECORD)
+        return put_numbers(page, a, path);
+    for (int64_t k = 0; k < count; k++) {
+        if (count > ABRIDGE_ABOVE && k == EDGE_ITEMS) {
+            put(page, "...\n");
+            k = count - EDGE_ITEMS;
+        }
+        Text inner = {0};
+        text_format(&inner, "%s%s%s", path ? path : "", path ? "." : "", clv_field_name(a, k));
+        if (!text_string(&inner))
+            return error_status();
+        TRY(put_value(page, clv_field_at(a, k), inner.characters));
+    }
+    return CLV_OK;
+}
+
+static clv_status print(clv_array *a, FILE *stream) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return error_set(CLV_ERR_MEMORY, "out of host memory");
+    locale_t users = uselocale(plain);
+    Page page = {0};
+    clv_status status = put_value(&page, a, NULL);
+    uselocale(users);
+    freelocale(plain);
+    if (status != CLV_OK || !text_string(&page.text))
+        return error_status();
+    if (fputs(text_string(&page.text), stream) != EOF)
+        return CLV_OK;
+    status = file_error();
+    return error_set(status, "can't print: %s", error_message());
+}
+
+clv_status clv_print(clv_array *a, FILE *stream) {
+    if (!handle_present(a))
+        return error_status();
+    TRY(check_pointer(stream, "the stream"));
+    clv_scope scope = clv_scope_begin(a->context);
+    if (!scope.context)
+        return error_status();
+    PoolMark mark = pool_mark();
+    clv_status status = print(a, stream);
+    pool_drain(mark);
+    clv_scope_end(scope);
+    return status;
+}
