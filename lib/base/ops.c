@@ -71,7 +71,7 @@ const OpInfo ops[OP_COUNT] = {
         .code = {ON_SIGNED("signed_power_T(a, b)"), ON_UNSIGNED("integer_power_T(a, b)"),
                  ON_FLOAT("pow(a, b)"), ON_COMPLEX("complex_power_T(a, b)")},
         .on_numbers = number_power,
-        .derivatives = {{"g * b * power(a, where(logical_or(b, a), b - 1, 0))"},
+        .derivatives = {{"g * b * power(a, b - 1)", "logical_or(b, a)"},
                         {"g * y * log(where(a, a, 1))"}}},
     [OP_NEGATIVE] = {
         .name = "negative", .arity = 1,
