@@ -1,0 +1,162 @@
+/* Gradients of handles: each array in a variable, or in a record, gets one. */
+#include "grad/grad.h"
+
+#include "api/check.h"
+#include "api/handle.h"
+#include "graph/elementwise.h"
+
+/* The arrays of variable k are gradients[starts[k]] up to gradients[starts[k + 1]]. */
+typedef struct Request {
+    Gradient *gradients;
+    size_t *starts;
+} Request;
+
+static Node *real_output(const clv_array *handle) {
+    Node *output = node_snapshot(handle_node(handle));
+    if (!output || dtypes[output->dtype].kind == KIND_FLOAT ||
+        (output->weak && output->constant && dtype_is_integer(output->dtype)))
+        return output;
+    return error_null(CLV_ERR_GRADIENT, "only real floats have a derivative, but the loss is %s",
+                      dtypes[output->dtype].name);
+}
+
+static Node *unit_seed(const Node *loss) {
+    if (!loss)
+        return NULL;
+    if (loss->shape.rank)
+        return error_null(CLV_ERR_SHAPE,
+                          "the loss must be 0-d, but has shape %s; sum it, or use vjp",
+                          shape_text(&loss->shape).text);
+    return loss->weak ? node_real(1) : node_cast(node_real(1), loss->dtype);
+}
+
+static Node *given_seed(const Node *output, const clv_array *handle) {
+    Node *seed = output ? node_cast(node_snapshot(handle_node(handle)), output->dtype) : NULL;
+    if (!seed || !seed->shape.rank)
+        return seed;
+    Shape joint;
+    if (shape_broadcast(&output->shape, &seed->shape, &joint) != CLV_OK ||
+        !shape_equal(&joint, &output->shape))
+        return error_null(CLV_ERR_SHAPE, "a cotangent of shape %s does not fit an output of %s",
+                          shape_text(&seed->shape).text, shape_text(&output->shape).text);
+    return node_broadcast(seed, &joint);
+}
+
+static clv_status list_variables(size_t count, clv_array *const *wrt, Request *request) {
+    size_t total = 0;
+    size_t capacity = 0;
+    request->starts = pool_array(count + 1, sizeof(size_t));
+    if (!request->starts)
+        return error_status();
+    for (size_t k = 0; k < count; k++) {
+        Leaves leaves;
+        TRY(value_leaves(wrt[k]->value, &leaves));
+        for (size_t leaf = 0; leaf < leaves.count; leaf++) {
+            Node *node = leaves.nodes[leaf];
+            if (node->kind != NODE_STORED && !node->constant)
+                return error_set(
+                    CLV_ERR_GRADIENT,
+                    "a variable must be a stored array or a host scalar, and this is "
+                    "an expression; store it with clv_copy and build the loss on that");
+            request->gradients = pool_grow(request->gradients, total, &capacity, sizeof(Gradient));
+            if (!request->gradients)
+                return error_status();
+            request->gradients[total++] = (Gradient){.variable = node};
+        }
+        request->starts[k + 1] = total;
+    }
+    return CLV_OK;
+}
+
+static Value gradient_of(const Request *request, size_t index, Value variable) {
+    size_t first = request->starts[index];
+    size_t count = request->starts[index + 1] - first;
+    Node **nodes = pool_array(count, sizeof(Node *));
+    if (!nodes)
+        return NO_VALUE;
+    bool reached = false;
+    for (size_t k = 0; k < count; k++) {
+        nodes[k] = request->gradients[first + k].value;
+        reached = reached || request->gradients[first + k].reached;
+    }
+    if (!reached)
+        return error_value(CLV_ERR_GRADIENT,
+                           "the loss never reaches variable %zu; copies, assignments and "
+                           "stop_gradient cut the way to it",
+                           index + 1);
+    return value_from_leaves(variable, nodes);
+}
+
+static clv_status differentiate(Node *output, Node *seed, size_t count, clv_array *const *wrt,
+                                Value *results) {
+    if (!seed || !results)
+        return error_status();
+    Request request = {0};
+    TRY(list_variables(count, wrt, &request));
+    TRY(grad_backward(output, seed, request.starts[count], request.gradients));
+    for (size_t k = 0; k < count; k++) {
+        results[k] = gradient_of(&request, k, wrt[k]->value);
+        if (value_failed(results[k]))
+            return error_status();
+    }
+    return CLV_OK;
+}
+
+clv_array *clv_grad(clv_array *loss, clv_array *wrt) {
+    clv_array *gradient = NULL;
+    clv_grad_many(loss, 1, &wrt, &gradient);
+    return gradient;
+}
+
+/* All of the handles, or none. */
+static clv_status hand_over(const Call *call, size_t count, const Value *values,
+                            clv_array **handles) {
+    for (size_t k = 0; k < count; k++) {
+        Call inner = {call->context, call->executor, pool_mark()};
+        handles[k] = call_return(&inner, values[k]);
+        if (handles[k])
+            continue;
+        while (k-- > 0) {
+            clv_release(handles[k]);
+            handles[k] = NULL;
+        }
+        return error_status();
+    }
+    return CLV_OK;
+}
+
+static clv_status grad_many(clv_array *loss, size_t count, clv_array *const *wrt,
+                            clv_array **gradients) {
+    Call call;
+    if (!handle_present(loss) || !call_begin_in(&call, loss->context, count, wrt))
+        return error_status();
+    Node *output = real_output(loss);
+    Node *seed = unit_seed(output);
+    Value *values = seed ? pool_array(count, sizeof(Value)) : NULL;
+    clv_status status = differentiate(output, seed, count, wrt, values);
+    return call_finish(&call, status ? status : hand_over(&call, count, values, gradients));
+}
+
+clv_status clv_grad_many(clv_array *loss, size_t count, clv_array *const *wrt,
+                         clv_array **gradients) {
+    if (count)
+        TRY(check_pointer(gradients, "the place for the gradients"));
+    clv_status status = grad_many(loss, count, wrt, gradients);
+    for (size_t k = 0; status != CLV_OK && k < count; k++)
+        gradients[k] = NULL;
+    return status;
+}
+
+clv_array *clv_vjp(clv_array *output, clv_array *cotangent, clv_array *wrt) {
+    Call call;
+    if (!call_begin(&call, 3, (clv_array *[]){output, cotangent, wrt}))
+        return NULL;
+    Node *node = real_output(output);
+    Value gradient = NO_VALUE;
+    differentiate(node, given_seed(node, cotangent), 1, &wrt, &gradient);
+    return call_return(&call, gradient);
+}
+
+clv_array *clv_stop_gradient(clv_array *a) {
+    return handles_apply_op(OP_STOP_GRADIENT, &a);
+}

@@ -1,0 +1,152 @@
+#include "grad/rules.h"
+
+#include "base/error.h"
+#include "grad/recipe.h"
+#include "grad/running.h"
+#include "graph/elementwise.h"
+#include "view/movement.h"
+
+#include <string.h>
+
+/* An operand of rank 0 receives the sum. */
+static clv_status give(const Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    if (node->inputs[index]->shape.rank == node->shape.rank)
+        return parts_add_whole(parts, cotangent);
+    return parts_add(parts, move_broadcast(&(Shape){0}, &node->shape), cotangent);
+}
+
+/* Host scalars take the type of their cotangent, so that a float32 loss needs no double. */
+static Cotangent through_cast(const Node *operand, Cotangent cotangent) {
+    if (operand->weak || operand->constant)
+        return cotangent;
+    cotangent.value = node_cast(cotangent.value, summing_type(operand->dtype));
+    return cotangent;
+}
+
+static Node *as_ingredient(Node *node, const Node *cotangent) {
+    bool too_wide = node->constant && !node->weak && node->dtype == CLV_F64;
+    return too_wide ? node_cast(node, summing_type(cotangent->dtype)) : node;
+}
+
+static clv_status through_operation(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    const Derivative *derivative = &ops[node->op].derivatives[index];
+    if (!derivative->value)
+        return error_set(CLV_ERR_GRADIENT, "%s has no derivative", ops[node->op].name);
+    if (strcmp(derivative->value, "0") == 0)
+        return CLV_OK;
+    Ingredients ingredients = {cotangent.value, {NULL}, as_ingredient(node, cotangent.value)};
+    for (size_t k = 0; k < node->input_count; k++)
+        ingredients.operands[k] = as_ingredient(node->inputs[k], cotangent.value);
+    cotangent = cotangent_with(cotangent, recipe_build(derivative->value, &ingredients));
+    if (derivative->condition)
+        cotangent = cotangent_where(cotangent, recipe_build(derivative->condition, &ingredients));
+    return give(node, index, cotangent, parts);
+}
+
+static clv_status through_call(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    const UserFunction *function = node->function;
+    if (!function->derivatives[index])
+        return error_set(CLV_ERR_GRADIENT,
+                         "%s has no derivative by %s; give clv_define one, as the name of a "
+                         "registered function if you need to differentiate it again",
+                         function->name, function->parameter_names[index]);
+    Node *slope = node_call(function->derivatives[index], node->inputs);
+    return give(node, index, cotangent_with(cotangent, recipe_multiply(cotangent.value, slope)),
+                parts);
+}
+
+static clv_status through_elementwise(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    if (node->op == OP_CAST)
+        return parts_add_whole(parts, through_cast(node->inputs[0], cotangent));
+    if (node->op == OP_USER)
+        return through_call(node, index, cotangent, parts);
+    return through_operation(node, index, cotangent, parts);
+}
+
+/* The same values, computed into memory once, so that each reader sees the same bits. */
+static Node *pinned(Node *node) {
+    const Node *source = node->kind == NODE_VIEW ? node->inputs[0] : node;
+    if (source->kind == NODE_LOAD || !node_is_fusible(source))
+        return node;
+    const Map *identity = move_reshape(&node->shape);
+    return node_from_parts(NODE_JOIN, node->dtype, &node->shape, 1, &node, &identity);
+}
+
+/* The elements that equal the extreme share `spread` evenly. If it is NaN, the NaNs do. */
+static Cotangent through_extreme(Node *node, Cotangent spread) {
+    Node *values = pinned(node->inputs[0]);
+    if (!values || !spread.value)
+        return NO_COTANGENT;
+    Node *extreme =
+        values == node->inputs[0] ? node : node_reduce(values, node->reduction, node->axes);
+    Node *tied = node_binary(OP_LOGICAL_OR, node_binary(OP_EQUAL, values, extreme),
+                             node_unary(OP_ISNAN, values));
+    Node *ties = node_reduce(node_cast(tied, counting_type(shape_count(&values->shape))),
+                             REDUCE_SUM, node->axes);
+    Node *share =
+        node_binary(OP_DIVIDE, spread.value, node_cast(ties, summing_type(spread.value->dtype)));
+    return cotangent_where(cotangent_with(spread, node_broadcast(share, &values->shape)), tied);
+}
+
+static Cotangent through_reduction(Node *node, Cotangent cotangent) {
+    Node *operand = node->inputs[0];
+    Cotangent spread = cotangent_view(cotangent, move_broadcast(&node->shape, &operand->shape));
+    if (node->reduction == REDUCE_SUM)
+        return spread;
+    if (node->reduction == REDUCE_PRODUCT)
+        return cotangent_with(
+            spread, recipe_multiply(spread.value, product_of_others(operand, node->axes)));
+    return through_extreme(node, spread);
+}
+
+/* For the nodes that take neither a condition nor an operand of rank 0. */
+static Node *in_full(const Node *node, Cotangent cotangent) {
+    return node_broadcast(node_cast(cotangent_resolve(cotangent), node->dtype), &node->shape);
+}
+
+static Node *transposed(Node *matrices) {
+    int order[MAX_AXES] = {0};
+    int rank = matrices->shape.rank;
+    for (int axis = 0; axis < rank; axis++)
+        order[axis] = axis < rank - 2 ? axis : 2 * rank - 3 - axis;
+    return node_view(matrices, move_permute(&matrices->shape, order));
+}
+
+static Node *through_product(const Node *node, size_t index, Node *cotangent) {
+    Node *factors[2];
+    factors[index] = cotangent;
+    factors[1 - index] = transposed(node->inputs[1 - index]);
+    return node_new(NODE_MATMUL, node->dtype, &node->inputs[index]->shape, 2, factors);
+}
+
+static const char *node_name(const Node *node) {
+    if (node->kind != NODE_ELEMENTWISE || node->op == OP_CAST)
+        return "an operation";
+    return node->op == OP_USER ? node->function->name : ops[node->op].name;
+}
+
+clv_status rule_apply(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    if (dtypes[node->inputs[index]->dtype].kind == KIND_COMPLEX)
+        return error_set(CLV_ERR_GRADIENT,
+                         "the loss depends on the variable through %s of complex numbers, and "
+                         "these have no derivative",
+                         node_name(node));
+    switch (node->kind) {
+    case NODE_ELEMENTWISE:
+        return through_elementwise(node, index, cotangent, parts);
+    case NODE_VIEW:
+        return parts_add(parts, node->map, cotangent);
+    case NODE_REDUCE:
+        return parts_add_whole(parts, through_reduction(node, cotangent));
+    case NODE_SCATTER:
+    case NODE_JOIN:
+        return parts_add_whole(parts, cotangent_view(cotangent, node->part_maps[index]));
+    case NODE_SCAN:
+        return parts_add_whole(parts, cotangent_of(through_scan(node, in_full(node, cotangent))));
+    case NODE_MATMUL:
+        return parts_add_whole(
+            parts, cotangent_of(through_product(node, index, in_full(node, cotangent))));
+    default: /* The others have no inputs, or give integers. */
+        return CLV_OK;
+    }
+}
