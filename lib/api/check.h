@@ -11,6 +11,10 @@ clv_status check_pointer(const void *pointer, const char *what);
 clv_status check_dtype(clv_dtype dtype);
 
 clv_status check_rank(int64_t rank);
+
+/* Copies at most CLV_MAX_RANK numbers, of any value. */
+clv_status check_list(int count, const int64_t *items, Shape *list);
+
 clv_status check_shape(int rank, const int64_t *dims, Shape *shape);
 
 /* Gives the axis counted from the start. */
@@ -18,6 +22,23 @@ clv_status check_axis(int64_t axis, int rank, int *index);
 
 /* A list with no axis twice, or CLV_ALL_AXES. */
 clv_status check_axes(int count, const int64_t *axes, int rank, AxisSet *set);
+
+/* Gives the index counted from the start of an axis of `length`. */
+clv_status check_index(int64_t index, int axis, int64_t length, int64_t *place);
+
+typedef struct Slice {
+    int64_t start, count, step;
+} Slice;
+
+/* Python's rules, with CLV_NONE for a part left out. */
+clv_status check_slice(int64_t start, int64_t stop, int64_t step, int64_t length, Slice *slice);
+
+/* That the value has names, and that it has a field of this number. */
+clv_status check_has_fields(Value value);
+clv_status check_field_number(Value value, int64_t index);
+
+/* The `count` names in a comma-separated list, without the spaces around them, in pool memory. */
+const char **check_name_list(const char *list, size_t count);
 
 /* The layout of a user's struct, in the pool. Wrap memory with it as
  * value_labelled(node_stored(storage, map of each struct's first byte, CLV_U8), layout). */

@@ -20,8 +20,6 @@ struct clv_context {
     uint64_t last_serial;
 
     int64_t handle_count;
-    clv_array *spare_handles; /* released ones, kept so that a loop's handles cost no malloc */
-    int spare_count;
 
     /* State of other modules. Each is retained, or NULL, and released by clv_close. */
     Object *functions; /* the user's functions */

@@ -35,13 +35,25 @@ bool handle_present(const void *handle);
 bool call_begin(Call *call, size_t count, clv_array *const *arrays);
 bool call_begin_in(Call *call, clv_context *context, size_t count, clv_array *const *arrays);
 
+/* call_begin for work along one axis of `a`, which comes back counted from the start. */
+bool call_begin_along(Call *call, clv_array *a, int *axis);
+
 /* Each drains the pool. The first two give a new handle, or NULL for a failed result. */
 clv_array *call_return(Call *call, Value result);
 clv_array *call_return_node(Call *call, Node *result);
 clv_status call_finish(Call *call, clv_status status);
 
+/* call_return for a view, which folds a stack of views that has grown too deep. */
+clv_array *call_return_view(Call *call, Value view);
+
 /* The node of a numeric array or component vector. Structs and columns are an error. */
 Node *handle_node(const clv_array *a);
+
+/* The values of handles, in pool memory. */
+Value *handle_values(size_t count, clv_array *const *arrays);
+
+/* Gives a handle to the scope at `depth`. */
+void handle_move(clv_array *a, size_t depth);
 
 /* A whole public elementwise function: value_apply over handles, giving a new handle. */
 clv_array *handles_apply(NodeFunction function, const void *argument, size_t count,
@@ -49,7 +61,7 @@ clv_array *handles_apply(NodeFunction function, const void *argument, size_t cou
 clv_array *handles_apply_op(Op op, clv_array *const *operands);
 clv_array *handles_apply_function(UserFunction *function, clv_array *const *operands);
 
-/* Frees the handles of every scope from `depth` inwards, and the spare ones too if that is 0. */
+/* Frees the handles of every scope from `depth` inwards. */
 void handles_release_from(clv_context *context, size_t depth);
 
 #endif

@@ -50,6 +50,21 @@ clv_status shape_broadcast(const Shape *a, const Shape *b, Shape *out) {
     return shape_check(out);
 }
 
+Shape shape_with_axis(const Shape *shape, int place, int64_t length) {
+    Shape longer = {.rank = shape->rank + 1};
+    for (int axis = 0; axis < longer.rank; axis++)
+        longer.dims[axis] = axis == place ? length : shape->dims[axis - (axis > place)];
+    return longer;
+}
+
+Shape shape_without_axes(const Shape *shape, AxisSet axes) {
+    Shape shorter = {0};
+    for (int axis = 0; axis < shape->rank; axis++)
+        if (!axes_have(axes, axis))
+            shorter.dims[shorter.rank++] = shape->dims[axis];
+    return shorter;
+}
+
 void shape_strides(const Shape *shape, int64_t *strides) {
     int64_t stride = 1;
     for (int axis = shape->rank - 1; axis >= 0; axis--) {

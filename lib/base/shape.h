@@ -35,6 +35,10 @@ clv_status shape_check(const Shape *shape);
 /* NumPy's broadcast of two shapes; the error names both. `out` may be `a` or `b`. */
 clv_status shape_broadcast(const Shape *a, const Shape *b, Shape *out);
 
+/* `shape` with one more axis, at `place`; and without some of its axes. */
+Shape shape_with_axis(const Shape *shape, int place, int64_t length);
+Shape shape_without_axes(const Shape *shape, AxisSet axes);
+
 /* Row-major strides, in elements. */
 void shape_strides(const Shape *shape, int64_t *strides);
 

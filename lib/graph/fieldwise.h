@@ -11,4 +11,26 @@ typedef Node *(*NodeFunction)(Node *const *operands, const void *argument);
  * plain operand then broadcasts against the record's own axes. */
 Value value_apply(NodeFunction function, const void *argument, size_t count, const Value *operands);
 
+/* The present value, as an expression. Structs become columns. */
+Value value_snapshot(Value value);
+
+/* Fails unless both are NULL or equal, or just one is NULL. */
+clv_status components_agree(const Layout *a, const Layout *b);
+
+/* What in `value` goes with field number `index` of `names`: its field of that name, or all of it
+ * if it has none. Fails if it has other names. */
+Value value_counterpart(Value value, const Layout *names, size_t index);
+
+/* A field, and the record that it came from; or a plain value twice. */
+typedef struct Member {
+    Value field, owner;
+} Member;
+
+/* member.field with axes of length 1 inserted, so that when it broadcasts against lead.field the
+ * records' axes meet each other, and so do the fields' own. */
+Value member_align(Member member, Member lead);
+
+/* Adds the name of a field to the standing error, and returns its status. */
+clv_status error_in_field(const Layout *names, size_t index);
+
 #endif

@@ -26,6 +26,7 @@ struct Layout {
     clv_record_kind kind;
     int64_t size; /* structs: bytes in one; components: the length of the axis */
     int depth;    /* 1, plus that of the deepest nested layout */
+    size_t longest_name;
     size_t slot_count;
     size_t *slots; /* a hash table of field numbers plus 1 */
     size_t count;
@@ -38,7 +39,16 @@ const Layout *layout_new(clv_record_kind kind, int64_t size, size_t count, const
 /* The number of the field named by the first `length` bytes of `name`, or -1. */
 int64_t layout_find(const Layout *layout, const char *name, size_t length);
 
+/* Refuses a depth past CLV_MAX_NESTING. */
+clv_status layout_check_depth(int depth);
+
 bool layout_equal(const Layout *a, const Layout *b);
+
+/* The bytes in one element of a struct's member. */
+int64_t field_item_size(const Field *field);
+
+/* Whether every byte of a struct belongs to a numeric member. */
+bool layout_is_gapless(const Layout *layout);
 
 typedef struct LayoutText {
     char text[160];

@@ -60,6 +60,14 @@ static inline const Shape *value_shape(Value value) {
     return value.columns ? &value.columns->shape : &value.node->shape;
 }
 
+/* The number of axes that come before the own axes of each field. */
+static inline int value_record_rank(Value value) {
+    return value_shape(value)->rank - (value_kind(value) == CLV_COMPONENTS);
+}
+
+/* Those axes. */
+Shape value_record_shape(Value value);
+
 void value_retain(Value value);
 void value_release(Value value);
 bool value_is_stored(Value value);
@@ -67,15 +75,31 @@ bool value_is_stored(Value value);
 /* Columns with the names of `names`, a layout of any kind, and one value for each. */
 Value value_columns(const Layout *names, const Shape *shape, const Value *values);
 
+/* The same, with the longest shape of at most `max_rank` axes that the values all start with. */
+Value value_columns_sharing(const Layout *names, int max_rank, const Value *values);
+
 /* A view of field number `index`. */
 Value value_field(Value value, size_t index);
+
+/* Each field of a value that has names, in pool memory. */
+Value *value_fields(Value value);
+
+/* The same value around other nodes: `replace` is given each node that it holds, which for structs
+ * is the one for their first bytes. */
+Value value_replace_nodes(Value value, Node *(*replace)(Node *node, void *argument),
+                          void *argument);
 
 /* `value` through a movement from its shape. Components keep their names only if the movement
  * leaves the last axis as it is. */
 Value value_view(Value value, const Map *movement);
 
+Value value_reshape(Value value, const Shape *shape);
+
+/* The widest unsigned type that structs can be moved in. */
+clv_dtype structs_word_type(Value structs);
+
 /* All the bytes of structs, as a stored array of unsigned words with one more axis. */
-Node *structs_words(Value structs);
+Node *structs_words(Value structs, clv_dtype word);
 
 typedef struct Leaves {
     Node **nodes;

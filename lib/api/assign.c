@@ -1,0 +1,129 @@
+/* Assignments, updates and accumulations, and their explanations. */
+#include "api/check.h"
+#include "api/handle.h"
+#include "api/statement.h"
+#include "exec/explain.h"
+
+typedef clv_status (*Runner)(Executor *executor, const Statement *statement);
+
+static clv_status run_assignments(Executor *executor, const Statement *statement) {
+    return exec_assign(executor, statement->count, statement->assignments);
+}
+
+static clv_status run_updates(Executor *executor, const Statement *statement) {
+    for (size_t k = 0; k < statement->count; k++)
+        TRY(exec_require_distinct(executor, statement->assignments[k].destination));
+    return run_assignments(executor, statement);
+}
+
+static clv_status run_accumulations(Executor *executor, const Statement *statement) {
+    /* The fields of a record are added one at a time, so every source is read beforehand. */
+    for (size_t k = 0; statement->count > 1 && k < statement->count; k++) {
+        Assignment *pair = &statement->assignments[k];
+        if (pair->destination->storage->read_only)
+            return error_set(CLV_ERR_READ_ONLY, "the destination is a read-only buffer");
+        pair->source = exec_copy(executor, pair->source);
+        if (!pair->source)
+            return error_status();
+    }
+    for (size_t k = 0; k < statement->count; k++)
+        TRY(exec_accumulate(executor, statement->assignments[k]));
+    return CLV_OK;
+}
+
+static const Runner runners[] = {[PAIR_ASSIGN] = run_assignments,
+                                 [PAIR_ACCUMULATE] = run_accumulations,
+                                 [PAIR_UPDATE] = run_updates};
+
+static clv_status run_statement(PairRule rule, size_t count, clv_array *const *dsts,
+                                clv_array *const *srcs) {
+    if (count == 0)
+        return CLV_OK;
+    Call call;
+    if (!call_begin(&call, count, srcs) || !call_begin_in(&call, call.context, count, dsts))
+        return error_status();
+    Statement statement;
+    statement_start(&statement, rule);
+    clv_status status = CLV_OK;
+    for (size_t k = 0; k < count && !status; k++)
+        status = pair_values(&statement.pairing, dsts[k]->value, srcs[k]->value);
+    return call_finish(&call, status ? status : runners[rule](call.executor, &statement));
+}
+
+clv_status clv_assign(clv_array *dst, clv_array *src) {
+    return run_statement(PAIR_ASSIGN, 1, &dst, &src);
+}
+
+clv_status clv_assign_many(size_t count, clv_array *const *dsts, clv_array *const *srcs) {
+    return run_statement(PAIR_ASSIGN, count, dsts, srcs);
+}
+
+clv_status clv_update(clv_array *dst, clv_array *(*operation)(clv_array *, clv_array *),
+                      clv_array *src) {
+    if (!handle_present(dst) || !handle_present(src))
+        return error_status();
+    if (!operation)
+        return error_set(CLV_ERR_ARGUMENT, "the operation is NULL");
+    clv_array *result = operation(dst, src);
+    clv_status status = run_statement(PAIR_UPDATE, 1, &dst, &result);
+    if (result != dst && result != src)
+        clv_release(result);
+    return status;
+}
+
+clv_status clv_accumulate(clv_array *dst, clv_array *src) {
+    return run_statement(PAIR_ACCUMULATE, 1, &dst, &src);
+}
+
+/* Makes the context of `a` describe its work in place of doing it. */
+static clv_status explain_begin(const clv_array *a, FILE *stream, Explanation *explanation) {
+    if (!handle_present(a))
+        return error_status();
+    TRY(check_pointer(stream, "the stream"));
+    *explanation = (Explanation){.stream = stream};
+    a->context->executor.explanation = explanation;
+    return CLV_OK;
+}
+
+static clv_status explain_end(const clv_array *a, clv_status status) {
+    Executor *executor = &a->context->executor;
+    const Explanation *explanation = executor->explanation;
+    executor->explanation = NULL;
+    TRY(status);
+    explain_totals(explanation);
+    if (fflush(explanation->stream) != 0 || ferror(explanation->stream))
+        return error_set(CLV_ERR_FILE, "the explanation could not be written to its stream");
+    return CLV_OK;
+}
+
+static clv_status explain_statement(PairRule rule, size_t count, clv_array *const *dsts,
+                                    clv_array *const *srcs, FILE *stream) {
+    if (count == 0)
+        return CLV_OK;
+    Explanation explanation;
+    TRY(check_pointer(srcs, "the list of arrays"));
+    TRY(explain_begin(srcs[0], stream, &explanation));
+    return explain_end(srcs[0], run_statement(rule, count, dsts, srcs));
+}
+
+clv_status clv_explain(clv_array *dst, clv_array *src, FILE *stream) {
+    return explain_statement(PAIR_ASSIGN, 1, &dst, &src, stream);
+}
+
+clv_status clv_explain_many(size_t count, clv_array *const *dsts, clv_array *const *srcs,
+                            FILE *stream) {
+    return explain_statement(PAIR_ASSIGN, count, dsts, srcs, stream);
+}
+
+clv_status clv_explain_accumulate(clv_array *dst, clv_array *src, FILE *stream) {
+    return explain_statement(PAIR_ACCUMULATE, 1, &dst, &src, stream);
+}
+
+clv_status clv_explain_copy(clv_array *a, FILE *stream) {
+    Explanation explanation;
+    TRY(explain_begin(a, stream, &explanation));
+    clv_array *copy = clv_copy(a);
+    clv_status status = copy ? CLV_OK : error_status();
+    clv_release(copy);
+    return explain_end(a, status);
+}

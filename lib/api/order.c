@@ -1,0 +1,85 @@
+/* Sorting, searching and counting. */
+#include "graph/order.h"
+
+#include "api/check.h"
+#include "api/handle.h"
+#include "api/take.h"
+#include "base/integer.h"
+#include "graph/elementwise.h"
+#include "graph/sequence.h"
+
+clv_array *clv_argsort(clv_array *a, int axis) {
+    Call call;
+    if (!call_begin_along(&call, a, &axis))
+        return NULL;
+    return call_return_node(&call, node_argsort(handle_node(a), axis));
+}
+
+/* A view of the operand's present value, so gradients flow back through the order. */
+clv_array *clv_sort(clv_array *a, int axis) {
+    Call call;
+    if (!call_begin_along(&call, a, &axis))
+        return NULL;
+    Node *values = node_snapshot(node_strong(handle_node(a)));
+    IndexMode mode = clv_size(a) == clv_dim(a, axis) ? INDEX_PERMUTATION : INDEX_VALID;
+    return call_return(&call, value_take_along(call.executor, value_plain(values), axis,
+                                               node_argsort(values, axis), mode));
+}
+
+static Node *search(const Executor *executor, Node *sorted, Node *values, bool right) {
+    if (!sorted || !values)
+        return NULL;
+    if (sorted->shape.rank != 1)
+        return error_null(CLV_ERR_SHAPE, "searchsorted searches a vector, not shape %s",
+                          shape_text(&sorted->shape).text);
+    /* NumPy compares even a Python number at its full precision here. */
+    clv_dtype dtype = dtype_promote(sorted->dtype, values->dtype);
+    if (dtype_needs_fp64(dtype) && !executor->capabilities->fp64)
+        dtype = node_result_type(2, (Node *[]){sorted, values});
+    return node_search(sorted, values, dtype, right);
+}
+
+clv_array *clv_searchsorted(clv_array *sorted, clv_array *values, bool right) {
+    Call call;
+    if (!call_begin(&call, CLV_ARRAYS(sorted, values)))
+        return NULL;
+    return call_return_node(&call,
+                            search(call.executor, handle_node(sorted), handle_node(values), right));
+}
+
+static Node *count_bins(Executor *executor, Node *bins, Node *weights, int64_t min_length) {
+    if (!bins || !weights)
+        return NULL;
+    if (bins->shape.rank != 1 || !shape_equal(&bins->shape, &weights->shape))
+        return error_null(CLV_ERR_SHAPE,
+                          "bincount takes a vector and weights of its shape, not %s and %s",
+                          shape_text(&bins->shape).text, shape_text(&weights->shape).text);
+    if (bins->dtype == CLV_BOOL)
+        bins = node_cast(bins, CLV_U8);
+    int64_t greatest;
+    Shape shape;
+    if (check_shape(1, &min_length, &shape) ||
+        read_greatest(executor, bins, "the numbers to count", &greatest))
+        return NULL;
+    shape.dims[0] = int_max(min_length, greatest + 1);
+    AxisIndex index = capture_axis(executor, &shape, 0, bins, INDEX_VALID);
+    const Map *places = move_gather(&shape, 1, &index, &index.shape, 0);
+    return node_from_parts(NODE_SCATTER, weights->dtype, &shape, 1, &weights, &places);
+}
+
+clv_array *clv_bincount(clv_array *a, int64_t min_length) {
+    Call call;
+    if (!call_begin(&call, 1, &a))
+        return NULL;
+    Node *ones = node_filled(CLV_I64, value_shape(a->value), node_integer(1));
+    return call_return_node(&call, count_bins(call.executor, handle_node(a), ones, min_length));
+}
+
+clv_array *clv_bincount_weighted(clv_array *a, clv_array *weights, int64_t min_length) {
+    Call call;
+    if (!call_begin(&call, CLV_ARRAYS(a, weights)))
+        return NULL;
+    bool single = !call.executor->capabilities->fp64 && clv_dtype_of(weights) == CLV_F32;
+    Node *addends = node_cast(handle_node(weights), single ? CLV_F32 : CLV_F64);
+    return call_return_node(&call, count_bins(call.executor, handle_node(a), addends, min_length));
+}

@@ -1,0 +1,231 @@
+/* Making records of each kind, converting between them, and reaching their fields. */
+#include "api/check.h"
+#include "api/handle.h"
+#include "api/statement.h"
+#include "graph/elementwise.h"
+#include "graph/packing.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+clv_array *clv_structs_zeros(clv_context *ctx, const clv_struct *type, int rank,
+                             const int64_t *dims) {
+    Call call;
+    Shape shape;
+    if (!handle_present(ctx) || check_shape(rank, dims, &shape) ||
+        !call_begin_in(&call, ctx, 0, NULL))
+        return NULL;
+    return call_return(&call, zeroed_structs(call.executor, check_struct(type), &shape));
+}
+
+clv_array *clv_structs_from_host(clv_context *ctx, const clv_struct *type, int rank,
+                                 const int64_t *dims, const void *data) {
+    Call call;
+    Shape shape;
+    if (!handle_present(ctx) || check_shape(rank, dims, &shape) ||
+        !call_begin_in(&call, ctx, 0, NULL))
+        return NULL;
+    const Layout *layout = check_struct(type);
+    if (layout && layout->size > 0 && shape_count(&shape) > 0 && check_pointer(data, "the data"))
+        layout = NULL;
+    return call_return(&call, upload_structs(call.executor, layout, &shape, data));
+}
+
+static bool begin_with_fields(Call *call, clv_array *records) {
+    return handle_present(records) && !check_has_fields(records->value) &&
+           call_begin(call, 1, &records);
+}
+
+clv_array *clv_structs(clv_array *records) {
+    Call call;
+    if (!begin_with_fields(&call, records))
+        return NULL;
+    Value value = records->value;
+    return call_return(&call, copy_to_structs(call.executor, value, pack_as_struct(value)));
+}
+
+clv_array *clv_structs_as(clv_array *records, const clv_struct *type) {
+    Call call;
+    if (!begin_with_fields(&call, records))
+        return NULL;
+    return call_return(&call, copy_to_structs(call.executor, records->value, check_struct(type)));
+}
+
+static Value named_columns(const char *const *names, size_t count, clv_array *const *arrays) {
+    const Value *values = names ? handle_values(count, arrays) : NULL;
+    Field *fields = values ? pool_array(count, sizeof *fields) : NULL;
+    if (!fields)
+        return NO_VALUE;
+    for (size_t k = 0; k < count; k++) {
+        if (check_pointer(names[k], "a field's name"))
+            return NO_VALUE;
+        fields[k].name = names[k];
+    }
+    return value_columns_sharing(layout_new(CLV_COLUMNS, 0, count, fields), CLV_MAX_RANK, values);
+}
+
+clv_array *clv_columns(const char *names, size_t count, clv_array *const *values) {
+    Call call;
+    if (!call_begin(&call, count, values))
+        return NULL;
+    return call_return(&call, named_columns(check_name_list(names, count), count, values));
+}
+
+clv_array *clv_columns_named(const char *const *names, size_t count, clv_array *const *values) {
+    Call call;
+    if (!call_begin(&call, count, values))
+        return NULL;
+    check_pointer(names, "the list of names");
+    return call_return(&call, named_columns(names, count, values));
+}
+
+/* A view of each field, at every level, as a column. */
+static Value spread_fields(Value value) {
+    if (!value.layout)
+        return value;
+    Value *fields = value_fields(value);
+    for (size_t k = 0; fields && k < value.layout->count; k++)
+        if (value_kind(value) == CLV_COMPONENTS || value_is_record(fields[k]))
+            fields[k] = spread_fields(fields[k]);
+    Shape shape = value_record_shape(value);
+    return value_columns(value.layout, &shape, fields);
+}
+
+clv_array *clv_to_columns(clv_array *records) {
+    Call call;
+    if (!begin_with_fields(&call, records))
+        return NULL;
+    return call_return(&call, copy_value(call.executor, spread_fields(records->value)));
+}
+
+/* Each part is a statement of its own, so any number of them share a few small kernels. */
+static Value copy_to_components(Executor *executor, Value records) {
+    Leaves leaves;
+    const Layout *layout = pack_as_components(records);
+    if (!layout || value_leaves(records, &leaves))
+        return NO_VALUE;
+    clv_dtype dtype = leaves.count > 0 ? node_result_type(leaves.count, leaves.nodes) : CLV_F64;
+    Node *vector = exec_allocate(executor, dtype, &(Shape){1, {layout->size}});
+    int64_t start = 0;
+    for (size_t k = 0; vector && k < leaves.count; k++) {
+        PoolMark mark = pool_mark();
+        Node *leaf = leaves.nodes[k];
+        Node *part = node_view(vector, map_dense(&leaf->shape, start, 1));
+        if (assign_value(executor, value_plain(part), value_plain(leaf)))
+            return NO_VALUE;
+        start += shape_count(&leaf->shape);
+        pool_drain(mark);
+    }
+    return value_labelled(vector, layout);
+}
+
+clv_array *clv_to_components(clv_array *records) {
+    Call call;
+    if (!begin_with_fields(&call, records))
+        return NULL;
+    Value value = records->value;
+    /* A stack of component vectors is a record, whose parts gain the stack's axes. */
+    if (value_kind(value) == CLV_COMPONENTS)
+        value = spread_fields(value);
+    return call_return(&call, copy_to_components(call.executor, value));
+}
+
+static clv_array *components_of(clv_array *columns) {
+    clv_array *components = clv_to_components(columns);
+    clv_release(columns);
+    return components;
+}
+
+clv_array *clv_components(const char *names, size_t count, clv_array *const *values) {
+    return components_of(clv_columns(names, count, values));
+}
+
+clv_array *clv_components_named(const char *const *names, size_t count, clv_array *const *values) {
+    return components_of(clv_columns_named(names, count, values));
+}
+
+static const Layout *layout_of_parts(size_t count, const clv_part *parts) {
+    if (count > 0 && check_pointer(parts, "the list of parts"))
+        return NULL;
+    Field *fields = pool_array(count, sizeof *fields);
+    if (!fields)
+        return NULL;
+    Shape whole = {1, {0}};
+    for (size_t k = 0; k < count; k++) {
+        fields[k] = (Field){.name = parts[k].name, .offset = whole.dims[0]};
+        if (check_pointer(parts[k].name, "a part's name") ||
+            check_shape(parts[k].rank, parts[k].dims, &fields[k].shape))
+            return NULL;
+        whole.dims[0] += shape_count(&fields[k].shape);
+        if (shape_check(&whole))
+            return NULL;
+    }
+    return layout_new(CLV_COMPONENTS, whole.dims[0], count, fields);
+}
+
+static Value labelled(Node *node, const Layout *layout) {
+    if (!node || !layout)
+        return NO_VALUE;
+    if (node->shape.rank == 0 || node->shape.dims[node->shape.rank - 1] != layout->size)
+        return error_value(CLV_ERR_SHAPE,
+                           "the parts need a last axis of length %" PRId64 ", but the shape is %s",
+                           layout->size, shape_text(&node->shape).text);
+    return value_labelled(node, layout);
+}
+
+clv_array *clv_label(clv_array *a, size_t count, const clv_part *parts) {
+    Call call;
+    if (!call_begin(&call, 1, &a))
+        return NULL;
+    return call_return(&call, labelled(handle_node(a), layout_of_parts(count, parts)));
+}
+
+clv_array *clv_label_like(clv_array *a, clv_array *like) {
+    Call call;
+    if (!call_begin(&call, CLV_ARRAYS(a, like)))
+        return NULL;
+    if (value_kind(like->value) != CLV_COMPONENTS)
+        return call_return(&call, error_value(CLV_ERR_TYPE, "`like` is not a component vector"));
+    return call_return(&call, labelled(handle_node(a), like->value.layout));
+}
+
+clv_array *clv_unlabel(clv_array *a) {
+    Call call;
+    return call_begin(&call, 1, &a) ? call_return_node(&call, handle_node(a)) : NULL;
+}
+
+/* The field named by the longest start of `*path` that ends at a dot or at the end. Moves `*path`
+ * past the dot, or sets it to NULL at the end. */
+static Value follow_path(Value value, const char **path) {
+    const char *name = *path;
+    if (!value.layout)
+        return error_value(CLV_ERR_NAME, "there is no field '%s' in a plain %s array", name,
+                           dtypes[value.node->dtype].name);
+    for (const char *end = name + strlen(name); end;
+         end = memrchr(name, '.', (size_t)(end - name))) {
+        int64_t index = layout_find(value.layout, name, (size_t)(end - name));
+        if (index >= 0) {
+            *path = *end ? end + 1 : NULL;
+            return value_field(value, (size_t)index);
+        }
+    }
+    return error_value(CLV_ERR_NAME, "there is no field '%s' among %s", name,
+                       layout_text(value.layout).text);
+}
+
+clv_array *clv_field(clv_array *a, const char *path) {
+    Call call;
+    if (!call_begin(&call, 1, &a))
+        return NULL;
+    Value value = check_pointer(path, "the field's name") ? NO_VALUE : a->value;
+    while (path && !value_failed(value))
+        value = follow_path(value, &path);
+    return call_return_view(&call, value);
+}
+
+clv_array *clv_field_at(clv_array *a, int64_t index) {
+    Call call;
+    if (!handle_present(a) || check_field_number(a->value, index) || !call_begin(&call, 1, &a))
+        return NULL;
+    return call_return_view(&call, value_field(a->value, (size_t)index));
+}

@@ -1,0 +1,175 @@
+/* Reductions, comparisons within a tolerance, and running totals. */
+#include "api/check.h"
+#include "api/handle.h"
+#include "graph/sequence.h"
+#include "graph/statistics.h"
+
+#include <math.h>
+
+static clv_array *reduce(Node *(*reduction)(Reducing), clv_array *a, int count, const int64_t *axes,
+                         bool keepdims, double parameter) {
+    Call call;
+    Reducing of = {.parameter = parameter};
+    if (!handle_present(a) || check_axes(count, axes, clv_rank(a), &of.axes) ||
+        !call_begin(&call, 1, &a))
+        return NULL;
+    of.node = node_snapshot(node_strong(handle_node(a)));
+    Node *result = of.node ? reduction(of) : NULL;
+    if (!result)
+        return call_return_node(&call, NULL);
+    Shape shape = shape_without_axes(&result->shape, keepdims ? 0 : of.axes);
+    const Layout *names = a->value.layout;
+    if (names && axes_have(of.axes, clv_rank(a) - 1))
+        names = NULL;
+    return call_return(&call, value_labelled(node_reshape(result, &shape), names));
+}
+
+clv_array *clv_sum(clv_array *a) {
+    return clv_sum_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_sum_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_sum, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_prod(clv_array *a) {
+    return clv_prod_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_prod_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_prod, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_min(clv_array *a) {
+    return clv_min_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_min_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_min, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_max(clv_array *a) {
+    return clv_max_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_max_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_max, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_argmin(clv_array *a) {
+    return clv_argmin_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_argmin_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_argmin, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_argmax(clv_array *a) {
+    return clv_argmax_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_argmax_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_argmax, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_mean(clv_array *a) {
+    return clv_mean_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_mean_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_mean, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_var(clv_array *a) {
+    return clv_var_axes(a, CLV_ALL_AXES, false, 0);
+}
+
+clv_array *clv_var_axes(clv_array *a, int count, const int64_t *axes, bool keepdims, double ddof) {
+    return reduce(reduce_var, a, count, axes, keepdims, ddof);
+}
+
+clv_array *clv_std(clv_array *a) {
+    return clv_std_axes(a, CLV_ALL_AXES, false, 0);
+}
+
+clv_array *clv_std_axes(clv_array *a, int count, const int64_t *axes, bool keepdims, double ddof) {
+    return reduce(reduce_std, a, count, axes, keepdims, ddof);
+}
+
+clv_array *clv_any(clv_array *a) {
+    return clv_any_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_any_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_any, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_all(clv_array *a) {
+    return clv_all_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_all_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_all, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_count_nonzero(clv_array *a) {
+    return clv_count_nonzero_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_count_nonzero_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_count_nonzero, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_norm(clv_array *a) {
+    return clv_norm_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_norm_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_norm, a, count, axes, keepdims, 2);
+}
+
+clv_array *clv_logsumexp(clv_array *a) {
+    return clv_logsumexp_axes(a, CLV_ALL_AXES, false);
+}
+
+clv_array *clv_logsumexp_axes(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_logsumexp, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_vector_norm(clv_array *a, int count, const int64_t *axes, bool keepdims,
+                           double order) {
+    if (isnan(order))
+        return error_null(CLV_ERR_ARGUMENT, "the order of a norm can't be NaN");
+    return reduce(reduce_norm, a, count, axes, keepdims, order);
+}
+
+static Node *compare_closely(Node *const *operands, const void *closeness) {
+    return node_isclose(operands[0], operands[1], closeness);
+}
+
+clv_array *clv_isclose(clv_array *a, clv_array *b, double rtol, double atol, bool equal_nan) {
+    return handles_apply(compare_closely, &(Closeness){rtol, atol, equal_nan}, CLV_ARRAYS(a, b));
+}
+
+clv_array *clv_allclose(clv_array *a, clv_array *b, double rtol, double atol, bool equal_nan) {
+    clv_array *close = clv_isclose(a, b, rtol, atol, equal_nan);
+    clv_array *all = clv_all(close);
+    clv_release(close);
+    return all;
+}
+
+static clv_array *running(Reduction reduction, clv_array *a, int axis) {
+    Call call;
+    if (!call_begin_along(&call, a, &axis))
+        return NULL;
+    const Layout *names = axis < clv_rank(a) - 1 ? a->value.layout : NULL;
+    return call_return(&call, value_labelled(node_running(handle_node(a), reduction, axis), names));
+}
+
+clv_array *clv_cumsum(clv_array *a, int axis) {
+    return running(REDUCE_SUM, a, axis);
+}
+
+clv_array *clv_cumprod(clv_array *a, int axis) {
+    return running(REDUCE_PRODUCT, a, axis);
+}

@@ -1,0 +1,126 @@
+#include "api/statement.h"
+
+#include "base/integer.h"
+#include "graph/sequence.h"
+
+#include <string.h>
+
+static clv_status add_assignment(Pairing *pairing, Node *destination, Node *source) {
+    Statement *statement = (Statement *)pairing;
+    statement->assignments = pool_grow(statement->assignments, statement->count,
+                                       &statement->capacity, sizeof(Assignment));
+    if (!statement->assignments)
+        return error_status();
+    statement->assignments[statement->count++] = (Assignment){destination, source};
+    return CLV_OK;
+}
+
+void statement_start(Statement *statement, PairRule rule) {
+    statement->pairing = (Pairing){rule, add_assignment};
+    statement->assignments = statement->first;
+    statement->count = 0;
+    statement->capacity = COUNT_OF(statement->first);
+}
+
+clv_status assign_value(Executor *executor, Value destination, Value source) {
+    Statement statement;
+    statement_start(&statement, PAIR_ASSIGN);
+    TRY(pair_values(&statement.pairing, destination, source));
+    return exec_assign(executor, statement.count, statement.assignments);
+}
+
+Value initialise(Executor *executor, Value destination, Value source) {
+    return assign_value(executor, destination, source) ? NO_VALUE : destination;
+}
+
+/* The structs whose bytes are those of a dense node. */
+static Value as_structs(const Node *bytes, const Layout *layout, const Shape *shape) {
+    if (!bytes)
+        return NO_VALUE;
+    const Map *starts = map_dense(shape, bytes->map->offset.base, layout->size);
+    return value_labelled(node_stored(bytes->storage, starts, CLV_U8), layout);
+}
+
+static clv_status shape_in_bytes(const Layout *layout, const Shape *shape, Shape *bytes) {
+    if (!layout)
+        return error_status();
+    *bytes = *shape;
+    bytes->dims[bytes->rank++] = layout->size;
+    return shape_check(bytes);
+}
+
+Value allocate_structs(Executor *executor, const Layout *layout, const Shape *shape) {
+    Shape bytes;
+    if (shape_in_bytes(layout, shape, &bytes))
+        return NO_VALUE;
+    return as_structs(exec_allocate(executor, CLV_U8, &bytes), layout, shape);
+}
+
+Value zeroed_structs(Executor *executor, const Layout *layout, const Shape *shape) {
+    Value structs = allocate_structs(executor, layout, shape);
+    if (value_failed(structs))
+        return NO_VALUE;
+    Node *words = structs_words(structs, structs_word_type(structs));
+    return assign_value(executor, value_plain(words), value_plain(node_weak_integer(0))) ? NO_VALUE
+                                                                                         : structs;
+}
+
+Value upload_structs(Executor *executor, const Layout *layout, const Shape *shape,
+                     const void *data) {
+    Shape bytes;
+    if (shape_in_bytes(layout, shape, &bytes))
+        return NO_VALUE;
+    return as_structs(exec_upload(executor, CLV_U8, &bytes, data), layout, shape);
+}
+
+Value allocate_like(Executor *executor, Value like) {
+    if (value_failed(like))
+        return NO_VALUE;
+    if (value_kind(like) == CLV_STRUCTS)
+        return zeroed_structs(executor, like.layout, value_shape(like));
+    if (!like.columns)
+        return value_labelled(exec_allocate(executor, like.node->dtype, value_shape(like)),
+                              like.layout);
+    Value *fields = value_fields(like);
+    for (size_t k = 0; fields && k < like.layout->count; k++) {
+        fields[k] = allocate_like(executor, fields[k]);
+        if (value_failed(fields[k]))
+            return NO_VALUE;
+    }
+    return value_columns(like.layout, value_shape(like), fields);
+}
+
+Value copy_value(Executor *executor, Value value) {
+    if (value_failed(value))
+        return NO_VALUE;
+    if (value.columns)
+        return initialise(executor, allocate_like(executor, value), value);
+    bool structs = value_kind(value) == CLV_STRUCTS;
+    Node *node = structs ? structs_words(value, structs_word_type(value)) : node_strong(value.node);
+    Node *copy = node ? exec_copy(executor, node) : NULL;
+    return structs ? as_structs(copy, value.layout, value_shape(value))
+                   : value_labelled(copy, value.layout);
+}
+
+/* The record's shape, less the axes that columns share but that `layout` gives to its members. */
+static Shape shape_for_structs(Value records, const Layout *layout) {
+    Shape shape = value_record_shape(records);
+    for (size_t k = 0; records.columns && k < layout->count; k++) {
+        const Field *member = &layout->fields[k];
+        int64_t found = layout_find(records.layout, member->name, strlen(member->name));
+        if (found >= 0) {
+            int rank = value_shape(records.columns->values[found])->rank - member->shape.rank;
+            shape.rank = (int)int_max(int_min(shape.rank, rank), 0);
+        }
+    }
+    return shape;
+}
+
+Value copy_to_structs(Executor *executor, Value records, const Layout *layout) {
+    if (!layout)
+        return NO_VALUE;
+    Shape shape = shape_for_structs(records, layout);
+    Value structs = layout_is_gapless(layout) ? allocate_structs(executor, layout, &shape)
+                                              : zeroed_structs(executor, layout, &shape);
+    return initialise(executor, structs, records);
+}

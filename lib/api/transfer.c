@@ -1,0 +1,168 @@
+/* Reading, writing, copying and converting.
+ *
+ * Kernels convert what is read and written. The host does so only for a single element, which is
+ * not worth a kernel, and for doubles on a device that has none. */
+#include "api/check.h"
+#include "api/handle.h"
+#include "api/statement.h"
+#include "base/element.h"
+#include "graph/elementwise.h"
+#include "graph/packing.h"
+
+#include <inttypes.h>
+
+clv_array *clv_from_host(clv_context *ctx, clv_dtype dtype, int rank, const int64_t *dims,
+                         const void *data) {
+    Call call;
+    Shape shape;
+    if (!handle_present(ctx) || check_dtype(dtype) || check_shape(rank, dims, &shape) ||
+        (shape_count(&shape) > 0 && check_pointer(data, "the data")) ||
+        !call_begin_in(&call, ctx, 0, NULL))
+        return NULL;
+    return call_return_node(&call, exec_upload(call.executor, dtype, &shape, data));
+}
+
+static clv_status check_host_memory(const Shape *shape, int64_t item_size, const void *memory,
+                                    size_t bytes) {
+    size_t needed;
+    if (__builtin_mul_overflow(shape_count(shape), item_size, &needed) || needed != bytes)
+        return error_set(CLV_ERR_ARGUMENT,
+                         "%zu bytes were given for shape %s with elements of %" PRId64 " bytes",
+                         bytes, shape_text(shape).text, item_size);
+    return bytes > 0 ? check_pointer(memory, "the host memory") : CLV_OK;
+}
+
+/* The numeric array of a transfer whose arguments are in order. */
+static Node *checked_node(const clv_array *a, clv_dtype dtype, const void *memory, size_t bytes) {
+    Node *node = handle_node(a);
+    if (!node || check_dtype(dtype) ||
+        check_host_memory(&node->shape, dtypes[dtype].size, memory, bytes))
+        return NULL;
+    return node;
+}
+
+/* The layout of the host's structs in a transfer whose arguments are in order. */
+static const Layout *checked_structs(Value value, const void *memory, size_t bytes) {
+    if (!value_is_record(value))
+        return error_null(CLV_ERR_TYPE, "CLV_RECORD is for structs and columns, but this is %s",
+                          dtypes[value.node->dtype].name);
+    const Layout *layout = value.columns ? pack_as_struct(value) : value.layout;
+    return layout && !check_host_memory(value_shape(value), layout->size, memory, bytes) ? layout
+                                                                                         : NULL;
+}
+
+static bool converts_on_host(const Executor *executor, const Node *node, clv_dtype host) {
+    return node->dtype != host && (shape_count(&node->shape) == 1 ||
+                                   (dtype_needs_fp64(host) && !executor->capabilities->fp64));
+}
+
+static clv_status read_node(Executor *executor, Node *node, clv_dtype dtype, void *out) {
+    Node *converted = node_cast(node, dtype);
+    if (!converted)
+        return error_status();
+    if (converted->constant) {
+        element_store(dtype, out, number_from_scalar(dtype, converted->value));
+        return CLV_OK;
+    }
+    if (node->weak || !converts_on_host(executor, node, dtype))
+        return exec_read(executor, converted, out);
+    size_t count = (size_t)shape_count(&node->shape);
+    void *staged = pool_array(count, (size_t)node_item_size(node));
+    TRY(staged ? exec_read(executor, node, staged) : error_status());
+    elements_convert(count, node->dtype, staged, dtype, out);
+    return CLV_OK;
+}
+
+static clv_status read_structs(Executor *executor, Value value, void *out, size_t bytes) {
+    const Layout *layout = checked_structs(value, out, bytes);
+    if (layout && value.columns)
+        value = copy_to_structs(executor, value, layout);
+    Node *words =
+        layout && !value_failed(value) ? structs_words(value, structs_word_type(value)) : NULL;
+    return words ? exec_read(executor, words, out) : error_status();
+}
+
+clv_status clv_read(clv_array *a, clv_dtype dtype, void *out, size_t bytes) {
+    Call call;
+    if (!call_begin(&call, 1, &a))
+        return error_status();
+    if (dtype == CLV_RECORD)
+        return call_finish(&call, read_structs(call.executor, a->value, out, bytes));
+    Node *node = checked_node(a, dtype, out, bytes);
+    return call_finish(&call, node ? read_node(call.executor, node, dtype, out) : error_status());
+}
+
+clv_status clv_item(clv_array *a, double *out) {
+    if (!handle_present(a))
+        return error_status();
+    const Shape *shape = value_shape(a->value);
+    if (shape_count(shape) != 1)
+        return error_set(CLV_ERR_SHAPE, "an item needs one element, but the shape is %s",
+                         shape_text(shape).text);
+    return clv_read(a, CLV_F64, out, sizeof *out);
+}
+
+/* `data` has the node's type. Dense memory is written in place, with no kernel or temporary. */
+static clv_status write_same_type(Executor *executor, Node *node, const void *data) {
+    int size = node_item_size(node);
+    if (node->kind != NODE_STORED || node->storage->read_only || !map_is_dense(node->map, size))
+        return assign_value(executor, value_plain(node),
+                            value_plain(exec_upload(executor, node->dtype, &node->shape, data)));
+    int64_t bytes = shape_count(&node->shape) * size;
+    if (bytes == 0)
+        return CLV_OK;
+    watch_report_write(node->storage, node->map, size);
+    return device_write(executor->device, node->storage, node->map->offset.base, data, bytes);
+}
+
+static clv_status write_node(Executor *executor, Node *node, clv_dtype dtype, const void *data) {
+    if (node->dtype == dtype)
+        return write_same_type(executor, node, data);
+    if (!converts_on_host(executor, node, dtype))
+        return assign_value(executor, value_plain(node),
+                            value_plain(exec_upload(executor, dtype, &node->shape, data)));
+    /* The cast is only there to refuse what a kernel's conversion would. */
+    bool allowed = node_cast(node_constant(dtype, (Scalar){.real = 0, .imag = 0}), node->dtype);
+    size_t count = (size_t)shape_count(&node->shape);
+    void *staged = allowed ? pool_array(count, (size_t)node_item_size(node)) : NULL;
+    if (!staged)
+        return error_status();
+    elements_convert(count, dtype, data, node->dtype, staged);
+    return write_same_type(executor, node, staged);
+}
+
+static clv_status write_structs(Executor *executor, Value value, const void *data, size_t bytes) {
+    const Layout *layout = checked_structs(value, data, bytes);
+    if (!layout)
+        return error_status();
+    if (value.columns)
+        return assign_value(executor, value,
+                            upload_structs(executor, layout, value_shape(value), data));
+    Node *words = structs_words(value, structs_word_type(value));
+    return words ? write_same_type(executor, words, data) : error_status();
+}
+
+clv_status clv_write(clv_array *a, clv_dtype dtype, const void *data, size_t bytes) {
+    Call call;
+    if (!call_begin(&call, 1, &a))
+        return error_status();
+    if (dtype == CLV_RECORD)
+        return call_finish(&call, write_structs(call.executor, a->value, data, bytes));
+    Node *node = checked_node(a, dtype, data, bytes);
+    return call_finish(&call, node ? write_node(call.executor, node, dtype, data) : error_status());
+}
+
+clv_array *clv_copy(clv_array *a) {
+    Call call;
+    if (!call_begin(&call, 1, &a))
+        return NULL;
+    return call_return(&call, copy_value(call.executor, a->value));
+}
+
+static Node *convert(Node *const *operands, const void *dtype) {
+    return node_snapshot(node_cast(operands[0], *(const clv_dtype *)dtype));
+}
+
+clv_array *clv_astype(clv_array *a, clv_dtype dtype) {
+    return handle_present(a) && !check_dtype(dtype) ? handles_apply(convert, &dtype, 1, &a) : NULL;
+}

@@ -1,0 +1,12 @@
+/* Matrix products with NumPy's rules: NODE_MATMUL where CLBlast pays, else a fused reduction. */
+#ifndef CLVIEW_GRAPH_PRODUCT_H
+#define CLVIEW_GRAPH_PRODUCT_H
+
+#include "graph/node.h"
+
+/* Each checks the shapes. */
+Node *node_matmul(Node *a, Node *b);
+Node *node_dot(Node *a, Node *b);
+Node *node_outer(Node *a, Node *b);
+
+#endif

@@ -1,0 +1,210 @@
+#include "graph/statistics.h"
+
+#include "base/error.h"
+#include "graph/elementwise.h"
+#include "graph/sequence.h"
+
+#include <math.h>
+
+static bool is_inexact(clv_dtype dtype) {
+    return dtypes[dtype].kind == KIND_FLOAT || dtypes[dtype].kind == KIND_COMPLEX;
+}
+
+static clv_dtype total_type(clv_dtype dtype) {
+    if (is_inexact(dtype))
+        return dtype;
+    return dtypes[dtype].kind == KIND_UNSIGNED ? CLV_U64 : CLV_I64;
+}
+
+static clv_dtype mean_type(clv_dtype dtype) {
+    return is_inexact(dtype) ? dtype : CLV_F64;
+}
+
+/* `node` in the type that results of `dtype` are worked out in. */
+static Node *working(Node *node, clv_dtype dtype) {
+    return node_cast(node, dtype == CLV_F16 ? CLV_F32 : dtype);
+}
+
+/* How many elements go into each result. */
+static int64_t reduced_count(Reducing of) {
+    int64_t count = 1;
+    for (int axis = 0; axis < of.node->shape.rank; axis++)
+        if (axes_have(of.axes, axis))
+            count *= of.node->shape.dims[axis];
+    return count;
+}
+
+static Node *filled_result(Reducing of, clv_dtype dtype, Node *value) {
+    Shape shape = of.node->shape;
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (axes_have(of.axes, axis))
+            shape.dims[axis] = 1;
+    return node_filled(dtype, &shape, value);
+}
+
+static Node *fold(Node *node, Reduction reduction, AxisSet axes) {
+    return axes ? node_reduce(node, reduction, axes) : node;
+}
+
+static Node *total(Reducing of, Reduction reduction) {
+    clv_dtype dtype = total_type(of.node->dtype);
+    return node_cast(fold(working(of.node, dtype), reduction, of.axes), dtype);
+}
+
+Node *reduce_sum(Reducing of) {
+    return total(of, REDUCE_SUM);
+}
+
+Node *reduce_prod(Reducing of) {
+    return total(of, REDUCE_PRODUCT);
+}
+
+static Node *extreme(Reducing of, Reduction reduction, const char *name) {
+    if (!of.node)
+        return NULL;
+    if (reduced_count(of) == 0)
+        return error_null(CLV_ERR_SHAPE, "%s has no value over an empty axis, as in shape %s", name,
+                          shape_text(&of.node->shape).text);
+    if (!of.axes && reduction >= REDUCE_ARGMIN)
+        return filled_result(of, CLV_I64, node_integer(0));
+    return fold(of.node, reduction, of.axes);
+}
+
+Node *reduce_min(Reducing of) {
+    return extreme(of, REDUCE_MIN, "min");
+}
+
+Node *reduce_max(Reducing of) {
+    return extreme(of, REDUCE_MAX, "max");
+}
+
+Node *reduce_argmin(Reducing of) {
+    return extreme(of, REDUCE_ARGMIN, "argmin");
+}
+
+Node *reduce_argmax(Reducing of) {
+    return extreme(of, REDUCE_ARGMAX, "argmax");
+}
+
+/* The sum of `terms`, which have the operand's shape, over the count less `correction`. */
+static Node *average(Reducing of, Node *terms, double correction) {
+    double divisor = (double)reduced_count(of) - correction;
+    return node_binary(OP_DIVIDE, fold(terms, REDUCE_SUM, of.axes),
+                       node_weak_real(divisor < 0 ? 0 : divisor));
+}
+
+Node *reduce_mean(Reducing of) {
+    clv_dtype dtype = mean_type(of.node->dtype);
+    return node_cast(average(of, working(of.node, dtype), 0), dtype);
+}
+
+static Node *squared_magnitude(Node *node) {
+    if (!node || dtypes[node->dtype].kind != KIND_COMPLEX)
+        return node_unary(OP_SQUARE, node);
+    return node_binary(OP_ADD, node_unary(OP_SQUARE, node_unary(OP_REAL, node)),
+                       node_unary(OP_SQUARE, node_unary(OP_IMAG, node)));
+}
+
+/* Two passes: the mean of squares less the squared mean would cancel. */
+static Node *working_variance(Reducing of) {
+    Node *values = working(of.node, mean_type(of.node->dtype));
+    Node *deviations = node_binary(OP_SUBTRACT, values, average(of, values, 0));
+    return average(of, squared_magnitude(deviations), of.parameter);
+}
+
+static Node *as_real_result(Reducing of, Node *result) {
+    return node_cast(result, dtypes[mean_type(of.node->dtype)].real);
+}
+
+Node *reduce_var(Reducing of) {
+    return as_real_result(of, working_variance(of));
+}
+
+Node *reduce_std(Reducing of) {
+    return as_real_result(of, node_unary(OP_SQRT, working_variance(of)));
+}
+
+static Node *truth(Reducing of, Reduction reduction) {
+    if (reduced_count(of) == 0)
+        return filled_result(of, CLV_BOOL, node_integer(reduction == REDUCE_MIN));
+    return fold(node_cast(of.node, CLV_BOOL), reduction, of.axes);
+}
+
+Node *reduce_any(Reducing of) {
+    return truth(of, REDUCE_MAX);
+}
+
+Node *reduce_all(Reducing of) {
+    return truth(of, REDUCE_MIN);
+}
+
+Node *reduce_count_nonzero(Reducing of) {
+    return fold(node_cast(node_cast(of.node, CLV_BOOL), CLV_I64), REDUCE_SUM, of.axes);
+}
+
+static Node *working_norm(Reducing of) {
+    double order = of.parameter;
+    if (order == 0)
+        return reduce_count_nonzero(of);
+    Node *values = working(of.node, mean_type(of.node->dtype));
+    if (order == 2)
+        return node_unary(OP_SQRT, fold(squared_magnitude(values), REDUCE_SUM, of.axes));
+    Node *sizes = node_unary(OP_ABS, values);
+    /* The greatest of no magnitudes is 0, as their sum is. */
+    if (order == 1 || (order == INFINITY && reduced_count(of) == 0))
+        return fold(sizes, REDUCE_SUM, of.axes);
+    if (isinf(order))
+        return extreme((Reducing){sizes, of.axes, 0}, order > 0 ? REDUCE_MAX : REDUCE_MIN, "norm");
+    Node *sum = fold(node_binary(OP_POWER, sizes, node_weak_real(order)), REDUCE_SUM, of.axes);
+    return node_binary(OP_POWER, sum, node_weak_real(1 / order));
+}
+
+Node *reduce_norm(Reducing of) {
+    return as_real_result(of, working_norm(of));
+}
+
+Node *reduce_logsumexp(Reducing of) {
+    if (dtypes[of.node->dtype].kind == KIND_COMPLEX)
+        return error_null(CLV_ERR_TYPE, "logsumexp takes real numbers, not %s",
+                          dtypes[of.node->dtype].name);
+    clv_dtype dtype = mean_type(of.node->dtype);
+    Node *values = working(of.node, dtype);
+    /* Any shift gives the same value, so it has no gradient. An infinite one would give NaN. */
+    Node *shift = node_integer(0);
+    if (reduced_count(of) > 0) {
+        Node *peak = node_unary(OP_STOP_GRADIENT, fold(values, REDUCE_MAX, of.axes));
+        shift = node_where(node_unary(OP_ISFINITE, peak), peak, shift);
+    }
+    Node *powers = node_unary(OP_EXP, node_binary(OP_SUBTRACT, values, shift));
+    Node *logarithm = node_unary(OP_LOG, fold(powers, REDUCE_SUM, of.axes));
+    return node_cast(node_binary(OP_ADD, logarithm, shift), dtype);
+}
+
+Node *node_running(Node *node, Reduction reduction, int axis) {
+    if (!node)
+        return NULL;
+    clv_dtype dtype = total_type(node->dtype);
+    Node *terms = working(node, dtype);
+    Node *scan = terms ? node_new(NODE_SCAN, terms->dtype, &terms->shape, 1, &terms) : NULL;
+    if (!scan)
+        return NULL;
+    scan->reduction = reduction;
+    scan->axis = axis;
+    return node_cast(scan, dtype);
+}
+
+Node *node_isclose(Node *a, Node *b, const Closeness *closeness) {
+    /* Integers would wrap when subtracted. */
+    if (!is_inexact(b->dtype))
+        b = node_binary(OP_MULTIPLY, b, node_real(1));
+    Node *slack =
+        node_binary(OP_MULTIPLY, node_weak_real(closeness->relative), node_unary(OP_ABS, b));
+    Node *within = node_binary(OP_LESS_EQUAL, node_unary(OP_ABS, node_binary(OP_SUBTRACT, a, b)),
+                               node_binary(OP_ADD, node_weak_real(closeness->absolute), slack));
+    Node *close = node_binary(OP_LOGICAL_AND, within, node_unary(OP_ISFINITE, b));
+    close = node_binary(OP_LOGICAL_OR, close, node_binary(OP_EQUAL, a, b));
+    if (!closeness->equal_nan)
+        return close;
+    Node *both_nan = node_binary(OP_LOGICAL_AND, node_unary(OP_ISNAN, a), node_unary(OP_ISNAN, b));
+    return node_binary(OP_LOGICAL_OR, close, both_nan);
+}

@@ -1,0 +1,41 @@
+/* NumPy's reductions and running totals, composed of NODE_REDUCE and NODE_SCAN.
+ *
+ * Each reduction keeps the reduced axes, with length 1, and has NumPy's result type. Its operand is
+ * a strong expression, never a stored node. */
+#ifndef CLVIEW_GRAPH_STATISTICS_H
+#define CLVIEW_GRAPH_STATISTICS_H
+
+#include "graph/node.h"
+
+typedef struct Reducing {
+    Node *node;
+    AxisSet axes;
+    double parameter; /* the correction of a variance, or the order of a norm */
+} Reducing;
+
+Node *reduce_sum(Reducing of);
+Node *reduce_prod(Reducing of);
+Node *reduce_min(Reducing of);
+Node *reduce_max(Reducing of);
+Node *reduce_argmin(Reducing of);
+Node *reduce_argmax(Reducing of);
+Node *reduce_mean(Reducing of);
+Node *reduce_var(Reducing of);
+Node *reduce_std(Reducing of);
+Node *reduce_any(Reducing of);
+Node *reduce_all(Reducing of);
+Node *reduce_count_nonzero(Reducing of);
+Node *reduce_norm(Reducing of);
+Node *reduce_logsumexp(Reducing of);
+
+/* `reduction` is a sum or a product. */
+Node *node_running(Node *node, Reduction reduction, int axis);
+
+typedef struct Closeness {
+    double relative, absolute;
+    bool equal_nan;
+} Closeness;
+
+Node *node_isclose(Node *a, Node *b, const Closeness *closeness);
+
+#endif

@@ -1,0 +1,55 @@
+/* Runs the tests of one executable, each between the same set-up and checks. */
+#include "support/support.h"
+
+#include "base/object.h"
+
+#include <stdlib.h>
+
+clv_context *ctx;
+
+static PoolMark mark;
+static clv_scope scope;
+
+static void begin_test(void) {
+    /* A test that failed did not reach end_test. */
+    pool_drain(mark);
+    clv_scope_end(scope);
+    clv_clear_error();
+    if (ctx)
+        scope = clv_scope_begin(ctx);
+}
+
+static void end_test(void) {
+    pool_drain(mark);
+    clv_scope_end(scope);
+    if (!ctx)
+        return;
+    EXPECT_OK(clv_sync(ctx));
+    ck_assert_int_eq(clv_counter(ctx, "handles"), 0);
+    ck_assert_int_eq(clv_counter(ctx, "device_bytes"), 0);
+}
+
+int main(void) {
+    TestList list = test_list();
+    mark = pool_mark();
+    if (list.needs_device && !(ctx = clv_open(NULL))) {
+        fprintf(stderr, "%s\n", clv_last_error());
+        return EXIT_FAILURE;
+    }
+    Suite *suite = suite_create(list.name);
+    for (size_t k = 0; k < list.count; k++) {
+        TCase *one = tcase_create(list.tests[k]->name);
+        tcase_add_checked_fixture(one, begin_test, end_test);
+        tcase_add_test(one, list.tests[k]);
+        suite_add_tcase(suite, one);
+    }
+    SRunner *runner = srunner_create(suite);
+    /* A child of a process that has started OpenCL hangs. */
+    srunner_set_fork_status(runner, CK_NOFORK);
+    srunner_run_all(runner, CK_ENV);
+    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
+    srunner_free(runner);
+    pool_drain(mark);
+    clv_close(ctx);
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
