@@ -72,3 +72,9 @@ python_env() {
     [[ -x $builds/venv/bin/pip ]] || /usr/bin/python3 -m venv "$builds/venv"
     "$python" -m pip install --quiet --disable-pip-version-check -r "${1:-$root/ci/requirements.txt}" >&2
 }
+
+# Sets $scratch to a new folder outside the checkout, which is removed on exit.
+make_scratch() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+}

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# The ./run of a folder made by ci/pack.sh.
+#   ./run            lists the devices, then runs the tests, the examples and the benchmark
+#   ./run COMMAND    runs one command with the packed libraries, as in: ./run clview selftest
+set -uo pipefail
+pack=$(cd "$(dirname "$0")" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+export PATH=$pack/bin:$pack/tests:$pack/examples:$PATH CK_FORK=no
+export LD_LIBRARY_PATH=$pack/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+# A driver may need the host's newer C++ runtime, so ours is used only if that one won't do.
+if [[ $(ldd "$pack/bin/clview" 2>&1) == *"not found"* ]]; then
+    LD_LIBRARY_PATH=$pack/lib/fallback:$LD_LIBRARY_PATH
+fi
+
+# Containers often have NVIDIA's OpenCL library without the file that registers it.
+if [[ -z ${OCL_ICD_VENDORS:-} && $(PATH=$PATH:/sbin ldconfig -p) == *libnvidia-opencl.so.1* ]] &&
+    ! grep -qrs nvidia /etc/OpenCL/vendors; then
+    export OCL_ICD_VENDORS=$scratch/vendors/
+    mkdir "$OCL_ICD_VENDORS"
+    echo libnvidia-opencl.so.1 >"$OCL_ICD_VENDORS/nvidia.icd"
+fi
+
+if (($#)); then
+    "$@"
+    exit
+fi
+
+clview devices || exit
+cd "$scratch" || exit
+failures=0
+for program in "$pack"/tests/* "$pack"/examples/*; do
+    if "$program" >log 2>&1; then
+        echo "passed  ${program#"$pack"/}"
+    else
+        echo "FAILED  ${program#"$pack"/}"
+        tail -n 30 log
+        failures=$((failures + 1))
+    fi
+done
+clview-bench || failures=$((failures + 1))
+echo "$failures failed"
+((failures == 0))

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Builds with AddressSanitizer, UndefinedBehaviorSanitizer and -Werror, and runs the tests.
+. "$(dirname "$0")/common.sh"
+
+build sanitize -DCMAKE_BUILD_TYPE=Debug -DCLVIEW_WERROR=ON \
+    -DCMAKE_C_FLAGS="-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer"
+export ASAN_OPTIONS=allocator_may_return_null=1:verify_asan_link_order=0
+export LSAN_OPTIONS=suppressions=$root/ci/leaks.supp:print_suppressions=0
+export UBSAN_OPTIONS=print_stacktrace=1
+# Open MPI leaks from modules that it has unloaded, which no suppression can name.
+run_tests sanitize --exclude-regex mpi "$@"

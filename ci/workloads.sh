@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Runs each of the benchmark's cases at a small size, for its check against plain C.
+. "$(dirname "$0")/common.sh"
+
+build release
+export XDG_CACHE_HOME=$builds/cache CLVIEW_CACHE=off
+"$builds/release/tools/clview-bench" --all --side 256 --runs 1
