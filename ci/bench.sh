@@ -4,6 +4,7 @@
 
 configure release
 cmake --build "$builds/release" -j "$jobs" --target clview_bench >&2
-python_env "$root/tools/bench/requirements.txt"
+requirements=$root/tools/bench/requirements.txt
+python_env
 "$python" "$root/tools/bench/compare.py" --program "$builds/release/tools/clview-bench" \
     --output "$builds/benchmark" "$@"

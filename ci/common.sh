@@ -5,6 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 builds=${CLVIEW_BUILD_DIR:-$root/build}
 jobs=$(nproc)
+requirements=$root/ci/requirements.txt
 
 # What building the library, the tool and the examples needs, and a device to run them on.
 build_packages=(build-essential cmake ninja-build pkg-config ocl-icd-opencl-dev pocl-opencl-icd
@@ -65,12 +66,12 @@ run_tests() {
     (cd "$builds/$1" && ctest -j "$jobs" --output-on-failure --no-tests=error "${@:2}")
 }
 
-# python_env [REQUIREMENTS]: sets $python to an interpreter that has the pinned packages.
+# Sets $python to an interpreter that has the packages in the file $requirements.
 python_env() {
     need python3 python3-venv
     python=$builds/venv/bin/python
     [[ -x $builds/venv/bin/pip ]] || /usr/bin/python3 -m venv "$builds/venv"
-    "$python" -m pip install --quiet --disable-pip-version-check -r "${1:-$root/ci/requirements.txt}" >&2
+    "$python" -m pip install --quiet --disable-pip-version-check -r "$requirements" >&2
 }
 
 # Sets $scratch to a new folder outside the checkout, which is removed on exit.

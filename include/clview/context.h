@@ -27,8 +27,9 @@ CLV_API clv_status clv_last_status(void);
 /** Forgets this thread's last failure. */
 CLV_API void clv_clear_error(void);
 
-/** A total ("launches", "builds", "bytes_to_host", "bytes_to_device") or a present amount
- * ("device_bytes", "handles"). Returns -1 on failure. */
+/** A total ("launches", "builds", "bytes_to_host", "bytes_to_device", "bytes_allocated") or a
+ * present amount ("device_bytes", "handles"). "bytes_allocated" counts every array and temporary
+ * that has been made, so it shows what a statement needed. Returns -1 on failure. */
 CLV_API int64_t clv_counter(clv_context *ctx, const char *name);
 
 /** An open scope. Its members are private. */

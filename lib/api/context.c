@@ -84,16 +84,20 @@ int64_t clv_counter(clv_context *ctx, const char *name) {
         const char *name;
         int64_t value;
     } counters[] = {
-        {"launches", device->launches},           {"builds", device->builds},
-        {"bytes_to_host", device->bytes_to_host}, {"bytes_to_device", device->bytes_to_device},
-        {"device_bytes", device->device_bytes},   {"handles", ctx->handle_count},
+        {"launches", device->launches},
+        {"builds", device->builds},
+        {"bytes_to_host", device->bytes_to_host},
+        {"bytes_to_device", device->bytes_to_device},
+        {"device_bytes", device->device_bytes},
+        {"handles", ctx->handle_count},
+        {"bytes_allocated", device->bytes_allocated},
     };
     for (size_t k = 0; k < COUNT_OF(counters); k++)
         if (strcmp(name, counters[k].name) == 0)
             return counters[k].value;
     error_set(CLV_ERR_NAME,
               "no counter is named '%s'; there are launches, builds, bytes_to_host, "
-              "bytes_to_device, device_bytes and handles",
+              "bytes_to_device, bytes_allocated, device_bytes and handles",
               name);
     return -1;
 }

@@ -195,5 +195,6 @@ Storage *device_allocate(Device *device, int64_t bytes) {
     allocation->storage.bytes = bytes;
     allocation->storage.buffer = allocation->block->buffer;
     device->counters.device_bytes += bytes;
+    device->counters.bytes_allocated += bytes;
     return &allocation->storage;
 }
