@@ -13,10 +13,12 @@
 #include <clview/context.h>
 #include <clview/create.h>
 #include <clview/devices.h>
+#include <clview/dlpack.h>
 #include <clview/elementwise.h>
 #include <clview/formula.h>
 #include <clview/function.h>
 #include <clview/grad.h>
+#include <clview/host.h>
 #include <clview/io.h>
 #include <clview/join.h>
 #include <clview/lists.h>

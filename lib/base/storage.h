@@ -13,6 +13,7 @@ typedef struct Storage {
     int alignment;         /* of its first byte: a power of two */
     bool foreign;          /* the application can reach it: never pooled, never assumed unchanged */
     bool read_only;        /* wrapped from a buffer that kernels may not write */
+    bool hidden_from_host; /* wrapped from a buffer that the host may not both read and write */
     struct Watch *watches; /* who must hear of writes: see view/watch.h */
     Object *captures;      /* index tables made from its elements; retained */
 } Storage;

@@ -48,14 +48,48 @@ static clv_status report_log(const Device *device, cl_program program) {
     return CLV_ERR_BUILD;
 }
 
-clv_status compiler_build(Device *device, const char *source, cl_program *program) {
-    const char *dump_folder = getenv("CLVIEW_DUMP_KERNELS");
+static cl_int build_program(const Device *device, cl_program program) {
+    return clBuildProgram(program, 1, &device->properties.id, build_options(device), NULL, NULL);
+}
+
+static clv_status build_from_source(Device *device, const char *source, cl_program *program) {
     cl_int code = CL_SUCCESS;
     *program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
     TRY(runtime_acquired("clCreateProgramWithSource", code));
-    code = clBuildProgram(*program, 1, &device->properties.id, build_options(device), NULL, NULL);
+    code = build_program(device, *program);
     if (code == CL_BUILD_PROGRAM_FAILURE)
         return report_log(device, *program);
-    TRY(runtime_check("clBuildProgram", code));
+    return runtime_check("clBuildProgram", code);
+}
+
+/* NULL, which is no error, if the cache has no binary that the driver accepts. */
+static cl_program build_from_cache(Device *device, Digest digest) {
+    size_t bytes = 0;
+    unsigned char *binary = binaries_load(&device->binaries, digest, &bytes);
+    if (!binary)
+        return NULL;
+    cl_program program =
+        clCreateProgramWithBinary(device->context, 1, &device->properties.id, &bytes,
+                                  &(const unsigned char *){binary}, NULL, NULL);
+    free(binary);
+    if (!program)
+        return NULL;
+    runtime_acquired("clCreateProgramWithBinary", CL_SUCCESS);
+    if (build_program(device, program) == CL_SUCCESS)
+        return program;
+    release_program(program);
+    return NULL;
+}
+
+clv_status compiler_build(Device *device, const char *source, Build *build) {
+    /* The digest would not cover a file that a user's function includes. */
+    if (device->binaries.limit > 0 && !strstr(source, "#include")) {
+        build->digest = binaries_digest(&device->properties, build_options(device), source);
+        build->program = build_from_cache(device, build->digest);
+        build->worth_saving = !build->program;
+    }
+    if (!build->program)
+        TRY(build_from_source(device, source, &build->program));
+    const char *dump_folder = getenv("CLVIEW_DUMP_KERNELS");
     return dump_folder && *dump_folder ? dump_source(dump_folder, source) : CLV_OK;
 }

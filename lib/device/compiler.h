@@ -2,10 +2,16 @@
 #ifndef CLVIEW_DEVICE_COMPILER_H
 #define CLVIEW_DEVICE_COMPILER_H
 
+#include "device/binaries.h"
 #include "device/device.h"
-#include "device/runtime.h"
 
-/* The caller releases `*program`, even after a failure. */
-clv_status compiler_build(Device *device, const char *source, cl_program *program);
+typedef struct Build {
+    cl_program program;
+    Digest digest;
+    bool worth_saving; /* the disk cache is on, and lacks it */
+} Build;
+
+/* The caller releases the program, even after a failure. */
+clv_status compiler_build(Device *device, const char *source, Build *build);
 
 #endif

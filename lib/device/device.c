@@ -1,4 +1,6 @@
+#include "device/blas.h"
 #include "device/discovery.h"
+#include "device/sharing.h"
 #include "device/state.h"
 
 #include <stdlib.h>
@@ -11,7 +13,10 @@ static Device *device_new(const Properties *properties) {
     memset(device, 0, sizeof *device);
     device->properties = *properties;
     device->memory.idle_limit = properties->info.memory_bytes / 8;
-    return device;
+    if (binaries_configure(&device->binaries) == CLV_OK)
+        return device;
+    free(device);
+    return NULL;
 }
 
 static clv_status create_queue(Device *device) {
@@ -35,11 +40,57 @@ Device *device_open(const char *choice) {
     return device;
 }
 
+static clv_status query_queue(cl_command_queue queue, cl_command_queue_info name, size_t bytes,
+                              void *value) {
+    return runtime_check("clGetCommandQueueInfo",
+                         clGetCommandQueueInfo(queue, name, bytes, value, NULL));
+}
+
+static clv_status describe_queue(cl_command_queue queue, Properties *properties) {
+    cl_command_queue_properties flags = 0;
+    TRY(query_queue(queue, CL_QUEUE_PROPERTIES, sizeof flags, &flags));
+    if (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        return error_set(CLV_ERR_ARGUMENT, "the queue is out-of-order; clview needs an in-order "
+                                           "queue, and clv_wait_for_events links it to others");
+    cl_device_id id = NULL;
+    TRY(query_queue(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id));
+    return properties_read(id, properties);
+}
+
+static clv_status adopt_queue(Device *device, cl_command_queue queue) {
+    cl_context context = NULL;
+    TRY(query_queue(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context));
+    TRY(runtime_acquired("clRetainContext", clRetainContext(context)));
+    device->context = context;
+    TRY(runtime_acquired("clRetainCommandQueue", clRetainCommandQueue(queue)));
+    device->queue.handle = queue;
+    return CLV_OK;
+}
+
+Device *device_open_queue(cl_command_queue queue) {
+    Properties properties;
+    Device *device = describe_queue(queue, &properties) ? NULL : device_new(&properties);
+    if (device && adopt_queue(device, queue) != CLV_OK) {
+        device_close(device);
+        return NULL;
+    }
+    return device;
+}
+
+cl_command_queue device_queue(const Device *device) {
+    return device->queue.handle;
+}
+
+int device_index(const Device *device) {
+    return discovery_index(device->properties.id);
+}
+
 void device_close(Device *device) {
     if (!device)
         return;
     queue_settle(&device->queue);
     programs_release(device);
+    blas_forget(device);
     memory_trim(device, 0);
     release_queue(device->queue.handle);
     release_context(device->context);

@@ -162,6 +162,16 @@ clv_status discovery_choose(const char *choice, Properties *chosen) {
     return status;
 }
 
+int discovery_index(cl_device_id id) {
+    PoolMark mark = pool_mark();
+    DeviceList list = list_devices();
+    int index = (int)list.count - 1;
+    while (index > 0 && list.items[index].id != id)
+        index--;
+    pool_drain(mark);
+    return index;
+}
+
 int device_count(void) {
     PoolMark mark = pool_mark();
     size_t count = list_devices().count;

@@ -7,4 +7,7 @@
 /* `choice` as for clv_open. */
 clv_status discovery_choose(const char *choice, Properties *chosen);
 
+/* As device_index. */
+int discovery_index(cl_device_id id);
+
 #endif

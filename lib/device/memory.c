@@ -1,4 +1,5 @@
 #include "base/integer.h"
+#include "device/sharing.h"
 #include "device/state.h"
 
 #include <inttypes.h>
@@ -150,14 +151,23 @@ static Block *new_block(Device *device, const Block *wanted) {
     return block;
 }
 
+static int64_t largest_block(const Device *device) {
+    return device->properties.info.buffer_bytes / GRANULE * GRANULE;
+}
+
+clv_status memory_check_size(const Device *device, int64_t bytes) {
+    if (bytes <= largest_block(device))
+        return CLV_OK;
+    return error_set(CLV_ERR_MEMORY,
+                     "an array of %" PRId64 " bytes does not fit in device memory: the largest "
+                     "buffer on %s is %" PRId64 " bytes",
+                     bytes, device->properties.info.name, largest_block(device));
+}
+
 static Block *take_block(Device *device, int64_t bytes) {
-    int64_t largest = device->properties.info.buffer_bytes / GRANULE * GRANULE;
-    if (bytes > largest)
-        return error_null(CLV_ERR_MEMORY,
-                          "an array of %" PRId64 " bytes does not fit in device memory: the "
-                          "largest buffer on %s is %" PRId64 " bytes",
-                          bytes, device->properties.info.name, largest);
-    Block wanted = block_for(bytes, largest);
+    if (memory_check_size(device, bytes) != CLV_OK)
+        return NULL;
+    Block wanted = block_for(bytes, largest_block(device));
     Block *idle = device->memory.by_class[wanted.size_class];
     if (!idle)
         return new_block(device, &wanted);
@@ -173,6 +183,8 @@ static void finish_allocation(void *self) {
     Device *device = allocation->device;
     Memory *memory = &device->memory;
     device->counters.device_bytes -= allocation->storage.bytes;
+    if (allocation->storage.foreign)
+        sharing_forget(device, &allocation->storage);
     if (allocation->storage.foreign || allocation->block->bytes > memory->idle_limit) {
         free_block(memory, allocation->block);
         return;

@@ -21,6 +21,9 @@ typedef struct Memory {
     uint64_t generation;
 } Memory;
 
+/* Refuses a size past the largest buffer. */
+clv_status memory_check_size(const Device *device, int64_t bytes);
+
 /* Frees idle buffers until they total at most `bytes`. */
 void memory_trim(Device *device, int64_t bytes);
 

@@ -1,13 +1,15 @@
-#include "device/compiler.h"
 #include "device/state.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
+/* Bounds the time that closing takes. Later runs save the rest. */
+enum { MAX_SAVED_PROGRAMS = 32 };
+
 static void free_program(Program *program) {
     release_kernel(program->kernel);
-    release_program(program->program);
+    release_program(program->build.program);
     free(program);
 }
 
@@ -27,8 +29,23 @@ static Program **least_recently_used(ProgramCache *cache) {
     return oldest;
 }
 
+/* PoCL compiles a kernel for its group size at the first launch, and once more, for any size, when
+ * asked for the binary. Asking last keeps that cost from delaying any result, and gives a binary
+ * that holds both. */
+static void save_binaries(Device *device) {
+    int saved = 0;
+    for (int i = 0; i < PROGRAM_BUCKETS; i++)
+        for (Program *program = device->programs.buckets[i]; program; program = program->next)
+            if (program->build.worth_saving && saved < MAX_SAVED_PROGRAMS)
+                saved +=
+                    binaries_save(&device->binaries, program->build.digest, program->build.program);
+    if (saved > 0)
+        binaries_trim(&device->binaries);
+}
+
 void programs_release(Device *device) {
     ProgramCache *cache = &device->programs;
+    save_binaries(device);
     for (int i = 0; i < PROGRAM_BUCKETS; i++)
         while (cache->buckets[i])
             evict(cache, &cache->buckets[i]);
@@ -49,9 +66,9 @@ Program *device_find_program(Device *device, const void *key, size_t key_bytes) 
 }
 
 static clv_status create_kernel(Device *device, Program *program, const char *source) {
-    TRY(compiler_build(device, source, &program->program));
+    TRY(compiler_build(device, source, &program->build));
     cl_int code = CL_SUCCESS;
-    program->kernel = clCreateKernel(program->program, "run", &code);
+    program->kernel = clCreateKernel(program->build.program, "run", &code);
     TRY(runtime_acquired("clCreateKernel", code));
     code =
         clGetKernelWorkGroupInfo(program->kernel, device->properties.id, CL_KERNEL_WORK_GROUP_SIZE,

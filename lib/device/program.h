@@ -2,15 +2,14 @@
 #ifndef CLVIEW_DEVICE_PROGRAM_H
 #define CLVIEW_DEVICE_PROGRAM_H
 
-#include "device/device.h"
-#include "device/runtime.h"
+#include "device/compiler.h"
 
 enum { MAX_PROGRAMS = 1024, PROGRAM_BUCKETS = 2 * MAX_PROGRAMS, REMEMBERED_BUFFERS = 32 };
 
 struct Program {
     Program *next; /* in its bucket */
     uint64_t hash, last_use;
-    cl_program program;
+    Build build;
     cl_kernel kernel;
     size_t group_limit;
     /* The kernel's first arguments, as set while Memory.generation had this value. */
@@ -27,6 +26,7 @@ typedef struct ProgramCache {
     uint64_t uses;
 } ProgramCache;
 
+/* Also saves new binaries to the disk cache. The queue must be idle. */
 void programs_release(Device *device);
 
 #endif

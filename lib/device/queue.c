@@ -1,9 +1,9 @@
+#include "device/sharing.h"
 #include "device/state.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum { BATCH_COMMANDS = 256, BATCH_STAGED_BYTES = 4 << 20, LARGEST_STAGED_WRITE = 256 << 10 };
+enum { BATCH_COMMANDS = 256, BATCH_STAGED_BYTES = 4 << 20 };
 
 static bool succeeded(Queue *queue, cl_int code) {
     if (queue->failure == CL_SUCCESS)
@@ -25,8 +25,11 @@ static bool await_previous(Queue *queue) {
     return !queue->previous.end || succeeded(queue, clWaitForEvents(1, &queue->previous.end));
 }
 
-/* For when every command is known to have ended. */
 static void retire_all(Queue *queue) {
+    if (queue->barrier)
+        succeeded(queue, clWaitForEvents(1, &queue->barrier));
+    release_event(queue->barrier);
+    queue->barrier = NULL;
     await_previous(queue);
     retire(&queue->previous);
     retire(&queue->current);
@@ -60,7 +63,8 @@ void queue_submitted(Queue *queue) {
         end_batch(queue);
 }
 
-static clv_status report_failure(Queue *queue) {
+clv_status queue_drained(Queue *queue) {
+    retire_all(queue);
     cl_int code = queue->failure;
     queue->failure = CL_SUCCESS;
     return runtime_check("work in the queue", code);
@@ -68,59 +72,26 @@ static clv_status report_failure(Queue *queue) {
 
 clv_status device_sync(Device *device) {
     queue_settle(&device->queue);
-    return report_failure(&device->queue);
+    return queue_drained(&device->queue);
 }
 
-clv_status device_read(Device *device, Storage *from, int64_t offset, void *to, int64_t bytes) {
-    if (bytes == 0)
-        return device_sync(device);
-    cl_int code = CL_SUCCESS;
-    for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
-        code = clEnqueueReadBuffer(device->queue.handle, from->buffer, CL_TRUE, (size_t)offset,
-                                   (size_t)bytes, to, 0, NULL, NULL);
-    TRY(runtime_check("clEnqueueReadBuffer", code));
-    device->counters.bytes_to_host += bytes;
-    retire_all(&device->queue);
-    return report_failure(&device->queue);
-}
-
-static clv_status enqueue_write(Device *device, Storage *to, int64_t offset, const void *from,
-                                int64_t bytes, cl_bool blocking) {
-    cl_int code = CL_SUCCESS;
-    for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
-        code = clEnqueueWriteBuffer(device->queue.handle, to->buffer, blocking, (size_t)offset,
-                                    (size_t)bytes, from, 0, NULL, NULL);
-    TRY(runtime_check("clEnqueueWriteBuffer", code));
-    device->counters.bytes_to_device += bytes;
-    return CLV_OK;
-}
-
-/* Copying a little is cheaper than waiting for all the work ahead of it. */
-static clv_status write_staged(Device *device, Storage *to, int64_t offset, const void *from,
-                               int64_t bytes) {
-    Staged *staged = memory_resize(NULL, sizeof *staged + (size_t)bytes);
-    if (!staged)
-        return error_status();
-    memcpy(staged->bytes, from, (size_t)bytes);
-    if (enqueue_write(device, to, offset, staged->bytes, bytes, CL_FALSE) != CLV_OK) {
-        free(staged);
-        return error_status();
-    }
-    Batch *batch = &device->queue.current;
-    staged->next = batch->staged;
-    batch->staged = staged;
-    batch->staged_bytes += bytes;
-    queue_submitted(&device->queue);
-    return CLV_OK;
-}
-
-clv_status device_write(Device *device, Storage *to, int64_t offset, const void *from,
-                        int64_t bytes) {
-    if (bytes == 0)
+clv_status device_await_events(Device *device, size_t count, const cl_event *events) {
+    if (count == 0)
         return CLV_OK;
-    if (bytes <= LARGEST_STAGED_WRITE)
-        return write_staged(device, to, offset, from, bytes);
-    TRY(enqueue_write(device, to, offset, from, bytes, CL_TRUE));
+    Queue *queue = &device->queue;
+    cl_event barrier = NULL;
+    TRY(runtime_acquired(
+        "clEnqueueBarrierWithWaitList",
+        clEnqueueBarrierWithWaitList(queue->handle, (cl_uint)count, events, &barrier)));
+    release_event(queue->barrier);
+    queue->barrier = barrier;
+    queue_submitted(queue);
+    return CLV_OK;
+}
+
+clv_status device_record_event(Device *device, cl_event *event) {
+    TRY(runtime_check("clEnqueueMarkerWithWaitList",
+                      clEnqueueMarkerWithWaitList(device->queue.handle, 0, NULL, event)));
     queue_submitted(&device->queue);
     return CLV_OK;
 }

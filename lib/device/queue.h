@@ -24,11 +24,15 @@ typedef struct Batch {
 typedef struct Queue {
     cl_command_queue handle;
     Batch current, previous;
-    cl_int failure; /* the first one not yet reported */
+    cl_event barrier; /* behind the last events of the application that the queue waits for */
+    cl_int failure;   /* the first one not yet reported */
 } Queue;
 
 /* Call after each command that was enqueued without waiting. Starts it. */
 void queue_submitted(Queue *queue);
+
+/* For when every command is known to have ended. Reports a failure among them. */
+clv_status queue_drained(Queue *queue);
 
 /* Waits for every command. */
 void queue_settle(Queue *queue);

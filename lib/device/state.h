@@ -7,12 +7,17 @@
 #include "device/properties.h"
 #include "device/queue.h"
 
+typedef struct Share Share;
+
 struct Device {
     Properties properties;
     cl_context context;
     Queue queue;
     Memory memory;
     ProgramCache programs;
+    BinaryCache binaries;
+    Share *shares; /* one for each foreign storage */
+    bool used_blas;
     Counters counters;
 };
 

@@ -1,0 +1,30 @@
+/** @file
+ * Exchanging arrays with other libraries through DLPack, without a copy.
+ *
+ * The members of a tensor are declared in `<dlpack/dlpack.h>`.
+ */
+#ifndef CLVIEW_DLPACK_H
+#define CLVIEW_DLPACK_H
+
+#include <clview/types.h>
+
+struct DLManagedTensor;
+
+/** A stored array on the elements of `tensor`: kDLOpenCL memory as for clv_wrap_buffer(), or kDLCPU
+ * memory as for clv_wrap_host().
+ *
+ * On success clview owns the tensor, and calls its deleter once it is no longer needed. After a
+ * failure the tensor is still the caller's. */
+CLV_API clv_array *clv_from_dlpack(clv_context *ctx, struct DLManagedTensor *tensor);
+
+/** A kDLOpenCL tensor on the elements of `a`, a writable numeric view that strides can describe.
+ *
+ * Waits for pending work. The tensor keeps the buffer alive, even past clv_close(), until its
+ * deleter is called, from any thread. */
+CLV_API struct DLManagedTensor *clv_to_dlpack(clv_array *a);
+
+/** clv_to_dlpack() as a kDLCPU tensor, on a device that shares the host's memory. After any later
+ * statement on the array, call clv_sync() before the host touches it. */
+CLV_API struct DLManagedTensor *clv_to_dlpack_host(clv_array *a);
+
+#endif

@@ -1,0 +1,179 @@
+#include "device/binaries.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { DEFAULT_MEBIBYTES = 256, MAX_SIZE_DIGITS = 9, NAME_DIGITS = 32 };
+
+/* The binary follows it. */
+typedef struct Header {
+    Digest digest;
+    uint64_t bytes, checksum;
+} Header;
+
+typedef struct Path {
+    char text[PATH_MAX];
+} Path;
+
+static bool set_folder(BinaryCache *cache, const char *variable, const char *below) {
+    const char *base = secure_getenv(variable);
+    return base && base[0] == '/' &&
+           snprintf(cache->folder, sizeof cache->folder, "%s/%s", base, below) <
+               (int)sizeof cache->folder;
+}
+
+clv_status binaries_configure(BinaryCache *cache) {
+    const char *setting = getenv("CLVIEW_CACHE");
+    int64_t mebibytes = DEFAULT_MEBIBYTES;
+    if (setting && *setting) {
+        size_t digits = strspn(setting, "0123456789");
+        if (strcasecmp(setting, "off") != 0 && (setting[digits] || digits > MAX_SIZE_DIGITS))
+            return error_set(CLV_ERR_ARGUMENT,
+                             "CLVIEW_CACHE must be off or a size in MiB, not \"%s\"", setting);
+        mebibytes = strtoll(setting, NULL, 10);
+    }
+    bool placed =
+        set_folder(cache, "XDG_CACHE_HOME", "clview") || set_folder(cache, "HOME", ".cache/clview");
+    cache->limit = placed ? mebibytes << 20 : 0;
+    return CLV_OK;
+}
+
+Digest binaries_digest(const Properties *properties, const char *options, const char *source) {
+    const clv_device_info *info = &properties->info;
+    char builder[sizeof *info + sizeof properties->version + 128];
+    snprintf(builder, sizeof builder, "%s\n%s\n%s\n%s\n%s", info->platform, info->name,
+             info->driver, properties->version, options);
+    return XXH3_128bits_withSeed(source, strlen(source), XXH3_64bits(builder, strlen(builder)));
+}
+
+static Path path_of(const BinaryCache *cache, Digest digest, const char *suffix) {
+    Path path;
+    snprintf(path.text, sizeof path.text, "%s/%016" PRIx64 "%016" PRIx64 ".%.6s", cache->folder,
+             digest.high64, digest.low64, suffix);
+    return path;
+}
+
+static unsigned char *read_checked(int file, Digest digest, size_t *bytes) {
+    struct stat status;
+    Header header;
+    if (fstat(file, &status) != 0 || read(file, &header, sizeof header) != sizeof header ||
+        !XXH128_isEqual(header.digest, digest) || header.bytes == 0 ||
+        header.bytes != (uint64_t)status.st_size - sizeof header)
+        return NULL;
+    *bytes = header.bytes;
+    unsigned char *binary = malloc(*bytes);
+    if (binary && read(file, binary, *bytes) == (ssize_t)*bytes &&
+        XXH3_64bits(binary, *bytes) == header.checksum)
+        return binary;
+    free(binary);
+    return NULL;
+}
+
+unsigned char *binaries_load(const BinaryCache *cache, Digest digest, size_t *bytes) {
+    int file = open(path_of(cache, digest, "bin").text, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return NULL;
+    unsigned char *binary = read_checked(file, digest, bytes);
+    futimens(file, NULL); /* tells binaries_trim that it is in use */
+    close(file);
+    return binary;
+}
+
+static void make_folders(const char *folder) {
+    Path path;
+    snprintf(path.text, sizeof path.text, "%s/", folder);
+    for (char *slash = strchr(path.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path.text, S_IRWXU);
+        *slash = '/';
+    }
+}
+
+static bool write_binary(int file, Digest digest, cl_program program) {
+    size_t bytes = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL) || !bytes)
+        return false;
+    Header *header = malloc(sizeof *header + bytes);
+    if (!header)
+        return false;
+    unsigned char *binary = (unsigned char *)(header + 1);
+    bool done = !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+    if (done) {
+        *header = (Header){digest, bytes, XXH3_64bits(binary, bytes)};
+        done = write(file, header, sizeof *header + bytes) == (ssize_t)(sizeof *header + bytes);
+    }
+    free(header);
+    return done;
+}
+
+bool binaries_save(const BinaryCache *cache, Digest digest, cl_program program) {
+    /* The file comes first: a binary can be costly to get, and the folder may be read-only. */
+    make_folders(cache->folder);
+    Path draft = path_of(cache, digest, "XXXXXX");
+    int file = mkostemp(draft.text, O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool written = write_binary(file, digest, program);
+    if (close(file) == 0 && written && rename(draft.text, path_of(cache, digest, "bin").text) == 0)
+        return true;
+    unlink(draft.text);
+    return false;
+}
+
+typedef struct Entry {
+    const char *name;
+    int64_t bytes;
+    struct timespec used;
+} Entry;
+
+/* Drafts count too, so that those of a killed process go in the end. */
+static int is_cache_file(const struct dirent *file) {
+    return strspn(file->d_name, "0123456789abcdef") == NAME_DIGITS &&
+           file->d_name[NAME_DIGITS] == '.';
+}
+
+static int newest_first(const void *left, const void *right) {
+    struct timespec a = ((const Entry *)left)->used, b = ((const Entry *)right)->used;
+    if (a.tv_sec != b.tv_sec)
+        return a.tv_sec < b.tv_sec ? 1 : -1;
+    return (a.tv_nsec < b.tv_nsec) - (a.tv_nsec > b.tv_nsec);
+}
+
+static void delete_oldest(int folder, struct dirent **files, size_t count, int64_t limit) {
+    Entry *entries = malloc(count * sizeof *entries);
+    if (!entries)
+        return;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct stat status;
+        if (fstatat(folder, files[i]->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+            entries[found++] = (Entry){files[i]->d_name, status.st_size, status.st_mtim};
+    }
+    qsort(entries, found, sizeof *entries, newest_first);
+    int64_t total = 0;
+    for (size_t i = 0; i < found; i++) {
+        total += entries[i].bytes;
+        if (total > limit)
+            unlinkat(folder, entries[i].name, 0);
+    }
+    free(entries);
+}
+
+void binaries_trim(const BinaryCache *cache) {
+    int folder = open(cache->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    struct dirent **files = NULL;
+    int count = scandirat(folder, ".", &files, is_cache_file, NULL);
+    if (count > 0)
+        delete_oldest(folder, files, (size_t)count, cache->limit);
+    for (int i = 0; i < count; i++)
+        free(files[i]);
+    free(files);
+    close(folder);
+}

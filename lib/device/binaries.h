@@ -1,0 +1,35 @@
+/* The disk cache of program binaries.
+ *
+ * It only ever saves time: whatever goes wrong, nothing is reported and the program is built from
+ * source. A file is named by the digest of all that decides its contents, appears by rename, and
+ * reaches the driver only if its length and checksum are right. */
+#ifndef CLVIEW_DEVICE_BINARIES_H
+#define CLVIEW_DEVICE_BINARIES_H
+
+#include "device/properties.h"
+
+#include <limits.h>
+#include <xxhash.h>
+
+typedef struct BinaryCache {
+    int64_t limit; /* in bytes; 0 when the cache is off */
+    char folder[PATH_MAX - 64];
+} BinaryCache;
+
+typedef XXH128_hash_t Digest;
+
+/* Reads CLVIEW_CACHE, XDG_CACHE_HOME and HOME. Only a malformed CLVIEW_CACHE is an error. */
+clv_status binaries_configure(BinaryCache *cache);
+
+Digest binaries_digest(const Properties *properties, const char *options, const char *source);
+
+/* The binary, to be freed with free(), or NULL. */
+unsigned char *binaries_load(const BinaryCache *cache, Digest digest, size_t *bytes);
+
+/* `program` is built, for one device. Returns whether a file was added. */
+bool binaries_save(const BinaryCache *cache, Digest digest, cl_program program);
+
+/* Deletes the files unused for longest, until the rest are within the limit. */
+void binaries_trim(const BinaryCache *cache);
+
+#endif

@@ -1,0 +1,287 @@
+#include "device/sharing.h"
+
+#include "base/integer.h"
+#include "device/state.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* Memory that must go back to its owner when the last holder is done. */
+typedef struct Loan {
+    atomic_int holders;
+    void (*give_back)(void *);
+    void *owner;
+} Loan;
+
+/* The record of one foreign storage. */
+struct Share {
+    Share *next;
+    Storage *storage;
+    /* If it is known to be host memory: the address of byte 0, and the bytes that arrays use. */
+    uintptr_t base, begin, end;
+    Loan *loan;
+};
+
+typedef struct Wrapping {
+    Storage storage;
+    Device *device;
+} Wrapping;
+
+typedef struct BufferFacts {
+    cl_mem_object_type type;
+    cl_context context;
+    cl_mem parent;
+    cl_mem_flags flags;
+    size_t offset, bytes;
+    void *host;
+} BufferFacts;
+
+#define NO_REGION ((Region){NULL, 0, 0})
+
+static Share *share_of_buffer(const Device *device, const void *buffer) {
+    Share *share = device->shares;
+    while (share && share->storage->buffer != buffer)
+        share = share->next;
+    return share;
+}
+
+static Share *share_overlapping(const Device *device, uintptr_t begin, uintptr_t end) {
+    Share *share = device->shares;
+    while (share && (share->end <= begin || end <= share->begin))
+        share = share->next;
+    return share;
+}
+
+static Share *add_share(Device *device, Storage *storage) {
+    Share *share = storage ? memory_resize(NULL, sizeof *share) : NULL;
+    if (!share)
+        return NULL;
+    *share = (Share){.next = device->shares, .storage = storage};
+    device->shares = share;
+    storage->foreign = true;
+    return share;
+}
+
+static void place_on_host(Share *share, uintptr_t base, uintptr_t begin) {
+    share->base = base;
+    share->begin = begin;
+    share->end = base + (uintptr_t)share->storage->bytes;
+}
+
+static void release_loan(Loan *loan) {
+    if (!loan || atomic_fetch_sub(&loan->holders, 1) > 1)
+        return;
+    loan->give_back(loan->owner);
+    free(loan);
+}
+
+void sharing_forget(Device *device, Storage *storage) {
+    Share **link = &device->shares;
+    while (*link && (*link)->storage != storage)
+        link = &(*link)->next;
+    Share *share = *link;
+    if (!share)
+        return;
+    *link = share->next;
+    /* OpenCL keeps a buffer alive for pending commands, but not the memory behind it. */
+    if (share->base || share->loan)
+        queue_settle(&device->queue);
+    release_loan(share->loan);
+    free(share);
+}
+
+static void finish_wrapping(void *self) {
+    Wrapping *wrapping = self;
+    object_release(wrapping->storage.captures);
+    release_buffer(wrapping->storage.buffer);
+    wrapping->device->memory.generation++;
+    sharing_forget(wrapping->device, &wrapping->storage);
+}
+
+/* Takes over one reference to the buffer. */
+static Share *wrap(Device *device, cl_mem buffer, int64_t bytes) {
+    Wrapping *wrapping = object_new(sizeof *wrapping, finish_wrapping);
+    if (!wrapping) {
+        release_buffer(buffer);
+        return NULL;
+    }
+    wrapping->device = device;
+    wrapping->storage.buffer = buffer;
+    wrapping->storage.bytes = bytes;
+    wrapping->storage.alignment = device->properties.alignment;
+    return add_share(device, &wrapping->storage);
+}
+
+static clv_status read_facts(cl_mem buffer, BufferFacts *facts) {
+    const struct {
+        cl_mem_info name;
+        size_t bytes;
+        void *value;
+    } queries[] = {
+        {CL_MEM_TYPE, sizeof facts->type, &facts->type},
+        {CL_MEM_CONTEXT, sizeof(cl_context), &facts->context},
+        {CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &facts->parent},
+        {CL_MEM_FLAGS, sizeof facts->flags, &facts->flags},
+        {CL_MEM_OFFSET, sizeof facts->offset, &facts->offset},
+        {CL_MEM_SIZE, sizeof facts->bytes, &facts->bytes},
+        {CL_MEM_HOST_PTR, sizeof facts->host, &facts->host},
+    };
+    for (size_t i = 0; i < COUNT_OF(queries); i++)
+        TRY(runtime_check(
+            "clGetMemObjectInfo",
+            clGetMemObjectInfo(buffer, queries[i].name, queries[i].bytes, queries[i].value, NULL)));
+    return CLV_OK;
+}
+
+static clv_status check_facts(const Device *device, const BufferFacts *facts) {
+    if (facts->type != CL_MEM_OBJECT_BUFFER)
+        return error_set(CLV_ERR_ARGUMENT, "the cl_mem is an image or a pipe, not a buffer");
+    if (facts->context != device->context)
+        return error_set(CLV_ERR_ARGUMENT, "the buffer belongs to another OpenCL context; open "
+                                           "clview on one of its queues with clv_open_queue");
+    return CLV_OK;
+}
+
+static void *overlap_error(void) {
+    return error_null(CLV_ERR_ARGUMENT,
+                      "this host memory overlaps some that is wrapped already, without lying "
+                      "inside it; wrap the whole once, and take views of that");
+}
+
+static Share *wrap_root(Device *device, cl_mem root) {
+    BufferFacts facts;
+    if (read_facts(root, &facts) != CLV_OK)
+        return NULL;
+    if (facts.flags & CL_MEM_WRITE_ONLY)
+        return error_null(CLV_ERR_ARGUMENT, "the buffer is CL_MEM_WRITE_ONLY, and every array must "
+                                            "be readable; create it with CL_MEM_READ_WRITE");
+    uintptr_t host = facts.flags & CL_MEM_USE_HOST_PTR ? (uintptr_t)facts.host : 0;
+    if (host && share_overlapping(device, host, host + facts.bytes))
+        return error_null(CLV_ERR_ARGUMENT, "the buffer uses host memory that is wrapped already "
+                                            "through another buffer");
+    if (runtime_acquired("clRetainMemObject", clRetainMemObject(root)) != CLV_OK)
+        return NULL;
+    Share *share = wrap(device, root, (int64_t)facts.bytes);
+    if (!share)
+        return NULL;
+    share->storage->read_only = facts.flags & CL_MEM_READ_ONLY;
+    share->storage->hidden_from_host =
+        facts.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY);
+    if (host) {
+        place_on_host(share, host, host);
+        share->storage->alignment = (int)int_gcd(share->storage->alignment, (int64_t)host);
+    }
+    return share;
+}
+
+Region sharing_wrap_buffer(Device *device, cl_mem buffer) {
+    BufferFacts facts;
+    if (read_facts(buffer, &facts) != CLV_OK || check_facts(device, &facts) != CLV_OK)
+        return NO_REGION;
+    cl_mem root = facts.parent ? facts.parent : buffer;
+    Share *share = share_of_buffer(device, root);
+    if (!share && !(share = wrap_root(device, root)))
+        return NO_REGION;
+    /* The pool's buffers are longer than their arrays. */
+    int64_t start = (int64_t)facts.offset, available = int_max(0, share->storage->bytes - start);
+    return (Region){share->storage, start, int_min((int64_t)facts.bytes, available)};
+}
+
+static clv_status require_shared_memory(const Device *device) {
+    if (device->properties.info.shares_memory)
+        return CLV_OK;
+    return error_set(CLV_ERR_UNSUPPORTED,
+                     "%s does not share the host's memory; copy with clv_from_host and clv_read",
+                     device->properties.info.name);
+}
+
+/* Runtimes copy memory that is not aligned, so the buffer starts a little early, on the same page.
+ */
+static Share *wrap_host_range(Device *device, char *memory, int64_t bytes) {
+    int64_t lead = (int64_t)((uintptr_t)memory % (uintptr_t)device->properties.alignment);
+    if (memory_check_size(device, lead + bytes) != CLV_OK)
+        return NULL;
+    cl_int code = CL_SUCCESS;
+    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                   (size_t)(lead + bytes), memory - lead, &code);
+    if (runtime_acquired("clCreateBuffer", code) != CLV_OK)
+        return NULL;
+    Share *share = wrap(device, buffer, lead + bytes);
+    if (share)
+        place_on_host(share, (uintptr_t)(memory - lead), (uintptr_t)memory);
+    return share;
+}
+
+Region sharing_wrap_host(Device *device, void *memory, int64_t bytes) {
+    if (require_shared_memory(device) != CLV_OK)
+        return NO_REGION;
+    if (bytes == 0)
+        return (Region){device_allocate(device, 0), 0, 0};
+    uintptr_t begin = (uintptr_t)memory, end = begin + (uintptr_t)bytes;
+    Share *share = share_overlapping(device, begin, end);
+    if (!share)
+        share = wrap_host_range(device, memory, bytes);
+    else if (begin < share->begin || end > share->end)
+        share = overlap_error();
+    return share ? (Region){share->storage, (int64_t)(begin - share->base), bytes} : NO_REGION;
+}
+
+clv_status sharing_export(Device *device, Storage *storage) {
+    if (storage->foreign || !storage->buffer)
+        return CLV_OK;
+    return add_share(device, storage) ? CLV_OK : error_status();
+}
+
+/* A CPU device's buffer is ordinary memory, which stays where a mapping showed it to be. */
+static clv_status locate_on_host(Device *device, Share *share) {
+    cl_command_queue queue = device->queue.handle;
+    cl_mem buffer = share->storage->buffer;
+    cl_int code = CL_SUCCESS;
+    void *host =
+        clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 1, 0, NULL, NULL, &code);
+    TRY(runtime_check("clEnqueueMapBuffer", code));
+    TRY(runtime_check("clEnqueueUnmapMemObject",
+                      clEnqueueUnmapMemObject(queue, buffer, host, 0, NULL, NULL)));
+    place_on_host(share, (uintptr_t)host, (uintptr_t)host);
+    return CLV_OK;
+}
+
+char *sharing_export_to_host(Device *device, Storage *storage) {
+    if (require_shared_memory(device) != CLV_OK || sharing_export(device, storage) != CLV_OK)
+        return NULL;
+    Share *share = share_of_buffer(device, storage->buffer);
+    if ((!share->base && locate_on_host(device, share) != CLV_OK) || device_sync(device) != CLV_OK)
+        return NULL;
+    return (char *)share->base; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+clv_status sharing_adopt(Device *device, Storage *storage, void (*give_back)(void *), void *owner) {
+    Share *share = share_of_buffer(device, storage->buffer);
+    /* One owner is enough to keep the memory there. */
+    if (!share || share->loan) {
+        give_back(owner);
+        return CLV_OK;
+    }
+    share->loan = memory_resize(NULL, sizeof *share->loan);
+    if (!share->loan)
+        return error_status();
+    *share->loan = (Loan){1, give_back, owner};
+    return CLV_OK;
+}
+
+clv_status sharing_lease(Device *device, Storage *storage, Lease *lease) {
+    *lease = (Lease){0};
+    if (!storage->buffer)
+        return CLV_OK;
+    TRY(sharing_export(device, storage));
+    TRY(runtime_acquired("clRetainMemObject", clRetainMemObject(storage->buffer)));
+    *lease = (Lease){storage->buffer, share_of_buffer(device, storage->buffer)->loan};
+    if (lease->loan)
+        atomic_fetch_add(&lease->loan->holders, 1);
+    return CLV_OK;
+}
+
+void sharing_end_lease(Lease lease) {
+    release_buffer(lease.buffer);
+    release_loan(lease.loan);
+}

@@ -1,0 +1,84 @@
+/* Moving bytes between the host and a buffer. */
+#include "device/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_STAGED_WRITE = 256 << 10 };
+
+static clv_status copy_bytes(Device *device, Storage *from, int64_t from_offset, Storage *to,
+                             int64_t to_offset, int64_t bytes) {
+    if (!from || !to)
+        return error_status();
+    cl_int code = CL_SUCCESS;
+    for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
+        code =
+            clEnqueueCopyBuffer(device->queue.handle, from->buffer, to->buffer, (size_t)from_offset,
+                                (size_t)to_offset, (size_t)bytes, 0, NULL, NULL);
+    TRY(runtime_check("clEnqueueCopyBuffer", code));
+    queue_submitted(&device->queue);
+    return CLV_OK;
+}
+
+clv_status device_read(Device *device, Storage *from, int64_t offset, void *to, int64_t bytes) {
+    if (bytes == 0)
+        return device_sync(device);
+    if (from->hidden_from_host) {
+        Storage *relay = device_allocate(device, bytes);
+        TRY(copy_bytes(device, from, offset, relay, 0, bytes));
+        return device_read(device, relay, 0, to, bytes);
+    }
+    cl_int code = CL_SUCCESS;
+    for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
+        code = clEnqueueReadBuffer(device->queue.handle, from->buffer, CL_TRUE, (size_t)offset,
+                                   (size_t)bytes, to, 0, NULL, NULL);
+    TRY(runtime_check("clEnqueueReadBuffer", code));
+    device->counters.bytes_to_host += bytes;
+    return queue_drained(&device->queue);
+}
+
+static clv_status enqueue_write(Device *device, Storage *to, int64_t offset, const void *from,
+                                int64_t bytes, cl_bool blocking) {
+    cl_int code = CL_SUCCESS;
+    for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
+        code = clEnqueueWriteBuffer(device->queue.handle, to->buffer, blocking, (size_t)offset,
+                                    (size_t)bytes, from, 0, NULL, NULL);
+    TRY(runtime_check("clEnqueueWriteBuffer", code));
+    device->counters.bytes_to_device += bytes;
+    return CLV_OK;
+}
+
+/* Copying a little is cheaper than waiting for all the work ahead of it. */
+static clv_status write_staged(Device *device, Storage *to, int64_t offset, const void *from,
+                               int64_t bytes) {
+    Staged *staged = memory_resize(NULL, sizeof *staged + (size_t)bytes);
+    if (!staged)
+        return error_status();
+    memcpy(staged->bytes, from, (size_t)bytes);
+    if (enqueue_write(device, to, offset, staged->bytes, bytes, CL_FALSE) != CLV_OK) {
+        free(staged);
+        return error_status();
+    }
+    Batch *batch = &device->queue.current;
+    staged->next = batch->staged;
+    batch->staged = staged;
+    batch->staged_bytes += bytes;
+    queue_submitted(&device->queue);
+    return CLV_OK;
+}
+
+clv_status device_write(Device *device, Storage *to, int64_t offset, const void *from,
+                        int64_t bytes) {
+    if (bytes == 0)
+        return CLV_OK;
+    if (to->hidden_from_host) {
+        Storage *relay = device_allocate(device, bytes);
+        TRY(relay ? device_write(device, relay, 0, from, bytes) : error_status());
+        return copy_bytes(device, relay, 0, to, offset, bytes);
+    }
+    if (bytes <= LARGEST_STAGED_WRITE)
+        return write_staged(device, to, offset, from, bytes);
+    TRY(enqueue_write(device, to, offset, from, bytes, CL_TRUE));
+    queue_submitted(&device->queue);
+    return CLV_OK;
+}
