@@ -1,0 +1,161 @@
+"""Timing clview-bench and its rivals in turn, so that a machine's drift falls on all alike."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from rivals import RIVALS, Runner, make_problem, numpy_runner
+
+COPIES = ("copy", "copy-bare")
+
+
+@dataclass
+class Settings:
+    program: Path
+    side: int
+    rounds: int
+    runs: int
+    rivals: list[str]
+
+
+@dataclass
+class Result:
+    """One of clview-bench's cases."""
+
+    name: str
+    ms: float
+    bytes: int
+    launches: int
+    temporary_bytes: int
+    copy_rate: float = 0  # the faster plain copy's GB/s, measured in the same rounds
+    rivals: dict[str, float] = field(default_factory=dict)  # their milliseconds
+
+    @property
+    def rate(self) -> float:
+        return 1e-6 * self.bytes / self.ms
+
+    @property
+    def copy_share(self) -> float:
+        return self.rate / self.copy_rate
+
+    @property
+    def best_rival(self) -> str:
+        return min(self.rivals, key=self.rivals.__getitem__)
+
+    @property
+    def lead(self) -> float:
+        return self.rivals[self.best_rival] / self.ms
+
+
+class Server:
+    """A clview-bench process that keeps its arrays between timings."""
+
+    def __init__(self, settings: Settings) -> None:
+        options = ["--serve", f"--side={settings.side}", f"--runs={settings.runs}"]
+        self.process = subprocess.Popen(
+            [str(settings.program), *options],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.device = self.read_line().removeprefix("# ")
+        self.read_line()  # the column headings
+        self.latest: dict[str, Result] = {}
+
+    def read_line(self) -> str:
+        assert self.process.stdout
+        line: str = self.process.stdout.readline()
+        if not line:
+            sys.exit(f"clview-bench ended with status {self.process.wait()}")
+        return line.strip()
+
+    def time(self, name: str) -> float:
+        print(name, file=self.process.stdin, flush=True)
+        _, ms, _, moved, launches, temporary = self.read_line().split()
+        self.latest[name] = Result(name, float(ms), int(moved), int(launches), int(temporary))
+        return float(ms)
+
+    def close(self) -> None:
+        self.process.communicate()
+
+
+def time_runner(runner: Runner, runs: int) -> float:
+    times = []
+    for _ in range(runs + 1):
+        start = time.perf_counter()
+        runner.step()
+        times.append(1e3 * (time.perf_counter() - start))
+    return statistics.median(times[1:])
+
+
+def checked_runners(case: str, settings: Settings, gpu: bool) -> dict[str, Runner]:
+    """Each rival that can run the case, after a first step that must agree with NumPy's."""
+    workload, _, variant = case.partition("/")
+    problem = make_problem(workload, settings.side, "f8" if variant == "f64" else "f4")
+    judge = numpy_runner(problem, gpu)
+    judge.step()
+    expected = judge.fetch()
+    runners = {}
+    for rival in list(settings.rivals):
+        try:
+            runner = RIVALS[rival](problem, gpu)
+        except ImportError as missing:
+            print(f"{rival} is left out: {missing}", file=sys.stderr)
+            settings.rivals.remove(rival)
+            continue
+        if runner:
+            runner.step()
+            if not np.linalg.norm(runner.fetch() - expected) <= 1e-3 * np.linalg.norm(expected):
+                sys.exit(f"{case}: {rival} disagrees with NumPy")
+            runners[rival] = runner
+    return runners
+
+
+def interleave(timers: dict[str, Callable[[], float]], rounds: int) -> dict[str, float]:
+    samples = [{name: timer() for name, timer in timers.items()} for _ in range(rounds)]
+    return {name: statistics.median(sample[name] for sample in samples) for name in timers}
+
+
+def measure_group(
+    cases: list[str], with_rivals: bool, copier: Server, settings: Settings
+) -> list[Result]:
+    """Times cases that are to be compared with one another. Rivals run the first of them."""
+    gpu = copier.device.startswith("gpu")
+    runners = checked_runners(cases[0], settings, gpu) if with_rivals else {}
+    server = Server(settings)
+    timers: dict[str, Callable[[], float]] = {name: partial(copier.time, name) for name in COPIES}
+    timers |= {name: partial(server.time, name) for name in cases}
+    timers |= {name: partial(time_runner, one, settings.runs) for name, one in runners.items()}
+    times = interleave(timers, settings.rounds)
+    server.close()
+
+    results = [server.latest[name] for name in cases]
+    for result in results:
+        result.ms = times[result.name]
+        result.copy_rate = max(1e-6 * copier.latest[name].bytes / times[name] for name in COPIES)
+    results[0].rivals = {name: times[name] for name in runners}
+    return results
+
+
+def measure_startup(settings: Settings) -> dict[str, float]:
+    """A later process's milliseconds to its first results, with clview's cache "on" and "off"."""
+    with tempfile.TemporaryDirectory() as folder:
+
+        def start(cache: str) -> float:
+            environment = {**os.environ, "XDG_CACHE_HOME": f"{folder}/{cache}"}
+            environment.pop("CLVIEW_CACHE", None)
+            if cache == "off":
+                environment["CLVIEW_CACHE"] = "off"
+            return float(subprocess.check_output([settings.program, "--startup"], env=environment))
+
+        timers: dict[str, Callable[[], float]] = {c: partial(start, c) for c in ("on", "off")}
+        interleave(timers, 1)  # the first process fills the caches
+        return interleave(timers, settings.rounds)
