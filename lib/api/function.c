@@ -1,17 +1,8 @@
 /* Registering and calling the user's functions. */
-#include "api/function.h"
-
 #include "api/handle.h"
 #include "codegen/functions.h"
 
 #include <string.h>
-
-UserFunction *user_function_at(const clv_context *context, size_t index) {
-    UserFunction *function = (UserFunction *)context->functions;
-    for (; function && index > 0; index--)
-        function = function->older;
-    return function;
-}
 
 static UserFunction *registered(const clv_context *context, const char *name) {
     return function_find((UserFunction *)context->functions, name, strlen(name));
