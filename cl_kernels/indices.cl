@@ -60,25 +60,28 @@ kernel void run(global const T *restrict indices, global INDEX *restrict table,
     local Summary shared[GROUP];
     Summary own = empty_summary();
     indices += p.first;
+    /* Separate loops without branches, which a CPU's compiler can turn into vectors. */
     FOR_EACH(i, p.count) {
         long position = from_start(indices[i], p.length);
+        long bad = (ulong)position >= (ulong)p.length ? i : LONG_MAX;
         table[i] = (INDEX)position;
-        if ((ulong)position >= (ulong)p.length && i < own.bad_position) {
-            own.bad_position = i;
-            own.bad_value = (long)indices[i];
-        }
-        own.low = min(own.low, position);
-        own.high = max(own.high, position);
+        own.bad_position = bad < own.bad_position ? bad : own.bad_position;
+        own.low = position < own.low ? position : own.low;
+        own.high = position > own.high ? position : own.high;
         own.findings |= position != (long)indices[i] ? NEGATIVE : 0;
-        if (i > 0) {
-            long previous = from_start(indices[i - 1], p.length);
-            own.findings |= position <= previous ? NOT_RISING : 0;
-            own.findings |= position >= previous ? NOT_FALLING : 0;
-        }
-        if (p.pairwise)
-            for (long j = 0; j < i; j++)
-                own.findings |= from_start(indices[j], p.length) == position ? REPEATED : 0;
     }
+    FOR_EACH(i, p.count - 1) {
+        long position = from_start(indices[i], p.length);
+        long next = from_start(indices[i + 1], p.length);
+        own.findings |= (next <= position ? NOT_RISING : 0) | (next >= position ? NOT_FALLING : 0);
+    }
+    FOR_EACH(i, p.pairwise ? p.count : 0) {
+        for (long j = 0; j < i; j++)
+            if (from_start(indices[j], p.length) == from_start(indices[i], p.length))
+                own.findings |= REPEATED;
+    }
+    if (own.bad_position < p.count)
+        own.bad_value = (long)indices[own.bad_position];
     store_group_summary(own, shared, summaries);
 }
 #endif
