@@ -51,7 +51,7 @@ static T complex_sign_T(T a) {
         return (T)(copysign((R)1, a.x), 0);
     if (isinf(a.y) && !isinf(a.x))
         return (T)(0, copysign((R)1, a.y));
-    R size = real_hypot_R(a.x, a.y);
+    R size = hypot(a.x, a.y);
     return size == 0 ? (T)0 : a / size;
 }
 
@@ -64,7 +64,7 @@ static T complex_sqrt_T(T a) {
     R size = fmax(fabs(a.x), fabs(a.y));
     R scale = size > 0x1.0p100 ? 0.5 : size < 0x1.0p-100 ? 0x1.0p30 : 1.0;
     T z = a * (scale * scale);
-    R larger = sqrt((fabs(z.x) + real_hypot_R(z.x, z.y)) * 0.5) / scale;
+    R larger = sqrt((fabs(z.x) + hypot(z.x, z.y)) * 0.5) / scale;
     R smaller = fabs(a.y) / (2 * larger);
     return a.x >= 0 ? (T)(larger, copysign(smaller, a.y)) : (T)(smaller, copysign(larger, a.y));
 }
@@ -102,7 +102,7 @@ static R complex_log_size_T(T a) {
         return 0.5 * log1p((larger - 1) * (larger + 1) + smaller * smaller);
     R shift = larger > 0x1.0p100 ? 1.0 : larger < 0x1.0p-100 ? -60.0 : 0.0;
     T z = a * (larger > 0x1.0p100 ? 0.5 : larger < 0x1.0p-100 ? 0x1.0p60 : 1.0);
-    return log(real_hypot_R(z.x, z.y)) + shift * 0.693147180559945309417;
+    return log(hypot(z.x, z.y)) + shift * 0.693147180559945309417;
 }
 
 static T complex_log_T(T a) {
@@ -124,6 +124,21 @@ static T complex_log1p_T(T a) {
     return logarithm;
 }
 
+/* An infinite number as a unit in its direction; any other with 0 for each NaN. */
+static T complex_direction_T(T a) {
+    if (isinf(a.x) || isinf(a.y))
+        return copysign((T)(isinf(a.x) ? 1 : 0, isinf(a.y) ? 1 : 0), a);
+    return (T)(a.x == a.x ? a.x : 0, a.y == a.y ? a.y : 0);
+}
+
+/* C's product, in which an infinite factor gives an infinity even if a part is NaN. */
+static T complex_careful_product_T(T a, T b) {
+    T product = complex_multiply_T(a, b);
+    if (product.x == product.x || product.y == product.y || !any(isinf(a) | isinf(b)))
+        return product;
+    return complex_multiply_T(complex_direction_T(a), complex_direction_T(b)) * (R)INFINITY;
+}
+
 /* Small whole powers are products, so that they are exact where they can be. */
 static T complex_power_T(T a, T b) {
     if (b.x == 0 && b.y == 0)
@@ -131,11 +146,12 @@ static T complex_power_T(T a, T b) {
     if (a.x == 0 && a.y == 0)
         return b.x > 0 ? (T)0 : (T)NAN;
     if (b.y != 0 || b.x != rint(b.x) || fabs(b.x) >= 100)
-        return complex_exp_T(complex_multiply_T(b, complex_log_T(a)));
+        return complex_exp_T(complex_careful_product_T(b, complex_log_T(a)));
     int exponent = (int)fabs(b.x);
     for (; !(exponent & 1); exponent >>= 1)
         a = complex_multiply_T(a, a);
-    T power = a;
+    /* NumPy starts these from 1, which shows when a part is infinite. */
+    T power = b.x < 0 || b.x > 3 ? complex_multiply_T((T)(1, 0), a) : a;
     while (exponent >>= 1) {
         a = complex_multiply_T(a, a);
         if (exponent & 1)

@@ -1,5 +1,23 @@
 /* Helpers for integers, in the notation of lib/codegen/template.h. */
 
+/* Whether a comparison holds in any lane. PoCL's `any` tests one lane at a time. */
+static int any_lane_T(T a) {
+#if LANES == 16
+    a.lo |= a.hi;
+#endif
+#if LANES >= 8
+    a.s0123 |= a.s4567;
+#endif
+#if LANES >= 4
+    a.s01 |= a.s23;
+#endif
+#if LANES >= 2
+    return (a.s0 | a.s1) != 0;
+#else
+    return a != 0;
+#endif
+}
+
 /* Division by 0, and of the least integer by -1, trap or differ between devices. */
 static T signed_divisor_T(T b) {
     return b == (T)0 || b == (T)-1 ? (T)1 : b;
@@ -26,7 +44,7 @@ static T unsigned_divide_T(T a, T b) {
 /* For an exponent that is not negative. */
 static T integer_power_T(T base, T exponent) {
     T result = (T)1;
-    while (ANY(exponent != (T)0)) {
+    while (any_lane_I(exponent != (T)0)) {
         result = (exponent & (T)1) != (T)0 ? WRAP(BITS(result) * BITS(base)) : result;
         base = WRAP(BITS(base) * BITS(base));
         exponent = exponent >> 1;

@@ -1,11 +1,31 @@
 /* Helpers for floats, in the notation of lib/codegen/template.h. */
 
+/* PoCL's fmod of double vectors can loop for ever. A small quotient needs no loop: the rounded one
+ * is off by one at most, and a fused multiply-add gives the exact remainder. */
 static T real_fmod_T(T a, T b) {
-    return fmod(a, b);
+    T x = fabs(a);
+    T y = fabs(b);
+    T quotient = trunc(x / y);
+    if (any_lane_I(!(quotient < (T)0x1.0p20 && y < (T)INFINITY))) {
+        for (int k = 0; k < LANES; k++)
+            ((S *)&a)[k] = fmod(((S *)&a)[k], ((S *)&b)[k]);
+        return a;
+    }
+    T rest = fma(-quotient, y, x);
+    quotient += rest < (T)0 ? (T)-1 : rest >= y ? (T)1 : (T)0;
+    return copysign(fma(-quotient, y, x), a);
 }
 
-static T real_hypot_T(T a, T b) {
-    return hypot(a, b);
+/* PoCL's pow of eight doubles at once gives wrong values for some mixtures of operands. */
+static T real_power_T(T a, T b) {
+#if LANES == 16
+    return (T)(pow(a.lo.lo, b.lo.lo), pow(a.lo.hi, b.lo.hi), pow(a.hi.lo, b.hi.lo),
+               pow(a.hi.hi, b.hi.hi));
+#elif LANES == 8
+    return (T)(pow(a.lo, b.lo), pow(a.hi, b.hi));
+#else
+    return pow(a, b);
+#endif
 }
 
 static T real_nextafter_T(T a, T b) {

@@ -69,7 +69,7 @@ const OpInfo ops[OP_COUNT] = {
     [OP_POWER] = {
         .name = "power", .alias = "pow", .arity = 2, .costly = true, .operands = OPERANDS_NUMBERS,
         .code = {ON_SIGNED("signed_power_T(a, b)"), ON_UNSIGNED("integer_power_T(a, b)"),
-                 ON_FLOAT("pow(a, b)"), ON_COMPLEX("complex_power_T(a, b)")},
+                 ON_FLOAT("BY_TYPE(pow, real_power_T)(a, b)"), ON_COMPLEX("complex_power_T(a, b)")},
         .on_numbers = number_power,
         .derivatives = {{"g * b * power(a, b - 1)", "logical_or(b, a)"},
                         {"g * y * log(where(a, a, 1))"}}},
@@ -84,7 +84,7 @@ const OpInfo ops[OP_COUNT] = {
     [OP_ABS] = {
         .name = "absolute", .alias = "abs", .arity = 1, .result = RESULT_REAL,
         .code = {ON_BOOL("a"), ON_SIGNED("a < (T)0 ? WRAP(-BITS(a)) : a"), ON_UNSIGNED("a"),
-                 ON_FLOAT("fabs(a)"), ON_COMPLEX("real_hypot_R(a.x, a.y)")},
+                 ON_FLOAT("fabs(a)"), ON_COMPLEX("hypot(a.x, a.y)")},
         .on_numbers = number_abs, .derivatives = {{"g * sign(a)"}}},
     [OP_SIGN] = {
         .name = "sign", .arity = 1,
@@ -118,7 +118,7 @@ const OpInfo ops[OP_COUNT] = {
         .on_real = cbrt, .derivatives = {{"g / (3 * y * y)"}}},
     [OP_HYPOT] = {
         .name = "hypot", .arity = 2, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("real_hypot_T(a, b)")},
+        .code = {ON_FLOAT("hypot(a, b)")},
         .on_reals = hypot, .derivatives = {{"g * a / y", "y"}, {"g * b / y", "y"}}},
     [OP_MINIMUM] = {
         .name = "minimum", .arity = 2,
@@ -202,15 +202,18 @@ const OpInfo ops[OP_COUNT] = {
 
     [OP_SIN] = {
         .name = "sin", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("sin(a)"), ON_COMPLEX("complex_sin_T(a)")},
+        .code = {ON_FLOAT("BY_TYPE(circular_sin_T(a), sin(a))"),
+                 ON_COMPLEX("complex_sin_T(a)")},
         .on_real = sin, .on_complex = csin, .derivatives = {{"g * cos(a)"}}},
     [OP_COS] = {
         .name = "cos", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("cos(a)"), ON_COMPLEX("complex_cos_T(a)")},
+        .code = {ON_FLOAT("BY_TYPE(circular_cos_T(a), cos(a))"),
+                 ON_COMPLEX("complex_cos_T(a)")},
         .on_real = cos, .on_complex = ccos, .derivatives = {{"-g * sin(a)"}}},
     [OP_TAN] = {
         .name = "tan", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("tan(a)"), ON_COMPLEX("complex_tan_T(a)")},
+        .code = {ON_FLOAT("BY_TYPE(circular_tan_T(a), tan(a))"),
+                 ON_COMPLEX("complex_tan_T(a)")},
         .on_real = tan, .on_complex = ctan, .derivatives = {{"g * (1 + y * y)"}}},
     [OP_ASIN] = {
         .name = "arcsin", .alias = "asin", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,

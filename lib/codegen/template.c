@@ -93,7 +93,7 @@ static bool expand_type(Expansion *expansion, Span word) {
     return true;
 }
 
-static bool expand_integer_word(Expansion *expansion, Span word) {
+static bool expand_word(Expansion *expansion, Span word) {
     Text *text = &expansion->text;
     bool scalar = expansion->templates->lanes == 1;
     int size = dtypes[expansion->operand].size;
@@ -103,8 +103,10 @@ static bool expand_integer_word(Expansion *expansion, Span word) {
         write_type(expansion, "as_", lettered_type(expansion, 'U'));
     else if (is(word, "WRAP"))
         write_type(expansion, scalar ? "convert_" : "as_", expansion->operand);
-    else if (is(word, "ANY"))
-        text_append(text, scalar ? "" : "any");
+    else if (is(word, "S"))
+        text_append(text, dtypes[expansion->operand].cl_value);
+    else if (is(word, "LANES"))
+        text_format(text, "%d", expansion->templates->lanes);
     else if (is(word, "WIDTH"))
         text_format(text, "%d", 8 * size);
     else if (is(word, "Y_MIN"))
@@ -118,7 +120,7 @@ static bool expand_integer_word(Expansion *expansion, Span word) {
 
 /* The text of a helper: from `static`, at the start of a line, to the brace at the start of one. */
 static Span find_helper(Span name) {
-    const char *const files[] = {cl_math_integer, cl_math_real, cl_math_complex,
+    const char *const files[] = {cl_math_integer, cl_math_real, cl_math_circular, cl_math_complex,
                                  cl_math_complex_inverse};
     for (size_t k = 0; k < COUNT_OF(files); k++) {
         for (const char *at = files[k]; (at = strstr(at, "\nstatic ")); at++) {
@@ -183,9 +185,8 @@ static void expand(Expansion *expansion, Span code) {
             Span chosen;
             at = choose_precision(expansion, at + word.length, &chosen);
             expand(expansion, chosen);
-        } else if (word.length &&
-                   (expand_type(expansion, word) || expand_integer_word(expansion, word) ||
-                    expand_helper(expansion, word))) {
+        } else if (word.length && (expand_type(expansion, word) || expand_word(expansion, word) ||
+                                   expand_helper(expansion, word))) {
             at += word.length;
         } else {
             size_t length = word.length ? word.length : 1;

@@ -8,16 +8,16 @@
  *     H            the unsigned integer half as wide
  *     R            the type of one part of a complex T
  *     as_X, to_X   the same bits, and the same value, as X, which is one of these letters
+ *     S, LANES     the type of one lane of T, and their number
  *     BITS(x)      an integer in a type whose arithmetic wraps; WRAP(x) is the way back
- *     ANY(c)       whether a comparison holds in any lane
  *     WIDTH        the bits in T; Y_MIN and Y_MAX are the limits of an integer Y
- *     BY_TYPE(s, d)  `s` in single precision, `d` in double
+ *     BY_TYPE(s, d)  `s` in single precision, `d` in double; neither may hold a comma
  *
  * A literal with a point has the precision of T. A name that ends in _X is a helper from
  * cl_kernels/math_NAME.cl, for that type, and is defined in a program when it is first used.
  *
  * A comparison gives 1 for scalars but -1 for vectors, so templates use one only in `?:`, `&&`,
- * `||`, `!` and ANY, and only to choose between values as wide as those compared. */
+ * `||`, `!` and any_lane_I, and only to choose between values as wide as those compared. */
 #ifndef CLVIEW_CODEGEN_TEMPLATE_H
 #define CLVIEW_CODEGEN_TEMPLATE_H
 
