@@ -1,0 +1,144 @@
+/* `clview run` and `clview explain`. */
+#include "tool.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One past the library's limit, so that it refuses a longer file in its own words. */
+enum { MAX_READ_BYTES = (1 << 20) + 1 };
+
+/* What one run holds. The context owns the arrays. */
+typedef struct Job {
+    clv_context *ctx;
+    char *file_text;
+    char *input_names, *output_names;
+    clv_array **inputs;
+    clv_array **named;   /* for each distinct output name, at the place of its first use */
+    clv_array **results; /* for each output */
+} Job;
+
+static Exit read_text(const char *path, char **text) {
+    if (!(*text = calloc(MAX_READ_BYTES + 1, 1)))
+        return fail(EXIT_FAILED, "out of memory");
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    size_t length = file ? fread(*text, 1, MAX_READ_BYTES, file) : 0;
+    Exit code = EXIT_OK;
+    if (!file || ferror(file))
+        code = fail(EXIT_FILE, "can't read '%s': %s", path, strerror(errno));
+    else if (strlen(*text) < length)
+        code = fail(EXIT_FILE,
+                    "'%s' holds NUL bytes, so it is UTF-16 or not text; save it as UTF-8", path);
+    if (file && file != stdin)
+        fclose(file);
+    return code;
+}
+
+/* The place of paths[index]'s name among the distinct names. With `index` at the end, their count.
+ */
+static size_t distinct_place(const NamedPath *paths, size_t count, size_t index) {
+    size_t place = 0;
+    for (size_t k = 0; k < count; k++) {
+        if (!paths[k].name)
+            continue;
+        if (index < count && strcmp(paths[k].name, paths[index].name) == 0)
+            break;
+        size_t first = 0;
+        while (!paths[first].name || strcmp(paths[first].name, paths[k].name) != 0)
+            first++;
+        place += first == k;
+    }
+    return place;
+}
+
+static char *join_distinct_names(const NamedPath *paths, size_t count) {
+    char *list = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&list, &length);
+    for (size_t k = 0, listed = 0; stream && k < count; k++)
+        if (paths[k].name && distinct_place(paths, count, k) == listed)
+            fprintf(stream, "%s%s", listed++ ? "," : "", paths[k].name);
+    if (stream)
+        fclose(stream);
+    return list;
+}
+
+static Exit prepare(Job *job, const Options *options) {
+    Exit code = options->text_path ? read_text(options->text_path, &job->file_text) : EXIT_OK;
+    if (code != EXIT_OK)
+        return code;
+    job->input_names = join_distinct_names(options->inputs, options->input_count);
+    job->output_names = join_distinct_names(options->outputs, options->output_count);
+    job->inputs = calloc(options->input_count + 2 * options->output_count + 1, sizeof(clv_array *));
+    if (!job->input_names || !job->output_names || !job->inputs)
+        return fail(EXIT_FAILED, "out of memory");
+    job->named = job->inputs + options->input_count;
+    job->results = job->named + options->output_count;
+    if (!(job->ctx = clv_open(options->device)))
+        return fail_from_library(NULL);
+    for (size_t k = 0; k < options->input_count; k++)
+        if (!(job->inputs[k] = clv_load(job->ctx, options->inputs[k].path)))
+            return fail_from_library(NULL);
+    return EXIT_OK;
+}
+
+static Exit deliver(Job *job, const Options *options, clv_array *last) {
+    const NamedPath *outputs = options->outputs;
+    size_t count = options->output_count;
+    for (size_t k = 0; k < count; k++) {
+        job->results[k] = outputs[k].name ? job->named[distinct_place(outputs, count, k)] : last;
+        if (!job->results[k])
+            return fail(EXIT_FAILED, "the last line has no value to save; write -o NAME=%s",
+                        outputs[k].path);
+    }
+    Exit code = save_outputs(count, outputs, job->results);
+    if (code != EXIT_OK)
+        return code;
+    if (last ? clv_print(last, stdout) != CLV_OK : clv_sync(job->ctx) != CLV_OK)
+        return fail_from_library(NULL);
+    if (!last && count == 0)
+        fputs("clview: nothing was printed or saved; end with an expression, or add -o NAME=FILE\n",
+              stderr);
+    return EXIT_OK;
+}
+
+static Exit perform(Job *job, const Options *options, FILE *explanation) {
+    clv_array *last = NULL;
+    clv_run_options wanted = {
+        .output_names = job->output_names,
+        .output_count =
+            distinct_place(options->outputs, options->output_count, options->output_count),
+        .outputs = job->named,
+        .last = &last,
+        .explanation = explanation,
+    };
+    const char *text = options->text_path ? job->file_text : options->text;
+    if (clv_run_with(job->ctx, text, job->input_names, options->input_count, job->inputs,
+                     &wanted) == CLV_OK)
+        return explanation ? EXIT_OK : deliver(job, options, last);
+    Exit code = fail_from_library(options->text_path);
+    if (strstr(clv_last_error(), "never read"))
+        fputs("To save a local, name it in -o NAME=FILE.\n", stderr);
+    return code;
+}
+
+static Exit run_job(const Options *options, FILE *explanation) {
+    Job job = {0};
+    Exit code = prepare(&job, options);
+    if (code == EXIT_OK)
+        code = perform(&job, options, explanation);
+    clv_close(job.ctx);
+    free(job.file_text);
+    free(job.input_names);
+    free(job.output_names);
+    free(job.inputs);
+    return code;
+}
+
+Exit command_run(const Options *options) {
+    return run_job(options, NULL);
+}
+
+Exit command_explain(const Options *options) {
+    return run_job(options, stdout);
+}

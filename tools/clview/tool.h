@@ -1,0 +1,53 @@
+/* The clview tool: formulas over .npy files, from the command line. It uses the public API alone.
+ */
+#ifndef CLVIEW_TOOL_H
+#define CLVIEW_TOOL_H
+
+#include <clview/clview.h>
+
+typedef enum Exit {
+    EXIT_OK = 0,
+    EXIT_FAILED = 1, /* the formula, or the self-test */
+    EXIT_USAGE = 2,
+    EXIT_FILE = 3,
+    EXIT_DEVICE = 4,
+} Exit;
+
+/* NAME=PATH. An output without a name is the last line's value. */
+typedef struct NamedPath {
+    const char *name, *path;
+} NamedPath;
+
+typedef struct Options {
+    const char *device; /* NULL for the library's choice */
+    const char *text, *text_path;
+    NamedPath *inputs, *outputs;
+    size_t input_count, output_count;
+    bool help;
+} Options;
+
+/* Reads the arguments after the command, and cuts each NAME=PATH in two. Whatever the outcome,
+ * call options_free. */
+Exit options_parse(Options *options, int count, char **arguments, bool takes_formula);
+void options_free(Options *options);
+
+/* Each prints a message on stderr. The second gives the library's, after `subject` if not NULL. */
+Exit fail(Exit code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+Exit fail_from_library(const char *subject);
+
+bool has_extension(const char *path, const char *extension);
+
+/* Saves results[k] to outputs[k].path, once each has been found to suit its format. */
+Exit save_outputs(size_t count, const NamedPath *outputs, clv_array *const *results);
+
+Exit picture_check(clv_array *a, const char *path);
+Exit picture_save(clv_array *a, const char *path);
+
+void print_device(const clv_device_info *info);
+
+Exit command_devices(const Options *options);
+Exit command_run(const Options *options);
+Exit command_explain(const Options *options);
+Exit command_selftest(const Options *options);
+
+#endif
