@@ -1,0 +1,49 @@
+/* libFuzzer's entry to the formula parser and the checks of names. Needs no device. */
+#include "api/context.h"
+#include "formula/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The machine trusts these, and checks none of them. */
+static bool is_well_formed(const Program *program) {
+    size_t depth = 0;
+    for (size_t k = 0; k < program->length; k++) {
+        const Instruction *instruction = &program->code[k];
+        bool statement = instruction->opcode >= DO_EXPRESSION;
+        if (instruction->count > depth || instruction->at > strlen(program->text) ||
+            (statement && instruction->count != depth))
+            return false;
+        depth = depth - instruction->count + !statement;
+        if (depth > program->max_depth)
+            return false;
+    }
+    return depth == 0;
+}
+
+static bool is_explained(void) {
+    const char *message = error_message();
+    if (strncmp(message, "line ", 5) == 0)
+        return message[strlen(message) - 1] == '^';
+    return error_last() == CLV_ERR_NAME || error_last() == CLV_ERR_LIMIT;
+}
+
+/* The input is a text, and after a NUL, if there is one, the passed-in names. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const clv_context no_user_functions;
+    PoolMark mark = pool_mark();
+    char *text = strndup((const char *)data, size);
+    size_t taken = text ? strlen(text) + 1 : size;
+    char *names =
+        taken < size ? strndup((const char *)data + taken, size - taken) : strdup("x, y, A");
+    if (!text || !names)
+        abort();
+    error_clear();
+    const Program *program = program_compile(&no_user_functions, text, names, "");
+    if (program ? !is_well_formed(program) : !is_explained())
+        abort();
+    free(names);
+    free(text);
+    pool_drain(mark);
+    return 0;
+}

@@ -1,0 +1,218 @@
+"""Families of random formulas, each with NumPy's answer."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from clview import Array
+from random_views import Maker, Shape, numpy_value
+
+
+@dataclass
+class Case:
+    text: str
+    expected: Array | None  # None where the formula must be refused
+    exact: bool = True
+
+
+def evaluated(maker: Maker, text: str, exact: bool = True) -> Case:
+    try:
+        return Case(text, maker.value(text), exact)
+    except (IndexError, ValueError, TypeError):
+        return Case(text, None)
+
+
+def operand(maker: Maker, kinds: str = "biufc", choices: Sequence[float] = range(4)) -> str:
+    """A view of an array or of an expression, with many ties and at times a NaN."""
+    dtype = maker.dtype(kinds)
+    if dtype.kind in "ifc":
+        choices = [*choices, -1, -2]
+    if dtype.kind == "f" and maker.chance(0.2):
+        choices = [*choices] * 4 + [math.nan]
+    base = maker.array(dtype, choices)
+    return maker.view(f"({base} + {base})" if maker.chance(0.2) else base, 4)
+
+
+def shaped(maker: Maker, shape: Shape, kinds: str = "biufc") -> str:
+    return maker.fitted(maker.array(maker.dtype(kinds), range(4)), shape)
+
+
+def with_axes(maker: Maker, kinds: str = "biufc") -> tuple[str, Shape]:
+    """An operand of rank 1 or more, and its shape."""
+    text = operand(maker, kinds)
+    text += "" if maker.value(text).ndim else "[None]"
+    return text, maker.value(text).shape
+
+
+def read(maker: Maker) -> Case:
+    return evaluated(maker, maker.view(maker.array(maker.dtype()), 10))
+
+
+def any_subscript(maker: Maker) -> Case:
+    """A subscript made for a slightly different shape, so that it is often wrong."""
+    view = maker.view(maker.array(maker.dtype()), 2)
+    shape = [n + maker.chance(0.3) for n in maker.value(view).shape] + [2] * maker.chance(0.1)
+    case = evaluated(maker, f"{view}[{maker.subscript(tuple(shape))}]")
+    # NumPy does not check indices where the result is empty.
+    return read(maker) if case.expected is not None and case.expected.size == 0 else case
+
+
+def broadcast(maker: Maker) -> Case:
+    left = maker.view(maker.array(maker.dtype("iufc"), range(8)), 4)
+    right = shaped(maker, maker.broadcastable(maker.value(left).shape))
+    return evaluated(maker, maker.view(f"({left} {maker.rng.choice('+-*')} {right})", 3))
+
+
+def source_for(maker: Maker, base: str, destination: str) -> str:
+    shape = maker.value(destination).shape
+    form = maker.rng.randrange(6)
+    if form == 0:
+        return f"flip({destination}, {maker.axes(len(shape))})"
+    if form == 1 and shape:
+        return f"roll({destination}, 1, {maker.axis(len(shape))})"
+    if form == 2:
+        return f"{destination} + {maker.fitted(base, maker.broadcastable(shape))}"
+    if form == 3:
+        base = maker.array(maker.inputs[base].dtype)
+    return maker.fitted(base, maker.broadcastable(shape))
+
+
+def positions_of(maker: Maker, base: str, view: str) -> Array:
+    """Which elements a view shows. NumPy would write into a copy for many of these views."""
+    array = maker.inputs[base]
+    return numpy_value(view, {**maker.inputs, base: np.arange(array.size).reshape(array.shape)})
+
+
+def assign(maker: Maker) -> Case:
+    base = maker.array(maker.dtype())
+    destinations = [maker.view(base, may_broadcast=False) for _ in range(1 + maker.chance(0.25))]
+    sources = [source_for(maker, base, destination) for destination in destinations]
+    expected = maker.inputs[base].copy()
+    for destination, source in zip(destinations, sources, strict=True):
+        positions = positions_of(maker, base, destination)
+        values = np.broadcast_to(maker.value(source), positions.shape)
+        for position, value in zip(positions.flat, values.flat, strict=True):
+            expected.flat[position] = value
+    targets = ", ".join(text if text.endswith("]") else f"{text}[...]" for text in destinations)
+    return Case(f"{targets} = {', '.join(sources)}; {base}", expected)
+
+
+def update(maker: Maker) -> Case:
+    base = maker.array(maker.dtype("iufc"), range(20))
+    destination = maker.view(base, may_broadcast=False)
+    source = source_for(maker, base, destination)
+    sign, function = maker.rng.choice([("+", np.add), ("-", np.subtract), ("*", np.multiply)])
+    text = f"{destination}[...] {sign}= {source}; {base}"
+    positions = positions_of(maker, base, destination)
+    if np.unique(positions).size < positions.size:
+        return Case(text, None)
+    expected = maker.inputs[base].copy()
+    expected.flat[positions.ravel()] = function(maker.value(destination), maker.value(source)).flat
+    return Case(text, expected)
+
+
+def accumulate(maker: Maker) -> Case:
+    base = maker.array(maker.dtype(), range(3))
+    destination = maker.view(base, 5)
+    source = source_for(maker, base, destination)
+    positions = positions_of(maker, base, destination)
+    expected = maker.inputs[base].flatten()
+    values = np.broadcast_to(maker.value(source), positions.shape)
+    np.add.at(expected, positions.ravel(), values.ravel())
+    text = f"accumulate({destination}, {source}); {base}"
+    return Case(text, expected.reshape(maker.inputs[base].shape))
+
+
+def mask(maker: Maker) -> Case:
+    x, shape = with_axes(maker, "iuf")
+    axis = maker.rng.randrange(len(shape))
+    texts = [f"{x}[{x} > 1]", f"nonzero({x})[{axis}]", f"{x}[any({x} > 2, axis=-1)]"]
+    return evaluated(maker, maker.rng.choice(texts))
+
+
+REDUCTIONS = {
+    **dict.fromkeys(["sum", "sum", "prod", "mean", "var", "std", "vector_norm"], "biufc"),
+    **dict.fromkeys(["any", "all", "count_nonzero"], "biufc"),
+    **dict.fromkeys(["min", "max", "argmin", "argmax"], "biuf"),
+    "logsumexp": "f",
+}
+
+
+def reduce(maker: Maker) -> Case:
+    function = maker.rng.choice(list(REDUCTIONS))
+    x = operand(maker, REDUCTIONS[function], [1] * 30 if function == "prod" else range(4))
+    rank = maker.value(x).ndim
+    axes: list[Shape | int | None] = [None, maker.axis(rank) if rank else None]
+    axes += [] if function.startswith("arg") else [maker.axes(rank)] * 2
+    text = f"{function}({x}, axis={maker.rng.choice(axes)}, keepdims={maker.chance(0.3)})"
+    case = evaluated(maker, text, exact=function in ("sum", "min", "max"))
+    return reduce(maker) if overflows(case) else case
+
+
+def overflows(case: Case) -> bool:
+    """Where a float result overflows, the answer depends on the width of the running value."""
+    return case.expected is not None and bool(np.isinf(case.expected).any())
+
+
+def scan(maker: Maker) -> Case:
+    function = maker.rng.choice(["cumsum", "cumprod"])
+    x = operand(maker, choices=[1] * 30 if function == "cumprod" else range(4))
+    rank = maker.value(x).ndim
+    axis = maker.axis(rank) if rank and maker.chance(0.8) else None
+    case = evaluated(maker, f"{function}({x}, axis={axis})", exact=function == "cumsum")
+    return scan(maker) if overflows(case) else case
+
+
+def order(maker: Maker) -> Case:
+    x, shape = with_axes(maker, "biuf")
+    axis = maker.axis(len(shape)) if maker.chance(0.8) else None
+    side = maker.rng.choice(["left", "right"])
+    form = maker.rng.randrange(6)
+    if form < 4:
+        return evaluated(maker, f"{'argsort' if form % 2 else 'sort'}({x}, axis={axis})")
+    if form == 4:
+        values = operand(maker, "biuf")
+        return evaluated(maker, f"searchsorted(sort({x}, axis=None), {values}, side='{side}')")
+    count = maker.rng.randint(1, 60)
+    weights = shaped(maker, (count,), "iuf") if maker.chance(0.5) else None
+    bins = f"{shaped(maker, (count,), 'i')}, {weights}, minlength={maker.rng.randint(0, 8)}"
+    return evaluated(maker, f"bincount({bins})")
+
+
+def join(maker: Maker) -> Case:
+    rng = maker.rng
+    x, shape = with_axes(maker)
+    rank = len(shape)
+    axis = maker.axis(rank)
+    other = tuple(rng.randint(0, 3) if k == axis % rank else n for k, n in enumerate(shape))
+    widths = [(rng.randint(0, 6 // rank), rng.randint(0, 6 // rank)) for _ in shape]
+    mode = rng.choice(["constant", "edge", "wrap", "reflect", "symmetric"])
+    texts: list[Callable[[], str]] = [
+        lambda: f"concatenate(({x}, {shaped(maker, other)}, {x}), axis={axis})",
+        lambda: f"stack([{shaped(maker, shape)}, {x}], {maker.axis(rank + 1)})",
+        lambda: f"pad({x}, {rng.choice([widths, widths, widths[0], 1])}, mode='{mode}')",
+        lambda: f"pad({x}, {widths}, constant_values=1)",
+        lambda: f"tile({x}, {tuple(rng.choices([0, 1, 1, 2, 2, 3], k=rng.randint(1, 3)))})",
+        lambda: f"repeat({x}, {rng.randint(0, 3)}, {rng.choice([axis, None])})",
+        lambda: f"repeat({x}, {shaped(maker, (shape[axis],), 'i')}, axis={axis})",
+    ]
+    case = evaluated(maker, rng.choice(texts)())
+    return case if case.expected is None else evaluated(maker, maker.view(case.text, 2))
+
+
+def product(maker: Maker) -> Case:
+    rng = maker.rng
+    rows, inner, columns = (rng.choice([0, *[1, 2, 3, 4, 5, 7] * 4]) for _ in range(3))
+    batch = tuple(rng.randint(1, 3) for _ in range(rng.choice([0, 0, 1, 2])))
+    left = (inner,) if maker.chance(0.2) else (*maker.broadcastable(batch), rows, inner)
+    right = (inner,) if maker.chance(0.2) else (*maker.broadcastable(batch), inner, columns)
+    a, b = shaped(maker, left), shaped(maker, right)
+    texts = [f"({a} @ {b})"] * 3 + [f"dot({a}, {b})", f"outer({a}, {b}[..., :1])"]
+    return evaluated(maker, maker.view(rng.choice(texts), 2))
+
+
+FAMILIES: list[Callable[[Maker], Case]] = [
+    *(read, assign, any_subscript, reduce, update, join, read, assign, accumulate, order),
+    *(broadcast, reduce, product, assign, scan, mask, any_subscript),
+]
