@@ -1,0 +1,168 @@
+/* Numbers, operators, layout, limits and syntax errors. Python gave the answers. */
+#include "base/text.h"
+#include "formula/program.h"
+#include "support/formulas.h"
+
+#include <locale.h>
+#include <stdlib.h>
+
+static const char *nested(const char *before, const char *middle, const char *after, int count) {
+    Text text = {0};
+    for (int k = 0; k < count; k++)
+        text_append(&text, before);
+    text_append(&text, middle);
+    for (int k = 0; k < count; k++)
+        text_append(&text, after);
+    return text_string(&text);
+}
+
+START_TEST(numbers) {
+    GIVES("[0, 00, 1_000, 0xFf, 0o17, 0b_101, 0x1e+1]", "int64 [0, 0, 1000, 255, 15, 5, 31]");
+    GIVES("[1., .5, 1e3, 2.5E-3, 1_0.0_1e+0_1, 012.5]",
+          "float64 [1.0, 0.5, 1000.0, 0.0025, 100.1, 12.5]");
+    GIVES("[1e999999999999, 1e-999999999999, -0.0, nan, -inf]",
+          "float64 [inf, 0.0, -0.0, nan, -inf]");
+    GIVES("[0.1 == 1 / 10, 4.9e-324 > 0, pi == 3.141592653589793]", "bool [True, True, True]");
+    GIVES("1 - 2.5j", "complex128 1.0-2.5j");
+    GIVES("-9223372036854775808", "int64 -9223372036854775808");
+    GIVES("18446744073709551615", "uint64 18446744073709551615");
+    REFUSES("18446744073709551616", CLV_ERR_LIMIT, "write it as a float");
+    REFUSES("012", CLV_ERR_SYNTAX, "0o for octal");
+    REFUSES("2x", CLV_ERR_SYNTAX, "products need a *");
+    REFUSES("1.0f", CLV_ERR_SYNTAX, "'1.0f' is not a number");
+    REFUSES("1.2.3", CLV_ERR_SYNTAX, "not a number");
+    REFUSES("1e", CLV_ERR_SYNTAX, "not a number");
+    REFUSES("1__0", CLV_ERR_SYNTAX, "not a number");
+    REFUSES("0b2", CLV_ERR_SYNTAX, "not a number");
+}
+END_TEST
+
+/* CLVIEW_TEST_LOCALES holds the locale "comma", which the build makes. */
+START_TEST(numbers_ignore_the_locale) {
+    ck_assert_int_eq(setenv("LOCPATH", CLVIEW_TEST_LOCALES, 1), 0);
+    ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "comma"));
+    char point = localeconv()->decimal_point[0];
+    clv_array *value = clv_formula(ctx, "1.25e1", NULL, 0, NULL);
+    setlocale(LC_NUMERIC, "C");
+    ck_assert_int_eq(point, ',');
+    EXPECT(value, CLV_F64, "()", 12.5);
+}
+END_TEST
+
+START_TEST(precedence) {
+    GIVES("[1 + 2 * 3, (1 + 2) * 3, 10 - 3 - 2, 2 * 7 // 4 % 2]", "int64 [7, 9, 5, 1]");
+    GIVES("[-2 ** 2, 2 ** 3 ** 2, - - 2, ~2 + 1, +3]", "int64 [-4, 512, 2, -2, 3]");
+    GIVES("[2 ** -1 * 4, 8 / 4 / 2, -2.0 ** 2]", "float64 [2.0, 1.0, -4.0]");
+    GIVES("[1 << 2 + 1, 6 & 3 << 1, 1 | 6 ^ 3 & 2]", "int64 [8, 6, 5]");
+    GIVES("[1 | 2 == 3, (1 < 2) < 1, 2 >= 2, 2 <= 1, 1 != 2]",
+          "bool [True, False, True, False, True]");
+    GIVES("1 + 2 * array([1, 2]) @ [3, 4]", "int64 23");
+    REFUSES("1 < 2 < 3", CLV_ERR_SYNTAX, "(a < b) & (b < c)");
+    REFUSES("x = arange(3); x > 0 & x < 2", CLV_ERR_SYNTAX, "bind tighter");
+}
+END_TEST
+
+START_TEST(integers_are_pythons) {
+    GIVES("[-7 // 2, 7 // -2, -7 % 2, 7 % -2, -9 >> 1, -1 >> 999]",
+          "int64 [-4, -4, 1, -1, -5, -1]");
+    GIVES("[True + True, ~True, (-1) ** 99999999999, 0 ** 0, 0 << 999]", "int64 [2, -2, -1, 1, 0]");
+    GIVES("True & False", "bool False");
+    GIVES("2 ** 64 - 1", "uint64 18446744073709551615");
+    GIVES("2 ** 80 // 2 ** 78", "int64 4");
+    REFUSES("2 ** 64", CLV_ERR_LIMIT, "64 bits");
+    REFUSES("9 ** 9 ** 9", CLV_ERR_LIMIT, "too large");
+    REFUSES("1 // 0", CLV_ERR_ARGUMENT, "division by zero");
+    REFUSES("1 << -1", CLV_ERR_ARGUMENT, "negative");
+}
+END_TEST
+
+START_TEST(lists_and_tuples) {
+    GIVES("[[True], [False]]", "bool [[True], [False]]");
+    GIVES("(True, 2, 0.5)", "float64 [1.0, 2.0, 0.5]");
+    GIVES("[[], []]", "float64 (2, 0)");
+    GIVES("[1, 2] + [3]", "int64 [1, 2, 3]");
+    GIVES("t = 1, 2, 3, 4; t[::-2] + t[1:-1] + (t[-1],) + t[9:]", "int64 [4, 2, 2, 3, 4]");
+    GIVES("[float32(1), 2.0]", "float64 [1.0, 2.0]");
+    GIVES("x = array([1, 2], int8); [x, [3, 4]]", "int64 [[1, 2], [3, 4]]");
+    GIVES("array([9007199254740993, 0.5], dtype=int64)", "int64 [9007199254740993, 0]");
+    REFUSES("[1, 2] * 2", CLV_ERR_TYPE, "array([...])");
+    REFUSES("[[1, 2], [3]]", CLV_ERR_SHAPE, "differ in length");
+    REFUSES("[1, [2]]", CLV_ERR_SHAPE, "differ in length");
+    REFUSES("[1, None]", CLV_ERR_TYPE, "None");
+    REFUSES("array([300], dtype=int8)", CLV_ERR_TYPE, "300");
+    REFUSES("(1, 2)[2]", CLV_ERR_INDEX, "length 2");
+    REFUSES("t = [1, 2]; t[0] = 3; t", CLV_ERR_READ_ONLY, "array([...])");
+}
+END_TEST
+
+START_TEST(text_as_editors_save_it) {
+    GIVES("\xEF\xBB\xBF# caf\xE9\r\n\ta = [1,\r\n\t     2, ]  # two\r\n\r\n  a;\r\n# end",
+          "int64 [1, 2]");
+    GIVES("a = 1\rb = a + \\\r\n  2\rb\r", "int64 3");
+    GIVES("len(\n  (1, 2,),\n)", "int64 2");
+    GIVES("in = 2; lambda = 3; Δt = 4; in * lambda * Δt", "int64 24");
+    REFUSES("\xFF\xFEx", CLV_ERR_SYNTAX, "UTF-16");
+    REFUSES("caf\xE9", CLV_ERR_SYNTAX, "not UTF-8");
+    REFUSES("2 − 1", CLV_ERR_SYNTAX, "plain minus");
+    REFUSES("2 × 1", CLV_ERR_SYNTAX, "write *");
+    REFUSES("r[“a”]", CLV_ERR_SYNTAX, "straight quote");
+    REFUSES("1\xC2\xA0+ 1", CLV_ERR_SYNTAX, "non-breaking");
+    REFUSES("1\xE2\x80\x8B", CLV_ERR_SYNTAX, "invisible character U+200B");
+}
+END_TEST
+
+START_TEST(errors_point_to_their_place) {
+    REFUSES("é = 1\r\n\té + * 2", CLV_ERR_SYNTAX,
+            "line 2, column 6: expected a value, but found '*'\n   é + * 2\n       ^");
+    REFUSES("x = zeros(2)\nx + zeros(3)", CLV_ERR_SHAPE, "line 2, column 3: ");
+    REFUSES(nested("1 + ", "$", " + 1", 500), CLV_ERR_SYNTAX,
+            "column 2001: unexpected '$' (U+0024)\n  ...1 + 1");
+    REFUSES("sum((1, 2)\n", CLV_ERR_SYNTAX, "line 1, column 4: this '(' is never closed");
+    REFUSES("[1, 2)", CLV_ERR_SYNTAX, "expected ',' or ']'");
+    REFUSES("1 +\n2", CLV_ERR_SYNTAX, "parentheses");
+    REFUSES("x[]", CLV_ERR_SYNTAX, "expected a value");
+    REFUSES("'open", CLV_ERR_SYNTAX, "not closed");
+    REFUSES("True and False", CLV_ERR_SYNTAX, "(a) & (b)");
+    REFUSES("1 if x else 2", CLV_ERR_SYNTAX, "where(");
+    REFUSES("import numpy", CLV_ERR_SYNTAX, "no import");
+    REFUSES("sum(axis=0, x)", CLV_ERR_SYNTAX, "can't follow");
+    REFUSES("diagonal(A) = 0", CLV_ERR_SYNTAX, "[...]");
+    REFUSES("a + b = 0", CLV_ERR_SYNTAX, "can be assigned");
+    REFUSES("a, b += 1", CLV_ERR_SYNTAX, "can be assigned");
+    REFUSES("# nothing", CLV_ERR_SYNTAX, "empty");
+}
+END_TEST
+
+START_TEST(misspelt_names) {
+    REFUSES("sqtr(2)", CLV_ERR_NAME, "did you mean 'sqrt'?");
+    REFUSES("zeros(3).reshap(3)", CLV_ERR_NAME, "did you mean 'reshape'?");
+    REFUSES("speed = 1; sped", CLV_ERR_NAME, "did you mean 'speed'?");
+    REFUSES("true", CLV_ERR_NAME, "did you mean 'True'?");
+    REFUSES("zeros(3, flaot32)", CLV_ERR_NAME, "did you mean 'float32'?");
+    REFUSES("sum(1, axsi=0)", CLV_ERR_NAME, "did you mean 'axis'?");
+    REFUSES("columns(mass=[1]).mas", CLV_ERR_NAME, "did you mean 'mass'?");
+    REFUSES("np.sin(1)", CLV_ERR_NAME, "no prefix");
+    REFUSES("[1].sum", CLV_ERR_NAME, "write .sum()");
+    REFUSES("x = [1]; x(0)", CLV_ERR_NAME, "x[...]");
+    REFUSES("q", CLV_ERR_NAME, "pass it in");
+}
+END_TEST
+
+START_TEST(limits) {
+    GIVES(nested("(", "1", ")", MAX_NESTING), "int64 1");
+    REFUSES(nested("(", "1", ")", MAX_NESTING + 1), CLV_ERR_LIMIT, "limit of 100");
+    REFUSES(nested("-", "1", "", 500000), CLV_ERR_LIMIT, "nesting");
+    REFUSES(nested("2 ** ", "1", "", 100000), CLV_ERR_LIMIT, "nesting");
+    REFUSES(nested("x[f(", "", "", 100000), CLV_ERR_LIMIT, "nesting");
+    REFUSES(nested("[", "1", "]", CLV_MAX_RANK + 1), CLV_ERR_LIMIT, "16 axes");
+    GIVES(nested("1 + ", "1", "", 100000), "int64 100001");
+    GIVES(nested("", "array([[1, 2]])", ".T", 10001), "int64 [[1], [2]]");
+    GIVES(nested(" ", "1", "", MAX_TEXT_BYTES - 1), "int64 1");
+    REFUSES(nested(" ", "1", "", MAX_TEXT_BYTES), CLV_ERR_LIMIT, "1048576 bytes");
+    REFUSES(nested("", "a = [0]", "; a = [a, a, a, a]; a", 15), CLV_ERR_LIMIT, "at most");
+    REFUSES(nested("", "a = [0]", "; a = [a]; a", 50000), CLV_ERR_LIMIT, "16 axes");
+}
+END_TEST
+
+DEVICE_TESTS(numbers, numbers_ignore_the_locale, precedence, integers_are_pythons, lists_and_tuples,
+             text_as_editors_save_it, errors_point_to_their_place, misspelt_names, limits)
