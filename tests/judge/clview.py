@@ -16,9 +16,7 @@ import numpy.typing as npt
 Array = npt.NDArray[Any]
 
 # In the order of clv_dtype.
-DTYPES: list[np.dtype[Any]] = [
-    np.dtype(code) for code in ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"]
-]
+DTYPES: list[np.dtype[Any]] = [np.dtype(code) for code in "?bhilBHILefdFD"]
 
 
 class Scope(ctypes.Structure):
