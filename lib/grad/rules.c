@@ -4,6 +4,7 @@
 #include "grad/recipe.h"
 #include "grad/running.h"
 #include "graph/elementwise.h"
+#include "graph/product.h"
 #include "view/movement.h"
 
 #include <string.h>
@@ -113,10 +114,8 @@ static Node *transposed(Node *matrices) {
 }
 
 static Node *through_product(const Node *node, size_t index, Node *cotangent) {
-    Node *factors[2];
-    factors[index] = cotangent;
-    factors[1 - index] = transposed(node->inputs[1 - index]);
-    return node_new(NODE_MATMUL, node->dtype, &node->inputs[index]->shape, 2, factors);
+    Node *other = transposed(node->inputs[1 - index]);
+    return index == 0 ? node_matmul(cotangent, other) : node_matmul(other, cotangent);
 }
 
 static const char *node_name(const Node *node) {

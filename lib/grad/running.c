@@ -2,16 +2,8 @@
 
 #include "grad/cotangent.h"
 #include "graph/elementwise.h"
+#include "graph/statistics.h"
 #include "view/movement.h"
-
-static Node *running(Node *node, Reduction reduction, int axis) {
-    Node *scan = node ? node_new(NODE_SCAN, node->dtype, &node->shape, 1, &node) : NULL;
-    if (scan) {
-        scan->reduction = reduction;
-        scan->axis = axis;
-    }
-    return scan;
-}
 
 static Node *flipped(Node *node, int axis) {
     if (!node)
@@ -55,8 +47,8 @@ Node *product_of_others(Node *factors, AxisSet axes) {
     if (!grouped)
         return NULL;
     Node *row = node_reshape(grouped, &rows);
-    Node *before = product_before(running(row, REDUCE_PRODUCT, 1), 1);
-    Node *after = flipped(product_before(running(flipped(row, 1), REDUCE_PRODUCT, 1), 1), 1);
+    Node *before = product_before(node_running(row, REDUCE_PRODUCT, 1), 1);
+    Node *after = flipped(product_before(node_running(flipped(row, 1), REDUCE_PRODUCT, 1), 1), 1);
     return permuted(node_reshape(node_binary(OP_MULTIPLY, before, after), &grouped->shape), back);
 }
 
@@ -78,7 +70,7 @@ static Node *weighted_suffix_sums(Node *factors, Node *sums, int axis) {
 Node *through_scan(Node *scan, Node *cotangent) {
     int axis = scan->axis;
     if (scan->reduction == REDUCE_SUM)
-        return flipped(running(flipped(cotangent, axis), REDUCE_SUM, axis), axis);
+        return flipped(node_running(flipped(cotangent, axis), REDUCE_SUM, axis), axis);
     return node_binary(OP_MULTIPLY, product_before(scan, axis),
                        weighted_suffix_sums(scan->inputs[0], cotangent, axis));
 }
