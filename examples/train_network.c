@@ -1,0 +1,131 @@
+/* Trains a small network to tell three interleaved spirals apart.
+ *
+ * The parameters are one component vector, so Adam updates them as a plain vector while the model
+ * reads them by name. Each step is one statement: the loss, its gradient and the update.
+ *
+ *     train_network [parameters.npy]
+ */
+#include <clview/clview.h>
+
+#include <stdlib.h>
+
+enum { POINTS = 1536, CLASSES = 3, HIDDEN = 32, BATCH = 64, EPOCHS = 60, EPOCHS_PER_REPORT = 10 };
+
+typedef struct Training {
+    clv_array *points, *labels;
+    clv_array *parameters, *mean, *variance; /* the last two are Adam's, of the gradient */
+    clv_array *loss;                         /* of the latest batch */
+    int steps;
+} Training;
+
+static clv_array *normal(clv_context *ctx, int64_t rows, int64_t columns, uint64_t seed) {
+    return clv_random_normal(ctx, CLV_F32, CLV_DIMS(rows, columns), seed);
+}
+
+static clv_array *spirals(clv_context *ctx, clv_array *labels, uint64_t seed) {
+    clv_array *radius = clv_linspace(ctx, CLV_F32, 0.15, 1, POINTS, true);
+    clv_array *noise = normal(ctx, POINTS, 2, seed);
+    return clv_formula(ctx,
+                       "angle = 4 * radius + 2 * pi / 3 * labels.astype(float32)\n"
+                       "copy(radius[:, None] * cos(angle[:, None] - array([0, pi / 2], float32))\n"
+                       "     + 0.02 * noise)",
+                       CLV_ARGS(labels, radius, noise));
+}
+
+static Training set_up(clv_context *ctx) {
+    clv_array *w1 = normal(ctx, 2, HIDDEN, 1);
+    clv_array *b1 = clv_zeros(ctx, CLV_F32, CLV_DIMS(HIDDEN));
+    clv_array *w2 = clv_mul(normal(ctx, HIDDEN, CLASSES, 2), clv_num(ctx, 0.1));
+    clv_array *temperature = clv_num(ctx, 1);
+    clv_array *parameters = clv_components(CLV_ARGS(w1, b1, w2, temperature));
+    clv_array *labels =
+        clv_copy(clv_remainder(clv_arange_int(ctx, CLV_I32, 0, POINTS, 1), clv_int(ctx, CLASSES)));
+    return (Training){.points = spirals(ctx, labels, 3),
+                      .labels = labels,
+                      .parameters = parameters,
+                      .mean = clv_zeros_like(parameters),
+                      .variance = clv_zeros_like(parameters),
+                      .loss = clv_zeros(ctx, CLV_F32, 0, NULL)};
+}
+
+static clv_array *scores(clv_context *ctx, clv_array *p, clv_array *x) {
+    return clv_formula(ctx, "tanh(x @ p.w1 + p.b1) @ p.w2 / p.temperature", CLV_ARGS(p, x));
+}
+
+static clv_status step(clv_context *ctx, Training *training, clv_array *batch) {
+    clv_array *p = training->parameters, *m = training->mean, *v = training->variance;
+    clv_array *latest = training->loss, *t = clv_int(ctx, ++training->steps);
+    /* The batch is known to be in range, and clipping needs no check, so the host never waits. */
+    clv_array *z = scores(ctx, p, clv_take_mode(training->points, 0, batch, CLV_INDEX_CLIP));
+    clv_array *labels = clv_take_mode(training->labels, 0, batch, CLV_INDEX_CLIP);
+    clv_array *classes = clv_arange_int(ctx, CLV_I32, 0, CLASSES, 1);
+    return clv_run(ctx,
+                   "right = sum(where(labels[:, None] == classes, z, 0), axis=1)\n"
+                   "loss = mean(logsumexp(z, axis=1) - right)\n"
+                   "g = grad(loss, p)\n"
+                   "m1 = 0.9 * m + 0.1 * g\n"
+                   "v1 = 0.999 * v + 0.001 * g * g\n"
+                   "rate = 0.01 * sqrt(1 - 0.999 ** t) / (1 - 0.9 ** t)\n"
+                   "latest, m, v, p = loss, m1, v1, p - rate * m1 / (sqrt(v1) + 1e-8)\n",
+                   CLV_ARGS(p, m, v, latest, t, z, labels, classes));
+}
+
+static clv_status epoch(clv_context *ctx, Training *training) {
+    clv_scope scope = clv_scope_begin(ctx);
+    clv_array *order = clv_random_permutation(ctx, POINTS, (uint64_t)training->steps);
+    clv_status status = CLV_OK;
+    for (int first = 0; first < POINTS && status == CLV_OK; first += BATCH) {
+        clv_scope inner = clv_scope_begin(ctx);
+        status = step(ctx, training, clv_slice(order, 0, first, first + BATCH, 1));
+        clv_scope_end(inner);
+    }
+    clv_scope_end(scope);
+    return status;
+}
+
+/* `steady` tells whether the epochs after the first built no kernel and kept no memory. */
+static clv_status train(clv_context *ctx, Training *training, bool *steady) {
+    if (epoch(ctx, training))
+        return clv_last_status();
+    int64_t builds = clv_counter(ctx, "builds"), bytes = clv_counter(ctx, "device_bytes");
+    for (int done = 2; done <= EPOCHS; done++) {
+        double loss = 0;
+        bool report = done % EPOCHS_PER_REPORT == 0;
+        if (epoch(ctx, training) || (report && clv_item(training->loss, &loss)))
+            return clv_last_status();
+        if (report)
+            printf("epoch %2d: loss %.4f\n", done, loss);
+    }
+    builds = clv_counter(ctx, "builds") - builds;
+    bytes = clv_counter(ctx, "device_bytes") - bytes;
+    printf("after the first epoch: %lld kernels built, %lld more bytes on the device\n",
+           (long long)builds, (long long)bytes);
+    *steady = builds == 0 && bytes == 0;
+    return CLV_OK;
+}
+
+/* Scores the parameters as they come back from the file, on points that training never saw. */
+static clv_status test(clv_context *ctx, const char *path, clv_array *labels, double *accuracy) {
+    clv_array *parameters = clv_load(ctx, path);
+    clv_array *z = scores(ctx, parameters, spirals(ctx, labels, 4));
+    clv_array *hits = clv_equal(clv_argmax_axes(z, CLV_DIMS(1), false), labels);
+    double temperature = 0;
+    if (clv_item(clv_field(parameters, "temperature"), &temperature) ||
+        clv_item(clv_mean(clv_astype(hits, CLV_F32)), accuracy))
+        return clv_last_status();
+    printf("%s: temperature %.3f, accuracy %.1f%%\n", path, temperature, 100 * *accuracy);
+    return CLV_OK;
+}
+
+int main(int argc, char **argv) {
+    const char *path = argc > 1 ? argv[1] : "network.npy";
+    clv_context *ctx = clv_open(NULL);
+    Training training = set_up(ctx);
+    bool steady = false;
+    double accuracy = 0;
+    if (train(ctx, &training, &steady) || clv_save(training.parameters, path) ||
+        test(ctx, path, training.labels, &accuracy))
+        fprintf(stderr, "%s\n", clv_last_error());
+    clv_close(ctx);
+    return steady && accuracy >= 0.97 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
