@@ -3,24 +3,26 @@
 /* Whether a comparison holds in any lane. PoCL's `any` tests one lane at a time. */
 static int any_lane_T(T a) {
 #if LANES == 16
-    a.lo |= a.hi;
-#endif
-#if LANES >= 8
-    a.s0123 |= a.s4567;
-#endif
-#if LANES >= 4
-    a.s01 |= a.s23;
-#endif
-#if LANES >= 2
-    return (a.s0 | a.s1) != 0;
+    S4 four = a.lo.lo | a.lo.hi | a.hi.lo | a.hi.hi;
+#elif LANES == 8
+    S4 four = a.lo | a.hi;
+#elif LANES == 2
+    S4 four = (S4)(a.x | a.y);
 #else
-    return a != 0;
+    S4 four = a;
 #endif
+    return (four.x | four.y | four.z | four.w) != 0;
+}
+
+/* `condition ? a : b`. Optimisers turn that into an absolute value, or a mask into 0 or 1, and
+ * Oclgrind gets both wrong. */
+static T integer_choice_T(I condition, T a, T b) {
+    return select(b, a, condition);
 }
 
 /* Division by 0, and of the least integer by -1, trap or differ between devices. */
 static T signed_divisor_T(T b) {
-    return b == (T)0 || b == (T)-1 ? (T)1 : b;
+    return integer_choice_T(b == (T)0 || b == (T)-1, (T)1, b);
 }
 
 static T signed_floor_divide_T(T a, T b) {
@@ -36,8 +38,12 @@ static T signed_remainder_T(T a, T b) {
     return rest != (T)0 && (rest ^ b) < (T)0 ? WRAP(BITS(rest) + BITS(b)) : rest;
 }
 
+static T unsigned_divisor_T(T b) {
+    return integer_choice_T(b == (T)0, (T)1, b);
+}
+
 static T unsigned_divide_T(T a, T b) {
-    T quotient = a / (b == (T)0 ? (T)1 : b);
+    T quotient = a / unsigned_divisor_T(b);
     return b == (T)0 ? (T)0 : quotient;
 }
 

@@ -18,11 +18,10 @@ static T real_fmod_T(T a, T b) {
 
 /* PoCL's pow of eight doubles at once gives wrong values for some mixtures of operands. */
 static T real_power_T(T a, T b) {
-#if LANES == 16
-    return (T)(pow(a.lo.lo, b.lo.lo), pow(a.lo.hi, b.lo.hi), pow(a.hi.lo, b.hi.lo),
-               pow(a.hi.hi, b.hi.hi));
-#elif LANES == 8
-    return (T)(pow(a.lo, b.lo), pow(a.hi, b.hi));
+#if LANES > 4
+    for (int k = 0; k < LANES / 4; k++)
+        ((S4 *)&a)[k] = pow(((S4 *)&a)[k], ((S4 *)&b)[k]);
+    return a;
 #else
     return pow(a, b);
 #endif

@@ -57,13 +57,14 @@ const OpInfo ops[OP_COUNT] = {
                  ON_FLOAT("real_floor_divide_T(a, b)")},
         .on_numbers = number_floor_divide, .derivatives = {{"0"}, {"0"}}},
     [OP_REMAINDER] = {
-        .name = "remainder", .alias = "mod", .arity = 2, .costly = true, .operands = OPERANDS_NUMBERS,
-        .code = {ON_SIGNED("signed_remainder_T(a, b)"), ON_UNSIGNED("a % (b == (T)0 ? (T)1 : b)"),
+        .name = "remainder", .alias = "mod", .arity = 2, .costly = true,
+        .operands = OPERANDS_NUMBERS,
+        .code = {ON_SIGNED("signed_remainder_T(a, b)"), ON_UNSIGNED("a % unsigned_divisor_T(b)"),
                  ON_FLOAT("real_remainder_T(a, b)")},
         .on_numbers = number_remainder, .derivatives = {{"g"}, {"-g * floor_divide(a, b)"}}},
     [OP_FMOD] = {
         .name = "fmod", .arity = 2, .costly = true, .operands = OPERANDS_NUMBERS,
-        .code = {ON_SIGNED("a % signed_divisor_T(b)"), ON_UNSIGNED("a % (b == (T)0 ? (T)1 : b)"),
+        .code = {ON_SIGNED("a % signed_divisor_T(b)"), ON_UNSIGNED("a % unsigned_divisor_T(b)"),
                  ON_FLOAT("real_fmod_T(a, b)")},
         .on_numbers = number_fmod, .derivatives = {{"g"}, {"-g * round((a - y) / b)"}}},
     [OP_POWER] = {
@@ -83,13 +84,14 @@ const OpInfo ops[OP_COUNT] = {
         .on_numbers = number_same, .derivatives = {{"g"}}},
     [OP_ABS] = {
         .name = "absolute", .alias = "abs", .arity = 1, .result = RESULT_REAL,
-        .code = {ON_BOOL("a"), ON_SIGNED("a < (T)0 ? WRAP(-BITS(a)) : a"), ON_UNSIGNED("a"),
+        .code = {ON_BOOL("a"), ON_SIGNED("integer_choice_T(a < (T)0, WRAP(-BITS(a)), a)"),
+                 ON_UNSIGNED("a"),
                  ON_FLOAT("fabs(a)"), ON_COMPLEX("hypot(a.x, a.y)")},
         .on_numbers = number_abs, .derivatives = {{"g * sign(a)"}}},
     [OP_SIGN] = {
         .name = "sign", .arity = 1,
-        .code = {ON_SIGNED("a > (T)0 ? (T)1 : a < (T)0 ? (T)-1 : a"),
-                 ON_UNSIGNED("a > (T)0 ? (T)1 : a"),
+        .code = {ON_SIGNED("clamp(a, (T)-1, (T)1)"),
+                 ON_UNSIGNED("min(a, (T)1)"),
                  ON_FLOAT("a > (T)0 ? (T)1 : a < (T)0 ? (T)-1 : a == (T)0 ? (T)0 : a"),
                  ON_COMPLEX("complex_sign_T(a)")},
         .on_numbers = number_sign, .derivatives = {{"0"}}},
@@ -101,7 +103,7 @@ const OpInfo ops[OP_COUNT] = {
     [OP_RECIPROCAL] = {
         .name = "reciprocal", .arity = 1, .operands = OPERANDS_NUMBERS,
         .code = {ON_SIGNED("a == (T)1 || a == (T)-1 ? a : (T)0"),
-                 ON_UNSIGNED("a == (T)1 ? a : (T)0"), ON_FLOAT("(T)1 / a"),
+                 ON_UNSIGNED("integer_choice_T(a == (T)1, a, (T)0)"), ON_FLOAT("(T)1 / a"),
                  ON_COMPLEX("complex_reciprocal_T(a)")},
         .on_numbers = number_reciprocal, .derivatives = {{"-g * y * y"}}},
     [OP_SQRT] = {
@@ -228,7 +230,8 @@ const OpInfo ops[OP_COUNT] = {
         .code = {ON_FLOAT("atan(a)"), ON_COMPLEX("complex_atan_T(a)")},
         .on_real = atan, .on_complex = catan, .derivatives = {{"g / (1 + a * a)"}}},
     [OP_ATAN2] = {
-        .name = "arctan2", .alias = "atan2", .arity = 2, .costly = true, .operands = OPERANDS_FLOATS,
+        .name = "arctan2", .alias = "atan2", .arity = 2, .costly = true,
+        .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("atan2(a, b)")},
         .on_reals = atan2,
         .derivatives = {{"g * (b / hypot(a, b)) / hypot(a, b)"},
@@ -246,16 +249,19 @@ const OpInfo ops[OP_COUNT] = {
         .code = {ON_FLOAT("tanh(a)"), ON_COMPLEX("complex_tanh_T(a)")},
         .on_real = tanh, .on_complex = ctanh, .derivatives = {{"g * (1 - y * y)"}}},
     [OP_ASINH] = {
-        .name = "arcsinh", .alias = "asinh", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
+        .name = "arcsinh", .alias = "asinh", .arity = 1, .costly = true,
+        .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("asinh(a)"), ON_COMPLEX("complex_asinh_T(a)")},
         .on_real = asinh, .on_complex = casinh, .derivatives = {{"g / hypot(a, 1)"}}},
     [OP_ACOSH] = {
-        .name = "arccosh", .alias = "acosh", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
+        .name = "arccosh", .alias = "acosh", .arity = 1, .costly = true,
+        .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("acosh(a)"), ON_COMPLEX("complex_acosh_T(a)")},
         .on_real = acosh, .on_complex = cacosh,
         .derivatives = {{"g * rsqrt(a - 1) * rsqrt(a + 1)"}}},
     [OP_ATANH] = {
-        .name = "arctanh", .alias = "atanh", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
+        .name = "arctanh", .alias = "atanh", .arity = 1, .costly = true,
+        .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("atanh(a)"), ON_COMPLEX("complex_atanh_T(a)")},
         .on_real = atanh, .on_complex = catanh, .derivatives = {{"g / ((1 - a) * (1 + a))"}}},
 
@@ -349,11 +355,13 @@ const OpInfo ops[OP_COUNT] = {
         .code = {ON_BOOL("a ^ (T)1"), ON_INTEGER("~a")},
         .on_numbers = number_invert},
     [OP_LEFT_SHIFT] = {
-        .name = "left_shift", .alias = "bitwise_left_shift", .arity = 2, .operands = OPERANDS_NUMBERS,
+        .name = "left_shift", .alias = "bitwise_left_shift", .arity = 2,
+        .operands = OPERANDS_NUMBERS,
         .code = {ON_INTEGER("as_U(b) < (U)WIDTH ? WRAP(BITS(a) << BITS(b)) : (T)0")},
         .on_numbers = number_left_shift},
     [OP_RIGHT_SHIFT] = {
-        .name = "right_shift", .alias = "bitwise_right_shift", .arity = 2, .operands = OPERANDS_NUMBERS,
+        .name = "right_shift", .alias = "bitwise_right_shift", .arity = 2,
+        .operands = OPERANDS_NUMBERS,
         .code = {ON_SIGNED("a >> (as_U(b) < (U)WIDTH ? b : (T)(WIDTH - 1))"),
                  ON_UNSIGNED("b < (T)WIDTH ? (T)(a >> b) : (T)0")},
         .on_numbers = number_right_shift},

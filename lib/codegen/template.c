@@ -103,8 +103,8 @@ static bool expand_word(Expansion *expansion, Span word) {
         write_type(expansion, "as_", lettered_type(expansion, 'U'));
     else if (is(word, "WRAP"))
         write_type(expansion, scalar ? "convert_" : "as_", expansion->operand);
-    else if (is(word, "S"))
-        text_append(text, dtypes[expansion->operand].cl_value);
+    else if (is(word, "S") || is(word, "S4"))
+        text_format(text, "%s%s", dtypes[expansion->operand].cl_value, word.length > 1 ? "4" : "");
     else if (is(word, "LANES"))
         text_format(text, "%d", expansion->templates->lanes);
     else if (is(word, "WIDTH"))

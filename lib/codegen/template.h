@@ -8,7 +8,7 @@
  *     H            the unsigned integer half as wide
  *     R            the type of one part of a complex T
  *     as_X, to_X   the same bits, and the same value, as X, which is one of these letters
- *     S, LANES     the type of one lane of T, and their number
+ *     S, S4        one lane of T, and four; LANES is their number in T
  *     BITS(x)      an integer in a type whose arithmetic wraps; WRAP(x) is the way back
  *     WIDTH        the bits in T; Y_MIN and Y_MAX are the limits of an integer Y
  *     BY_TYPE(s, d)  `s` in single precision, `d` in double; neither may hold a comma

@@ -1,12 +1,13 @@
 """Operands for the elementwise functions, their right answers, and how near a result must be."""
 
+# ruff: noqa: SIM905
+
 import itertools
 import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-
 from clview import Array
 
 DType = np.dtype[Any]

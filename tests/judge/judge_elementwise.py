@@ -11,9 +11,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from elementwise_reference import ARITY, DType, cast, differs, faults, numpy_result, operands
-
 from clview import DTYPES, Array, ClviewError, Context
+from elementwise_reference import ARITY, DType, cast, differs, faults, numpy_result, operands
 
 HOST_SCALARS = [True, 3, 2.5, 1.5 + 2j]
 COMPARISONS = ["equal", "not_equal", "less", "less_equal", "greater", "greater_equal"]
