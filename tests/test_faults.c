@@ -1,0 +1,220 @@
+/* Fails each allocation and each OpenCL call of each scenario in turn, on a new context. The
+ * scenario must report it, then succeed on the same context, and nothing may outlive closing. */
+#include "api/context.h"
+#include "base/integer.h"
+#include "interposed/faults.h"
+#include "support/families.h"
+#include "support/support.h"
+
+#include <clview/opencl.h>
+#include <dlpack/dlpack.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef clv_status (*Scenario)(clv_context *context, bool *right);
+
+static char folder[] = "/tmp/clview-faults-XXXXXX";
+static int family;
+
+static clv_status equals(clv_array *a, double expected, bool *right) {
+    double value = 0;
+    TRY(clv_item(a, &value));
+    *right = value == expected;
+    return CLV_OK;
+}
+
+static clv_array *one_to_four(clv_context *context) {
+    return clv_from_host(context, CLV_F32, CLV_DIMS(4), (float[]){1, 2, 3, 4});
+}
+
+static clv_status one_family(clv_context *context, bool *right) {
+    return family_run(context, family, right);
+}
+
+static clv_status opening(clv_context *context, bool *right) {
+    (void)context;
+    clv_context *other = clv_open(NULL);
+    *right = other != NULL;
+    clv_device_info info;
+    clv_status status = other ? clv_device_describe(0, &info) : error_status();
+    faults_disarm(); /* closing has no way to report one */
+    clv_close(other);
+    return status;
+}
+
+static clv_status large_array(clv_context *context, bool *right) {
+    static float values[1 << 20] = {[12345] = 7};
+    clv_array *a = clv_from_host(context, CLV_F32, CLV_DIMS(COUNT_OF(values)), values);
+    return equals(clv_at(a, 0, 12345), 7, right);
+}
+
+/* Long enough to end two batches of the queue. */
+static clv_status many_writes(clv_context *context, bool *right) {
+    static float values[60000] = {[5] = 3};
+    clv_array *a = clv_empty(context, CLV_F32, CLV_DIMS(COUNT_OF(values)));
+    for (int step = 0; step < 40; step++)
+        TRY(clv_write(a, CLV_F32, values, sizeof values));
+    return equals(clv_at(a, 0, 5), 3, right);
+}
+
+static clv_status user_function(clv_context *context, bool *right) {
+    const char *slope[] = {"3 * x * x"};
+    clv_array *x = one_to_four(context);
+    if (!x)
+        return error_status();
+    clv_status status = clv_define(context, "float cube(float x) { return x * x * x; }", 1, slope);
+    /* The second run of a round may find it defined. */
+    if (status != CLV_OK && status != CLV_ERR_NAME)
+        return status;
+    clv_clear_error();
+    return equals(clv_formula(context, "grad(sum(cube(x)), x)[1]", CLV_ARGS(x)), 12, right);
+}
+
+static clv_status random_order(clv_context *context, bool *right) {
+    return equals(clv_sum(clv_random_permutation(context, 10, 1)), 45, right);
+}
+
+static clv_status save_and_load(clv_context *context, const char *name, bool *right) {
+    char path[sizeof folder + 16];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    clv_array *a = one_to_four(context), *b = a;
+    TRY(clv_save(clv_columns(CLV_ARGS(a, b)), path));
+    clv_array *loaded = clv_load(context, path);
+    unlink(path);
+    return equals(clv_at(clv_field(loaded, "b"), 0, 2), 3, right);
+}
+
+static clv_status npy_file(clv_context *context, bool *right) {
+    return save_and_load(context, "a.npy", right);
+}
+
+static clv_status npz_file(clv_context *context, bool *right) {
+    return save_and_load(context, "a.npz", right);
+}
+
+static clv_status printing(clv_context *context, bool *right) {
+    char text[1 << 16] = "";
+    FILE *stream = fmemopen(text, sizeof text, "w");
+    clv_array *a = one_to_four(context);
+    clv_status status = clv_print(a, stream);
+    if (status == CLV_OK)
+        status = clv_explain(a, clv_add(a, a), stream);
+    fclose(stream);
+    *right = strstr(text, "[1. 2. 3. 4.]") && strstr(text, "kernel");
+    return status;
+}
+
+static clv_status buffers_and_events(clv_context *context, bool *right) {
+    cl_mem buffer = NULL;
+    int64_t offset = 0;
+    TRY(clv_export_buffer(one_to_four(context), &buffer, &offset, NULL));
+    cl_event event = NULL;
+    TRY(clv_record_event(context, &event));
+    clv_status status = clv_wait_for_events(context, 1, &event);
+    clReleaseEvent(event);
+    TRY(status);
+    return equals(clv_wrap_buffer(context, buffer, CLV_F32, 0, NULL, offset + 8, NULL), 3, right);
+}
+
+static clv_status tensors(clv_context *context, bool *right) {
+    bool shared = device_description(context->device)->shares_memory;
+    static float host[] = {1, 2, 3, 4};
+    clv_array *a = one_to_four(context);
+    DLManagedTensor *tensor = shared ? clv_to_dlpack_host(a) : clv_to_dlpack(a);
+    if (!tensor)
+        return error_status();
+    clv_array *imported = clv_from_dlpack(context, tensor);
+    if (!imported)
+        tensor->deleter(tensor);
+    clv_array *wrapped = shared ? clv_wrap_host(context, CLV_F32, CLV_DIMS(4), host, NULL) : a;
+    return equals(clv_at(clv_add(imported, wrapped), 0, 1), 4, right);
+}
+
+typedef struct Round {
+    const char *fault;
+    clv_status status, status_after;
+    bool right, right_after;
+    char message[256];
+    int64_t leaked_blocks, leaked_objects;
+} Round;
+
+/* Check allocates, so nothing is asserted until the round is over. */
+static Round play(Scenario scenario, FaultKind kind, int64_t skipped) {
+    Round round = {.right_after = true};
+    int64_t objects = device_live_objects();
+    clv_clear_error();
+    faults_track_blocks();
+    faults_arm(kind, skipped);
+    clv_context *context = clv_open_queue(clv_queue(ctx));
+    round.status = context ? scenario(context, &round.right) : clv_last_status();
+    if (round.status == CLV_OK)
+        round.status = clv_sync(context);
+    /* clv_scope_begin reports through the standing error alone. */
+    if (round.status == CLV_OK)
+        round.status = clv_last_status();
+    round.fault = faults_disarm();
+    snprintf(round.message, sizeof round.message, "%s", clv_last_error());
+    if (context) {
+        clv_sync(context);
+        round.status_after = scenario(context, &round.right_after);
+    }
+    clv_close(context);
+    round.leaked_blocks = faults_leaked_blocks();
+    round.leaked_objects = device_live_objects() - objects;
+    return round;
+}
+
+static bool ended_well(const Round *round, FaultKind kind) {
+    /* Running out of device memory once is cured by emptying the pool. */
+    if (!round->fault || kind == FAULT_DEVICE_MEMORY || strcmp(round->fault, "posix_memalign") == 0)
+        return round->status == CLV_OK && round->right;
+    if (kind == FAULT_OPENCL)
+        return round->status == CLV_ERR_DEVICE && strstr(round->message, "CL_INVALID_OPERATION");
+    return round->status == CLV_ERR_MEMORY && strstr(round->message, "memory");
+}
+
+static void sweep(const char *name, Scenario scenario, FaultKind kind) {
+    Round round = {.fault = ""};
+    for (int64_t skipped = 0; round.fault; skipped++) {
+        round = play(scenario, kind, skipped);
+        ck_assert_msg(ended_well(&round, kind) && round.status_after == CLV_OK &&
+                          round.right_after && !round.leaked_blocks && !round.leaked_objects,
+                      "%s, with call %ld (%s) failing: status %d, \"%s\"; then status %d, right %d; "
+                      "leaked %ld blocks and %ld OpenCL objects",
+                      name, (long)skipped, round.fault ? round.fault : "none", round.status,
+                      round.message, round.status_after, round.right_after,
+                      (long)round.leaked_blocks, (long)round.leaked_objects);
+    }
+}
+
+#define SWEEP(scenario) sweep(#scenario, scenario, kind)
+
+static void sweep_all(FaultKind kind) {
+    for (family = 0; family < family_count(); family++)
+        sweep(family_text(family), one_family, kind);
+    SWEEP(family_run_product);
+    SWEEP(opening);
+    SWEEP(large_array);
+    SWEEP(many_writes);
+    SWEEP(user_function);
+    SWEEP(random_order);
+    SWEEP(npy_file);
+    SWEEP(npz_file);
+    SWEEP(printing);
+    SWEEP(buffers_and_events);
+    SWEEP(tensors);
+}
+
+START_TEST(every_fault_is_survived) {
+    setenv("CLVIEW_CACHE", "off", 1);
+    ck_assert_ptr_nonnull(mkdtemp(folder));
+    sweep_all(FAULT_ALLOCATION);
+    sweep_all(FAULT_OPENCL);
+    sweep_all(FAULT_DEVICE_MEMORY);
+    faults_forget_programs();
+    ck_assert_msg(rmdir(folder) == 0, "a failed save left a file in %s", folder);
+}
+END_TEST
+
+DEVICE_TESTS(every_fault_is_survived)

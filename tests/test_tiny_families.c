@@ -1,0 +1,21 @@
+/* Each family of kernel. ci/oclgrind.sh runs this with every check on. */
+#include "support/families.h"
+#include "support/support.h"
+
+START_TEST(each_family_gives_its_answer) {
+    for (int family = 0; family < family_count(); family++) {
+        bool right = false;
+        clv_status status = family_run(ctx, family, &right);
+        ck_assert_msg(right, "%s: %s", family_text(family), status ? clv_last_error() : "wrong");
+    }
+}
+END_TEST
+
+START_TEST(random_numbers_lie_in_their_range) {
+    clv_array *u = clv_random_uniform(ctx, CLV_F32, CLV_DIMS(99), 1);
+    EXPECT(clv_formula(ctx, "all((u >= 0) & (u < 1))", CLV_ARGS(u)), CLV_BOOL, "()", 1);
+    EXPECT(clv_sum(clv_random_permutation(ctx, 99, 2)), CLV_I64, "()", 99 * 49);
+}
+END_TEST
+
+DEVICE_TESTS(each_family_gives_its_answer, random_numbers_lie_in_their_range)
