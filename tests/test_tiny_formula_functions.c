@@ -93,6 +93,7 @@ START_TEST(records) {
     GIVES("columns(components(a=[1, 2], b=3.0)).b", "float64 3.0");
     GIVES("components(columns(a=[1, 2], b=[3, 4]))", "int64 [1, 2, 3, 4]");
     GIVES("c = components(a=[1, 2], b=3); label_like(unlabel(c)[::-1], c).a", "int64 [3, 2]");
+    REFUSES("r = columns(a=[1, 2], b=[3, 4]); r[:] = (5, 6); r.a", CLV_ERR_TYPE, "columns(a=");
     REFUSES("columns()", CLV_ERR_ARGUMENT, "columns(a=x");
 }
 END_TEST

@@ -62,7 +62,7 @@ START_TEST(mistakes_name_their_cure) {
     EXPECT_ERROR(clv_run(ctx, "dt = 1", CLV_ARGS(dt)), CLV_ERR_READ_ONLY, "host scalar");
     EXPECT_ERROR(clv_run(ctx, "twice = 1", CLV_ARGS(twice)), CLV_ERR_READ_ONLY, "an expression");
     EXPECT_ERROR(clv_formula(ctx, "u = 0", CLV_ARGS(u)), CLV_ERR_SYNTAX, "clv_run");
-    EXPECT_ERROR(clv_run(ctx, "u = 0", CLV_ARGS(u + 0)), CLV_ERR_NAME, "'u + 0' can't be a name");
+    EXPECT_ERROR(clv_run(ctx, "u = 0", CLV_ARGS(*&u)), CLV_ERR_NAME, "'*&u' can't be a name");
     EXPECT_ERROR(clv_run(ctx, "u = 0", CLV_ARGS(u, u)), CLV_ERR_NAME, "twice");
     EXPECT_ERROR(clv_run(ctx, "u = v", "u, v", 1, &u), CLV_ERR_ARGUMENT, "2 names for 1");
     EXPECT_ERROR(clv_run(ctx, NULL, CLV_ARGS(u)), CLV_ERR_ARGUMENT, "text");

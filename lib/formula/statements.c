@@ -66,8 +66,13 @@ static clv_status plan_binding(const Machine *machine, const Datum *target, cons
 static clv_status plan_write(const Machine *machine, const Datum *target, const Datum *value,
                              Effects *effects) {
     clv_array *destination = destination_of(machine, target);
-    clv_array *source =
-        destination ? datum_to_array_as(machine->ctx, value, clv_dtype_of(destination)) : NULL;
+    if (!destination)
+        return error_status();
+    /* NumPy would spread a tuple over the fields, where an array goes to each of them. */
+    if (datum_is_sequence(value) && clv_dtype_of(destination) == CLV_RECORD)
+        return error_set(CLV_ERR_TYPE, "can't assign %s to a record; write columns(a=..., b=...)",
+                         datum_description(value));
+    clv_array *source = datum_to_array_as(machine->ctx, value, clv_dtype_of(destination));
     if (!source)
         return error_status();
     effects->destinations[effects->write_count] = destination;
