@@ -2,16 +2,16 @@
 
 /* Whether a comparison holds in any lane. PoCL's `any` tests one lane at a time. */
 static int any_lane_T(T a) {
-#if LANES == 16
-    S4 four = a.lo.lo | a.lo.hi | a.hi.lo | a.hi.hi;
-#elif LANES == 8
-    S4 four = a.lo | a.hi;
-#elif LANES == 2
-    S4 four = (S4)(a.x | a.y);
-#else
-    S4 four = a;
-#endif
+#if LANES >= 4
+    S4 four = ((S4 *)&a)[0];
+    for (int k = 1; k < LANES / 4; k++)
+        four |= ((S4 *)&a)[k];
     return (four.x | four.y | four.z | four.w) != 0;
+#elif LANES == 2
+    return (a.x | a.y) != 0;
+#else
+    return a != 0;
+#endif
 }
 
 /* `condition ? a : b`. Optimisers turn that into an absolute value, or a mask into 0 or 1, and

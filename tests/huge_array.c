@@ -1,7 +1,8 @@
 /* An array of more than 2^32 elements. It needs a buffer of over 4 GiB, so CTest doesn't run it. */
 #include "support/support.h"
 
-#define EDGE ((int64_t)1 << 32)
+#define HALF ((int64_t)1 << 31)
+#define EDGE (2 * HALF)
 
 enum { EXTRA = 1 << 16 };
 
@@ -12,14 +13,14 @@ START_TEST(is_sliced_indexed_assigned_and_reduced) {
 
     EXPECT_OK(clv_assign(clv_slice(a, 0, EDGE - 2, EDGE + 2, 1), ARRAY(CLV_U8, 2, 3, 4, 5)));
     EXPECT(clv_slice(a, 0, EDGE + 2, EDGE - 4, -1), CLV_U8, "(6,)", 1, 5, 4, 3, 2, 1);
-    EXPECT(clv_slice(a, 0, 0, CLV_NONE, EDGE / 2), CLV_U8, "(3,)", 1, 1, 4);
+    EXPECT(clv_slice(a, 0, 0, CLV_NONE, HALF), CLV_U8, "(3,)", 1, 1, 4);
 
-    clv_array *picked = clv_take(a, 0, ARRAY(CLV_I64, EDGE + 1, 1, -1, EDGE / 2));
+    clv_array *picked = clv_take(a, 0, ARRAY(CLV_I64, EDGE + 1, 1, -1, HALF));
     EXPECT(picked, CLV_U8, "(4,)", 5, 1, 1, 1);
     EXPECT_OK(clv_assign(picked, ARRAY(CLV_U8, 6, 7, 9, 0)));
     EXPECT_OK(clv_accumulate(clv_take(a, 0, ARRAY(CLV_I64, EDGE, EDGE)), clv_int(ctx, 2)));
     EXPECT(clv_argmax(a), CLV_I64, "()", (double)count - 1);
-    EXPECT(clv_argmin(a), CLV_I64, "()", EDGE / 2);
+    EXPECT(clv_argmin(a), CLV_I64, "()", HALF);
 
     EXPECT_OK(clv_update(a, clv_add, clv_int(ctx, 10)));
     clv_array *rows = clv_reshape(a, CLV_DIMS(-1, EXTRA));

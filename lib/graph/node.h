@@ -111,6 +111,13 @@ Node *node_reduce(Node *node, Reduction reduction, AxisSet axes);
 Node *node_from_parts(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t count,
                       Node *const *parts, const Map *const *maps);
 
+/* Where the node's elements are in memory, if they are. A result that was computed straight into
+ * a user's array is a NODE_LOAD, and holds until that array may have changed. */
+static inline Node *node_result(const Node *node) {
+    Node *result = node->result;
+    return result && !result->watch.stale && !result->storage->foreign ? result : NULL;
+}
+
 static inline bool node_is_fusible(const Node *node) {
     return node->kind < NODE_REDUCE;
 }

@@ -1,0 +1,151 @@
+/* The description of one generated kernel: what lib/plan makes and lib/codegen reads.
+ *
+ * Every kernel walks three linear coordinates. `column` is the innermost loop axis, `depth` runs
+ * over the other reduced axes, and `row` over all the rest. That space is cut into tiles, and a
+ * group works through one tile at a time. The body is a list of instructions in SSA form.
+ *
+ * KernelCode holds all that the source depends on, and its bytes are the program's cache key.
+ * Sizes, strides, offsets and scalars are not in it: they are `words`, passed at each launch. */
+#ifndef CLVIEW_PLAN_KERNEL_H
+#define CLVIEW_PLAN_KERNEL_H
+
+#include "base/capabilities.h"
+#include "base/function.h"
+#include "base/ops.h"
+#include "base/storage.h"
+
+enum {
+    MAX_INSTRUCTIONS = 2048,
+    MAX_WORDS = 2048,
+    MAX_BUFFERS = 96,
+    MAX_OUTPUTS = 16,
+    /* The most that the private and local arrays of a kernel hold. */
+    MAX_ACCUMULATOR_VECTORS = 256,
+    LOCAL_BIN_BYTES = 16384,
+};
+
+/* The loop that an instruction belongs in: the outermost one in which it is constant. */
+typedef enum Level { LEVEL_KERNEL, LEVEL_ROW, LEVEL_DEPTH, LEVEL_COLUMN } Level;
+
+typedef enum InstructionKind {
+    /* Indices are vectors at LEVEL_COLUMN, and scalars outside it. Instruction 0 is INDEX_ZERO. */
+    INDEX_ZERO,
+    INDEX_WORD,       /* from `word` */
+    INDEX_COORDINATE, /* of its level */
+    INDEX_ADD,
+    INDEX_SUBTRACT,
+    INDEX_MULTIPLY,
+    INDEX_DIVIDE, /* operand 0 by a multiplier and a shift */
+    INDEX_WRAP,   /* operand 0 into the extent operand 1 */
+    INDEX_CLAMP,
+    INDEX_LOAD,
+    /* Values are always vectors. */
+    VALUE_WORD,
+    VALUE_LOAD,
+    VALUE_INDEX, /* the offset in `address`, as a number */
+    VALUE_APPLY, /* `op`; for OP_USER, `word` is the function's id */
+    /* Operand 0 goes to `address`, where the bool operand 1 holds if there is one. In a reduction
+     * operand 1 is the identity. */
+    OUTPUT,
+} InstructionKind;
+
+/* How the offset moves from one column to the next. */
+typedef enum Pattern {
+    PATTERN_NOWHERE, /* an output that is not stored */
+    PATTERN_SAME,
+    PATTERN_UNIT,
+    PATTERN_REVERSE,
+    PATTERN_PAIR,    /* by 2, and the elements between may be read */
+    PATTERN_STRIDED, /* by `step` */
+    PATTERN_STAGED,  /* by `step`, and by 1 from row to row: read through a transposed tile */
+    PATTERN_RUNS,    /* `base` is a vector, mostly of consecutive offsets */
+    PATTERN_INDEXED, /* `base` is a vector */
+} Pattern;
+
+typedef struct Address {
+    uint8_t buffer;
+    uint8_t pattern;
+    bool packed; /* misaligned, so offsets count bytes and not elements */
+    bool streamed; /* an output that the kernel does not read, and may write past the cache */
+    uint16_t base, step; /* index instructions */
+} Address;
+
+typedef struct Instruction {
+    uint8_t kind, level, dtype, op;
+    uint32_t word;
+    Address address;
+    uint16_t operands[MAX_OPERANDS];
+} Instruction;
+
+/* What a kernel does with its outputs. */
+typedef enum Action {
+    ACTION_STORE,
+    ACTION_REDUCE,
+    /* Adding to elements that may repeat: */
+    ACTION_ADD_PRIVATE, /* each group to its own copy of dense bins */
+    ACTION_ADD_OWNED,   /* each group sees all the work, and adds what falls in its own range */
+    ACTION_ADD_ATOMIC,
+    ACTION_ADD_LOCAL, /* to dense bins in local memory, and those atomically to the destination */
+} Action;
+
+/* Index-sized words that say how the work is cut up, in this order from `tiling_word`. */
+typedef enum TilingField {
+    TILING_TILES,
+    TILING_COLUMNS,
+    TILING_TILE_COLUMNS,
+    TILING_COLUMN_TILES,
+    TILING_ROWS,
+    TILING_TILE_ROWS,
+    TILING_SHIFT,      /* GPU: log2 of the items that lie side by side along the columns */
+    TILING_STREAM,     /* whether streamed outputs bypass the cache */
+    TILING_ROW_PERIOD, /* staged kernels: tiles don't cross multiples of this many rows */
+    TILING_DEPTH,
+    TILING_TILE_DEPTH,
+    TILING_DEPTH_TILES,
+    TILING_SPAN,  /* offsets in one partial result, copy of the bins or owned range */
+    TILING_FIRST, /* where the first owned range starts */
+    TILING_COUNT
+} TilingField;
+
+typedef struct KernelCode {
+    uint8_t generated; /* 0, where the keys of hand-written kernels have a letter */
+    uint8_t schedule, action, reduction;
+    uint8_t lanes;
+    uint8_t buffer_count;
+    bool wide;            /* 64-bit indices */
+    bool reduces_columns; /* else a reduction keeps the column axis */
+    bool aligned;         /* every unit access starts at a multiple of its vector's size */
+    bool peeled;          /* columns are cut so that the first output's vectors are aligned */
+    bool costly;          /* too much to compile twice, for whole vectors and for the tail */
+    bool words_in_buffer; /* they don't fit in the arguments, and follow as one more buffer */
+    uint16_t stage_rows, stage_columns; /* of the tiles of staged operands, or 0 */
+    uint16_t group_size;
+    uint16_t word_count, tiling_word;
+    uint16_t count;
+    Instruction instructions[MAX_INSTRUCTIONS];
+} KernelCode;
+
+typedef struct Kernel {
+    KernelCode code;
+    const UserFunction *functions[MAX_INSTRUCTIONS]; /* of the OP_USER instructions */
+    Storage *buffers[MAX_BUFFERS + 1];
+    uint32_t words[MAX_WORDS];
+    int64_t tiling[TILING_COUNT];
+    int64_t groups;
+    int64_t parts; /* a reduction writes this many partial results, one after the other */
+} Kernel;
+
+static inline size_t kernel_key_bytes(const KernelCode *code) {
+    return offsetof(KernelCode, instructions) + code->count * sizeof(Instruction);
+}
+
+static inline bool instruction_is_index(const Instruction *instruction) {
+    return instruction->kind < VALUE_WORD;
+}
+
+static inline bool instruction_uses_memory(const Instruction *instruction) {
+    return instruction->kind == INDEX_LOAD || instruction->kind == VALUE_LOAD ||
+           (instruction->kind == OUTPUT && instruction->address.pattern != PATTERN_NOWHERE);
+}
+
+#endif

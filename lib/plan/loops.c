@@ -1,0 +1,237 @@
+/* The loop nest. Axes that every access walks as one are joined; an axis is split where a
+ * reshaped layer wraps, which leaves no division along it; and the axis with the least memory
+ * traffic for each step goes innermost. */
+#include "plan/passes.h"
+
+#include "base/integer.h"
+
+enum {
+    CACHE_LINE = 64,
+    /* An axis shorter than this leaves most of a vector, or of a group, idle. */
+    SHORT_AXIS = 8,
+    /* Below this many elements no special loop order repays the build of one more kernel. */
+    LARGE_WORK = 1 << 15,
+};
+
+static bool terms_follow(const LoopAxis *axis, const Map *layer) {
+    for (int t = 0; t < layer->term_count; t++)
+        if (loop_stride(axis, layer, &layer->terms[t].index) != 0)
+            return true;
+    return false;
+}
+
+/* Where a stride of positions falls in the layer below. */
+typedef struct Landing {
+    int axis;
+    int64_t steps;  /* along that axis */
+    int64_t period; /* the positions in one pass along it */
+} Landing;
+
+static bool find_landing(const Map *below, int64_t stride, Landing *landing) {
+    int64_t unit = 1;
+    for (int axis = below->shape.rank - 1; axis >= 0; axis--) {
+        int64_t period = unit * below->shape.dims[axis];
+        if (int_abs(stride) < period) {
+            *landing = (Landing){axis, stride / unit, period};
+            return stride % unit == 0;
+        }
+        unit = period;
+    }
+    return false;
+}
+
+/* Whether the top layer's result, modulo `period`, stays clear of wrapping for all coordinates. */
+static bool never_wraps(const Loops *loops, const Map *map, int64_t period) {
+    int64_t low = int_modulo(map->offset.base, period);
+    int64_t high = low;
+    for (int k = 0; k < loops->count + map->term_count; k++) {
+        const Term *term = k < loops->count ? NULL : &map->terms[k - loops->count];
+        int64_t stride = term ? term->scale : loop_stride(&loops->axes[k], map, &map->offset);
+        int64_t reach = stride % period * ((term ? term->extent : loops->axes[k].length) - 1);
+        *(reach < 0 ? &low : &high) += reach;
+    }
+    return low >= 0 && high < period;
+}
+
+bool loops_step(const Loops *loops, int axis, const Map *map, int64_t *step) {
+    const LoopAxis *loop = &loops->axes[axis];
+    if (terms_follow(loop, map))
+        return false;
+    *step = loop_stride(loop, map, &map->offset);
+    const Map *below = map->below;
+    if (!below || *step == 0)
+        return true;
+    Landing landing;
+    if (below->below || !find_landing(below, *step, &landing) ||
+        (landing.axis > 0 && !never_wraps(loops, map, landing.period)))
+        return false;
+    LoopAxis landed = {.source = landing.axis, .factor = landing.steps};
+    *step = loop_stride(&landed, below, &below->offset);
+    return !terms_follow(&landed, below);
+}
+
+static bool continues_into(const Plan *plan, const LoopAxis *outer, const LoopAxis *inner) {
+    if (outer->reduced != inner->reduced)
+        return false;
+    for (int k = 0; k < plan->access_count; k++) {
+        const Map *map = plan->accesses[k].map;
+        for (int t = -1; t < map->term_count; t++) {
+            const Affine *part = t < 0 ? &map->offset : &map->terms[t].index;
+            if (loop_stride(outer, map, part) != loop_stride(inner, map, part) * inner->length)
+                return false;
+        }
+    }
+    return true;
+}
+
+static LoopAxis take_axis(Loops *loops, int axis) {
+    LoopAxis taken = loops->axes[axis];
+    loops->count--;
+    for (int k = axis; k < loops->count; k++)
+        loops->axes[k] = loops->axes[k + 1];
+    return taken;
+}
+
+static void move_innermost(Loops *loops, int axis) {
+    LoopAxis taken = take_axis(loops, axis);
+    loops->axes[loops->count++] = taken;
+}
+
+static bool join_a_pair(Plan *plan) {
+    Loops *loops = &plan->loops;
+    for (int outer = 0; outer < loops->count; outer++)
+        for (int inner = 0; inner < loops->count; inner++)
+            if (inner != outer && continues_into(plan, &loops->axes[outer], &loops->axes[inner])) {
+                loops->axes[inner].length *= loops->axes[outer].length;
+                take_axis(loops, outer);
+                return true;
+            }
+    return false;
+}
+
+static void split_at_wraps(Loops *loops, const Map *map) {
+    for (int axis = 0; axis < loops->count && loops->count < MAX_AXES; axis++) {
+        LoopAxis *loop = &loops->axes[axis];
+        int64_t stride = loop_stride(loop, map, &map->offset);
+        Landing landing;
+        if (stride == 0 || !find_landing(map->below, stride, &landing) ||
+            landing.period % stride != 0)
+            continue;
+        int64_t run = landing.period / int_abs(stride);
+        if (run < 2 || run >= loop->length || loop->length % run != 0)
+            continue;
+        loops->axes[loops->count++] =
+            (LoopAxis){loop->length / run, loop->factor * run, loop->source, loop->reduced};
+        loop->length = run;
+    }
+}
+
+/* The bytes between an access's elements along an axis, or `unknown`. */
+static int64_t distance(const Plan *plan, int axis, const Access *access, int64_t unknown) {
+    int64_t step;
+    if (!access->storage || (access->written && plan->work->action == ACTION_REDUCE))
+        return 0;
+    return loops_step(&plan->loops, axis, access->map, &step) ? int_abs(step) : unknown;
+}
+
+/* The memory that one step along an axis brings in, counting at most `most` for each access. */
+static double traffic(const Plan *plan, int axis, int64_t most) {
+    double bytes = 0;
+    for (int k = 0; k < plan->access_count; k++) {
+        const Access *access = &plan->accesses[k];
+        int64_t reach = int_min(distance(plan, axis, access, int_min(most, 1 << 20)), most);
+        /* A strided read can go through a tile, and a strided write can't. */
+        bytes += (double)reach * (access->written ? 4 : 1);
+    }
+    return bytes;
+}
+
+static void sort_by_stride(Plan *plan) {
+    Loops *loops = &plan->loops;
+    double keys[MAX_AXES];
+    for (int axis = 0; axis < loops->count; axis++)
+        keys[axis] = traffic(plan, axis, INT64_MAX);
+    for (int axis = 1; axis < loops->count; axis++)
+        for (int at = axis; at > 0 && keys[at - 1] < keys[at]; at--) {
+            double key = keys[at];
+            LoopAxis loop = loops->axes[at];
+            keys[at] = keys[at - 1];
+            loops->axes[at] = loops->axes[at - 1];
+            keys[at - 1] = key;
+            loops->axes[at - 1] = loop;
+        }
+}
+
+/* The cheapest axis to step along among those of at least `length`, or -1. */
+static int cheapest_axis(const Plan *plan, int64_t length) {
+    int best = -1;
+    double least = 0;
+    for (int axis = 0; axis < plan->loops.count; axis++) {
+        double bytes = traffic(plan, axis, CACHE_LINE);
+        if (plan->loops.axes[axis].length >= length && (best < 0 || bytes <= least)) {
+            best = axis;
+            least = bytes;
+        }
+    }
+    return best;
+}
+
+/* On a GPU a group spreads over several short rows, unless they all feed one result. */
+static bool wants_longer_columns(const Plan *plan) {
+    const LoopAxis *column = loops_column(&plan->loops);
+    if (column->length >= SHORT_AXIS || shape_count(plan->work->shape) < LARGE_WORK)
+        return false;
+    if (plan->capabilities->schedule == SCHEDULE_CPU)
+        return true;
+    int longer = cheapest_axis(plan, SHORT_AXIS);
+    return column->reduced && longer >= 0 && plan->loops.axes[longer].reduced;
+}
+
+/* Puts next to the columns the axis along which a transposed operand is contiguous. */
+static void block_transposed_operand(Plan *plan) {
+    Loops *loops = &plan->loops;
+    int column = loops->count - 1;
+    for (int k = 0; k < plan->access_count; k++) {
+        const Access *access = &plan->accesses[k];
+        int size = dtypes[access->dtype].size;
+        if (distance(plan, column, access, 0) <= size)
+            continue;
+        for (int axis = 0; axis < column; axis++) {
+            int64_t across = distance(plan, axis, access, 0);
+            if (across == 0 || across >= int_min(distance(plan, column, access, 0), CACHE_LINE))
+                continue;
+            move_innermost(loops, axis);
+            move_innermost(loops, column - 1);
+            loops->blocked = true;
+            return;
+        }
+    }
+}
+
+void choose_loops(Plan *plan) {
+    const Work *work = plan->work;
+    Loops *loops = &plan->loops;
+    loops->count = 0;
+    loops->blocked = false;
+    for (int axis = 0; axis < work->shape->rank; axis++)
+        if (work->shape->dims[axis] > 1)
+            loops->axes[loops->count++] =
+                (LoopAxis){work->shape->dims[axis], 1, axis, axes_have(work->axes, axis)};
+    if (loops->count == 0)
+        loops->axes[loops->count++] = (LoopAxis){1, 1, MAX_AXES, work->action == ACTION_REDUCE};
+    while (loops->count > 1 && join_a_pair(plan))
+        continue;
+    for (int k = 0; k < plan->access_count; k++)
+        if (plan->accesses[k].map->below)
+            split_at_wraps(loops, plan->accesses[k].map);
+    if (loops->count == 1)
+        return;
+    sort_by_stride(plan);
+    move_innermost(loops, cheapest_axis(plan, 1));
+    if (wants_longer_columns(plan) && cheapest_axis(plan, SHORT_AXIS) >= 0) {
+        move_innermost(loops, cheapest_axis(plan, SHORT_AXIS));
+        loops->blocked = true;
+    } else if (work->action == ACTION_STORE) {
+        block_transposed_operand(plan);
+    }
+}
