@@ -3,8 +3,8 @@
  *     mpiexec -n 2 mpi_halo
  *
  * A column of a row-major block is not contiguous, yet needs no packing code: clv_read gathers any
- * view into a message, and clv_write scatters one into any view. At the end, rank 0 solves the whole
- * plate alone and checks that the ranks found the same numbers. */
+ * view into a message, and clv_write scatters one into any view. At the end, rank 0 solves the
+ * whole plate alone and checks that the ranks found the same numbers. */
 #include <clview/clview.h>
 
 #include <mpi.h>

@@ -11,11 +11,10 @@
 
 enum { ROWS = 50, COLUMNS = 40, LEADING = 64, STEPS = 10 };
 
-static const char *heat_source =
-    "kernel void heat(global float *plate, int leading) {\n"
-    "    int row = get_global_id(0), column = get_global_id(1);\n"
-    "    plate[row + column * leading] += row * column % 7;\n"
-    "}\n";
+static const char *heat_source = "kernel void heat(global float *plate, int leading) {\n"
+                                 "    int row = get_global_id(0), column = get_global_id(1);\n"
+                                 "    plate[row + column * leading] += row * column % 7;\n"
+                                 "}\n";
 
 typedef struct Application {
     cl_context context;
@@ -95,9 +94,9 @@ int main(void) {
     static float plate[COLUMNS][LEADING];
     Application app = start_application(&plate[0][0], sizeof plate);
     simulate(&app);
-    require(!clEnqueueReadBuffer(app.queue, app.plate, CL_TRUE, 0, sizeof plate, plate, 0, NULL,
-                                 NULL),
-            "the plate could not be read");
+    require(
+        !clEnqueueReadBuffer(app.queue, app.plate, CL_TRUE, 0, sizeof plate, plate, 0, NULL, NULL),
+        "the plate could not be read");
     stop_application(&app);
     for (int column = 0; column < COLUMNS; column++)
         require(error_in_column(plate[column], column) < 0.01, "the result differs from plain C's");

@@ -82,7 +82,8 @@ END_TEST
 
 START_TEST(variables_force_the_schedule_and_index_width) {
     for (Schedule schedule = SCHEDULE_CPU; schedule <= SCHEDULE_GPU; schedule++) {
-        clv_context *forced = open_with("CLVIEW_SCHEDULE", schedule == SCHEDULE_CPU ? "cpu" : "gpu");
+        clv_context *forced =
+            open_with("CLVIEW_SCHEDULE", schedule == SCHEDULE_CPU ? "cpu" : "gpu");
         ck_assert_int_eq(device_capabilities(forced->device)->schedule, schedule);
         clv_close(forced);
     }

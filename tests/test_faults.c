@@ -178,13 +178,14 @@ static void sweep(const char *name, Scenario scenario, FaultKind kind) {
     Round round = {.fault = ""};
     for (int64_t skipped = 0; round.fault; skipped++) {
         round = play(scenario, kind, skipped);
-        ck_assert_msg(ended_well(&round, kind) && round.status_after == CLV_OK &&
-                          round.right_after && !round.leaked_blocks && !round.leaked_objects,
-                      "%s, with call %ld (%s) failing: status %d, \"%s\"; then status %d, right %d; "
-                      "leaked %ld blocks and %ld OpenCL objects",
-                      name, (long)skipped, round.fault ? round.fault : "none", round.status,
-                      round.message, round.status_after, round.right_after,
-                      (long)round.leaked_blocks, (long)round.leaked_objects);
+        ck_assert_msg(
+            ended_well(&round, kind) && round.status_after == CLV_OK && round.right_after &&
+                !round.leaked_blocks && !round.leaked_objects,
+            "%s, with call %ld (%s) failing: status %d, \"%s\"; then status %d, right %d; "
+            "leaked %ld blocks and %ld OpenCL objects",
+            name, (long)skipped, round.fault ? round.fault : "none", round.status, round.message,
+            round.status_after, round.right_after, (long)round.leaked_blocks,
+            (long)round.leaked_objects);
     }
 }
 

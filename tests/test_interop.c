@@ -64,7 +64,8 @@ static bool shares_memory(void) {
     clv_device_info info;
     EXPECT_OK(clv_context_describe(ctx, &info));
     if (!info.shares_memory)
-        EXPECT_ERROR(clv_wrap_host(ctx, CLV_U8, 0, NULL, &info, NULL), CLV_ERR_UNSUPPORTED, "share");
+        EXPECT_ERROR(clv_wrap_host(ctx, CLV_U8, 0, NULL, &info, NULL), CLV_ERR_UNSUPPORTED,
+                     "share");
     return info.shares_memory;
 }
 
@@ -93,8 +94,8 @@ START_TEST(strides_describe_a_column_major_matrix) {
     cl_mem buffer = counting_buffer(11, 0);
     clv_array *a = clv_wrap_buffer(ctx, buffer, CLV_F32, CLV_DIMS(2, 3), 4, STRIDES(4, 16));
     EXPECT(a, CLV_F32, "(2, 3)", 1, 5, 9, 2, 6, 10);
-    EXPECT(clv_wrap_buffer(ctx, buffer, CLV_F32, CLV_DIMS(3), 40, STRIDES(-20)), CLV_F32, "(3,)", 10,
-           5, 0);
+    EXPECT(clv_wrap_buffer(ctx, buffer, CLV_F32, CLV_DIMS(3), 40, STRIDES(-20)), CLV_F32, "(3,)",
+           10, 5, 0);
     EXPECT_OK(clv_assign(a, clv_add(a, a)));
     ck_assert(float_at(buffer, 10) == 20 && float_at(buffer, 3) == 3);
 }

@@ -10,7 +10,7 @@ static Table *capture(clv_dtype dtype, int count, const int64_t *values, int64_t
     Executor *executor = executor_like(1, 4);
     unsigned char *data = elements_new(dtype, count);
     for (int k = 0; k < count; k++)
-        element_store(dtype, data + k * dtypes[dtype].size, (Scalar){.integer = values[k]});
+        host_store(dtype, data + k * dtypes[dtype].size, (Scalar){.integer = values[k]});
     Node *indices = exec_upload(executor, dtype, &(Shape){1, {count}}, data);
     return exec_capture_indices(executor, indices, length, mode);
 }

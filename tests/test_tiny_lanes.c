@@ -56,7 +56,8 @@ static void write_operand(Text *text, const Batch *batch, char name, int first) 
 
 static const char *kernel_source(const Batch *batch) {
     Text text = {0};
-    functions_define(&text, batch->lanes, 1U << CLV_F64, batch->count, batch->uses);
+    functions_define(&(Templates){.source = &text, .lanes = batch->lanes}, 1U << CLV_F64,
+                     batch->count, batch->uses);
     text_format(&text, "kernel void run(global long2 *data) {\nint i = get_global_id(0) * %d;\n",
                 batch->lanes);
     write_operand(&text, batch, 'a', 0);

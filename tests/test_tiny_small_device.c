@@ -122,8 +122,8 @@ END_TEST
 
 START_TEST(single_precision_needs_no_double) {
     clv_array *x = ARRAY(CLV_F32, 1, 4, 7);
-    EXPECT_NEAR(clv_formula(ctx, "x * sqrt(2) * where(x > 2, 1.0, 0.0)", CLV_ARGS(x)), 1e-6, CLV_F32,
-                "(3,)", 0, 5.656854, 9.899495);
+    EXPECT_NEAR(clv_formula(ctx, "x * sqrt(2) * where(x > 2, 1.0, 0.0)", CLV_ARGS(x)), 1e-6,
+                CLV_F32, "(3,)", 0, 5.656854, 9.899495);
     EXPECT_NEAR(clv_formula(ctx, "mean(x) + var(x) + norm(x) + logsumexp(x)", CLV_ARGS(x)), 1e-5,
                 CLV_F32, "()", 25.174984);
     EXPECT(clv_linspace(ctx, CLV_F32, 0, 1, 5, true), CLV_F32, "(5,)", 0, 0.25, 0.5, 0.75, 1);

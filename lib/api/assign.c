@@ -76,17 +76,15 @@ clv_status clv_accumulate(clv_array *dst, clv_array *src) {
 }
 
 /* Makes the context of `a` describe its work in place of doing it. */
-static clv_status explain_begin(const clv_array *a, FILE *stream, Explanation *explanation) {
-    if (!handle_present(a))
-        return error_status();
-    TRY(check_pointer(stream, "the stream"));
-    *explanation = (Explanation){.stream = stream};
-    a->context->executor.explanation = explanation;
-    return CLV_OK;
+static Executor *explain_begin(const clv_array *a, Explanation *explanation) {
+    if (!handle_present(a) || check_pointer(explanation->stream, "the stream"))
+        return NULL;
+    Executor *executor = &a->context->executor;
+    executor->explanation = explanation;
+    return executor;
 }
 
-static clv_status explain_end(const clv_array *a, clv_status status) {
-    Executor *executor = &a->context->executor;
+static clv_status explain_end(Executor *executor, clv_status status) {
     const Explanation *explanation = executor->explanation;
     executor->explanation = NULL;
     TRY(status);
@@ -100,10 +98,12 @@ static clv_status explain_statement(PairRule rule, size_t count, clv_array *cons
                                     clv_array *const *srcs, FILE *stream) {
     if (count == 0)
         return CLV_OK;
-    Explanation explanation;
+    Explanation explanation = {.stream = stream};
     TRY(check_pointer(srcs, "the list of arrays"));
-    TRY(explain_begin(srcs[0], stream, &explanation));
-    return explain_end(srcs[0], run_statement(rule, count, dsts, srcs));
+    Executor *executor = explain_begin(srcs[0], &explanation);
+    if (!executor)
+        return error_status();
+    return explain_end(executor, run_statement(rule, count, dsts, srcs));
 }
 
 clv_status clv_explain(clv_array *dst, clv_array *src, FILE *stream) {
@@ -120,10 +120,12 @@ clv_status clv_explain_accumulate(clv_array *dst, clv_array *src, FILE *stream) 
 }
 
 clv_status clv_explain_copy(clv_array *a, FILE *stream) {
-    Explanation explanation;
-    TRY(explain_begin(a, stream, &explanation));
+    Explanation explanation = {.stream = stream};
+    Executor *executor = explain_begin(a, &explanation);
+    if (!executor)
+        return error_status();
     clv_array *copy = clv_copy(a);
     clv_status status = copy ? CLV_OK : error_status();
     clv_release(copy);
-    return explain_end(a, status);
+    return explain_end(executor, status);
 }

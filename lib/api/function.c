@@ -64,7 +64,7 @@ static clv_status check_compiles(Call *call, const UserFunction *function) {
     FunctionUse use = {OP_USER, function->parameters[function->arity - 1], function->result,
                        function};
     Text text = {0};
-    functions_define(&text, 1, types, 1, &use);
+    functions_define(&(Templates){.source = &text, .lanes = 1}, types, 1, &use);
     text_format(&text, "kernel void run(global uchar *data) {\n    *(global %s *)data = %s(",
                 dtypes[function->result].cl_value, function_name(&use).text);
     for (int k = 0; k < function->arity; k++)

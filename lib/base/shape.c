@@ -65,6 +65,14 @@ Shape shape_without_axes(const Shape *shape, AxisSet axes) {
     return shorter;
 }
 
+Shape shape_with_unit_axes(const Shape *shape, AxisSet axes) {
+    Shape cut = *shape;
+    for (int axis = 0; axis < cut.rank; axis++)
+        if (axes_have(axes, axis))
+            cut.dims[axis] = 1;
+    return cut;
+}
+
 void shape_strides(const Shape *shape, int64_t *strides) {
     int64_t stride = 1;
     for (int axis = shape->rank - 1; axis >= 0; axis--) {

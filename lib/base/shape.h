@@ -39,6 +39,9 @@ clv_status shape_broadcast(const Shape *a, const Shape *b, Shape *out);
 Shape shape_with_axis(const Shape *shape, int place, int64_t length);
 Shape shape_without_axes(const Shape *shape, AxisSet axes);
 
+/* `shape` with those axes cut to length 1. */
+Shape shape_with_unit_axes(const Shape *shape, AxisSet axes);
+
 /* Row-major strides, in elements. */
 void shape_strides(const Shape *shape, int64_t *strides);
 

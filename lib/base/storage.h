@@ -6,6 +6,8 @@
 
 #include <clview/types.h>
 
+enum { STORAGE_ALIGNMENT = 64 }; /* of what the library allocates */
+
 typedef struct Storage {
     Object object;
     int64_t bytes;

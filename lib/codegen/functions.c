@@ -2,8 +2,6 @@
  * a program holds only the text that it needs. */
 #include "codegen/functions.h"
 
-#include "codegen/template.h"
-
 FunctionName function_name(const FunctionUse *use) {
     FunctionName name;
     const char *operand = dtypes[use->operand].tag;
@@ -142,8 +140,9 @@ static bool has_type(uint32_t types, clv_dtype dtype) {
     return (types >> dtype) & 1U;
 }
 
-void functions_define(Text *source, int lanes, uint32_t types, size_t count,
-                      const FunctionUse *uses) {
+void functions_define(Templates *templates, uint32_t types, size_t count, const FunctionUse *uses) {
+    Text *source = templates->source;
+    int lanes = templates->lanes;
     for (size_t k = 0; k < count; k++)
         types |= 1U << uses[k].operand | 1U << uses[k].result;
     text_append(source, "#pragma OPENCL FP_CONTRACT OFF\n");
@@ -151,14 +150,13 @@ void functions_define(Text *source, int lanes, uint32_t types, size_t count,
         text_append(source, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
     if (has_type(types, CLV_F16))
         define_half(source, lanes);
-    Templates templates = {.source = source, .lanes = lanes};
     for (size_t k = 0; k < count; k++) {
         FunctionName name = function_name(&uses[k]);
-        if (!templates_claim(&templates, name.text))
+        if (!templates_claim(templates, name.text))
             continue;
         if (uses[k].op == OP_USER)
             define_user(source, uses[k].user, name.text, lanes);
         else
-            define_operation(&templates, &uses[k], name.text);
+            define_operation(templates, &uses[k], name.text);
     }
 }

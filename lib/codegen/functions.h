@@ -7,7 +7,7 @@
 
 #include "base/function.h"
 #include "base/ops.h"
-#include "base/text.h"
+#include "codegen/template.h"
 
 typedef struct FunctionUse {
     Op op;
@@ -25,7 +25,6 @@ FunctionName function_name(const FunctionUse *use);
 /* Starts a program: pragmas, then each function in `uses` once, however often it is listed.
  * `types` has a bit for each clv_dtype in the kernel, and `double` is spelled only if one of them
  * needs it. With float16 come f16_from_bits and f16_to_bits, between values and ushort lanes. */
-void functions_define(Text *source, int lanes, uint32_t types, size_t count,
-                      const FunctionUse *uses);
+void functions_define(Templates *templates, uint32_t types, size_t count, const FunctionUse *uses);
 
 #endif

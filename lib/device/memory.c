@@ -8,7 +8,7 @@
 #include <utlist.h>
 
 enum {
-    GRANULE = 64,
+    GRANULE = STORAGE_ALIGNMENT,
     HUGE_PAGE = 2 << 20,
     /* Blocks on huge pages start at different multiples of this. Otherwise the same element of
      * each operand would fall in the same cache set. */

@@ -18,6 +18,13 @@ typedef struct Executor {
 clv_status executor_start(Executor *executor, Device *device);
 void executor_finish(Executor *executor);
 
+/* What waits for an answer from the device must really run, even within an explanation. */
+static inline Executor exec_for_real(const Executor *executor) {
+    Executor runner = *executor;
+    runner.explanation = NULL;
+    return runner;
+}
+
 /* A new, dense, uninitialised stored node. */
 Node *exec_allocate(Executor *executor, clv_dtype dtype, const Shape *shape);
 
@@ -29,6 +36,11 @@ typedef struct Assignment {
 /* Reads every source, then writes in order. Refuses stale sources, read-only storage and broadcast
  * destinations before it writes anything. */
 clv_status exec_assign(Executor *executor, size_t count, const Assignment *assignments);
+
+clv_status exec_fill_with_zeros(Executor *executor, Node *destination);
+
+/* Makes stale whatever read the elements of a stored node. */
+void exec_report_write(const Executor *executor, const Node *destination);
 
 /* Adds the source to the destination, repeated elements included. */
 clv_status exec_accumulate(Executor *executor, Assignment assignment);

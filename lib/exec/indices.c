@@ -177,10 +177,7 @@ static Table *find_or_capture(Executor *executor, Node *source, Capture capture)
     if (captures_find(source, &capture) || capture.table)
         return capture.table;
     bool is_mask = source->dtype == CLV_BOOL;
-    /* What waits for an answer from the device must really run, even within an explanation. */
-    Executor runner = *executor;
-    if (is_mask || capture.mode == INDEX_CHECK)
-        runner.explanation = NULL;
+    Executor runner = is_mask || capture.mode == INDEX_CHECK ? exec_for_real(executor) : *executor;
     if ((is_mask ? capture_mask : capture_indices)(&runner, source, &capture))
         return NULL;
     return runner.explanation || captures_add(source, &capture) == CLV_OK ? capture.table : NULL;

@@ -73,10 +73,13 @@ static Node *pack(Executor *executor, Node *node) {
 }
 
 static Node *addressable_input(Executor *executor, Node *input) {
-    if (input->result)
-        input = input->result;
-    else if (input->kind == NODE_VIEW && input->inputs[0]->result)
-        input = node_view(input->inputs[0]->result, input->map);
+    const Node *operand =
+        input->kind == NODE_VIEW && !node_result(input) ? input->inputs[0] : input;
+    const Node *held = operand->storage ? operand : node_result(operand);
+    if (held) {
+        const Map *map = operand == input ? held->map : map_compose(input->map, held->map);
+        input = node_stored(held->storage, map, held->dtype);
+    }
     return !input || is_addressable(input) ? input : pack(executor, input);
 }
 
@@ -174,29 +177,19 @@ static clv_status explain_calls(Explanation *explanation, Node *const *matrices,
     return CLV_OK;
 }
 
-static clv_status assign(Executor *executor, Node *destination, Node *source) {
-    return source ? exec_assign(executor, 1, &(Assignment){destination, source}) : error_status();
-}
-
-static clv_status fill_with_zeros(Executor *executor, Node *out) {
-    return assign(executor, out, node_constant(out->dtype, (Scalar){0}));
-}
-
 static clv_status multiply(Executor *executor, Node *const *matrices) {
     Calls calls;
     TRY(plan_calls(matrices, &calls));
     if (blas_uses_gemv(&calls.product))
-        TRY(fill_with_zeros(executor, matrices[C]));
+        TRY(exec_fill_with_zeros(executor, matrices[C]));
     if (executor->explanation)
         return explain_calls(executor->explanation, matrices, &calls.product);
     return run_calls(executor->device, &calls, 0, calls.product);
 }
 
 clv_status compute_matmul(Executor *executor, const Node *node, Node *out) {
-    if (shape_count(&out->shape) == 0)
-        return CLV_OK;
     if (shape_count(&node->inputs[A]->shape) == 0)
-        return fill_with_zeros(executor, out);
+        return exec_fill_with_zeros(executor, out);
     Node *matrices[MATRICES];
     for (int i = A; i <= B; i++) {
         matrices[i] = addressable_input(executor, node->inputs[i]);
@@ -207,5 +200,5 @@ clv_status compute_matmul(Executor *executor, const Node *node, Node *out) {
     if (!matrices[C])
         return error_status();
     TRY(multiply(executor, matrices));
-    return matrices[C] == out ? CLV_OK : assign(executor, out, matrices[C]);
+    return matrices[C] == out ? CLV_OK : exec_assign(executor, 1, &(Assignment){out, matrices[C]});
 }

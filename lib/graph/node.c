@@ -1,5 +1,7 @@
 #include "graph/node.h"
 
+#include "view/overlap.h"
+
 static void release_parts(void *self) {
     Node *node = self;
     watch_stop(&node->watch);
@@ -78,10 +80,7 @@ Node *node_constant(clv_dtype dtype, Scalar value) {
 Node *node_reduce(Node *node, Reduction reduction, AxisSet axes) {
     if (!node)
         return NULL;
-    Shape shape = node->shape;
-    for (int axis = 0; axis < shape.rank; axis++)
-        if (axes_have(axes, axis))
-            shape.dims[axis] = 1;
+    Shape shape = shape_with_unit_axes(&node->shape, axes);
     clv_dtype dtype = reduction >= REDUCE_ARGMIN ? CLV_I64 : node->dtype;
     Node *reduced = node_new(NODE_REDUCE, dtype, &shape, 1, &node);
     if (reduced) {
@@ -100,4 +99,24 @@ Node *node_from_parts(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t
     for (size_t k = 0; node && k < count; k++)
         node->part_maps[k] = object_retain(maps[k]);
     return node;
+}
+
+void node_set_result(Node *node, Node *result) {
+    Node *old = node->result;
+    node->result = object_retain(result);
+    object_release(old);
+}
+
+bool node_is_aligned(const Node *node) {
+    int size = node_item_size(node);
+    return node->storage->alignment >= size && map_is_aligned(node->map, size);
+}
+
+bool node_is_dense(const Node *node) {
+    return map_is_dense(node->map, node_item_size(node)) && node_is_aligned(node);
+}
+
+bool nodes_may_overlap(const Node *a, const Node *b) {
+    return a->storage == b->storage &&
+           maps_may_overlap(a->map, node_item_size(a), b->map, node_item_size(b));
 }

@@ -105,6 +105,9 @@ Node *node_view_leading(Node *node, const Map *movement, int rank);
 Node *node_reshape(Node *node, const Shape *shape);
 Node *node_broadcast(Node *node, const Shape *shape);
 
+/* The operand of a view that only changes its shape; else the node itself. */
+Node *node_beneath_reshape(Node *node);
+
 Node *node_reduce(Node *node, Reduction reduction, AxisSet axes);
 
 /* `kind` is NODE_SCATTER or NODE_JOIN. Each part has the type `dtype` and its map's shape. */
@@ -117,6 +120,14 @@ static inline Node *node_result(const Node *node) {
     Node *result = node->result;
     return result && !result->watch.stale && !result->storage->foreign ? result : NULL;
 }
+
+/* `result` may be NULL. */
+void node_set_result(Node *node, Node *result);
+
+/* For nodes with storage. Dense ones are row-major without gaps, and aligned to their type. */
+bool node_is_aligned(const Node *node);
+bool node_is_dense(const Node *node);
+bool nodes_may_overlap(const Node *a, const Node *b);
 
 static inline bool node_is_fusible(const Node *node) {
     return node->kind < NODE_REDUCE;

@@ -35,10 +35,7 @@ static int64_t reduced_count(Reducing of) {
 }
 
 static Node *filled_result(Reducing of, clv_dtype dtype, Node *value) {
-    Shape shape = of.node->shape;
-    for (int axis = 0; axis < shape.rank; axis++)
-        if (axes_have(of.axes, axis))
-            shape.dims[axis] = 1;
+    Shape shape = shape_with_unit_axes(&of.node->shape, of.axes);
     return node_filled(dtype, &shape, value);
 }
 

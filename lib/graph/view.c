@@ -3,6 +3,7 @@
  * once for each view of it. */
 #include "graph/node.h"
 
+#include "graph/elementwise.h"
 #include "view/movement.h"
 
 /* Views of views merge into one node up to this weight. */
@@ -40,12 +41,14 @@ static Node *view_of_expression(Node *node, const Map *movement) {
     return view;
 }
 
-/* An array of copies of a host scalar. It is strong, since it has no single-precision twin. */
+/* Copies of a host scalar are a weak array, which needs a twin in single precision. */
 static Node *view_of_constant(Node *node, const Map *movement) {
     Node *view = view_of_expression(node, movement);
-    if (view && dtype_needs_fp64(view->dtype))
-        view->weak = false;
-    return view;
+    if (!view || !view->weak || !dtype_needs_fp64(view->dtype))
+        return view;
+    Node *single = node_cast(node, node->dtype == CLV_F64 ? CLV_F32 : CLV_C64);
+    view->single = object_retain(node_view(single, movement));
+    return view->single ? view : NULL;
 }
 
 Node *node_view(Node *node, const Map *movement) {
@@ -77,4 +80,10 @@ Node *node_broadcast(Node *node, const Shape *shape) {
     if (!node || shape_equal(&node->shape, shape))
         return node;
     return node_view(node, move_broadcast(&node->shape, shape));
+}
+
+Node *node_beneath_reshape(Node *node) {
+    bool reshapes = node->kind == NODE_VIEW && map_is_dense(node->map, 1) &&
+                    shape_count(&node->shape) == shape_count(&node->inputs[0]->shape);
+    return reshapes ? node->inputs[0] : node;
 }

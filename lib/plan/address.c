@@ -47,10 +47,10 @@ static int coordinate(Plan *plan, Level level) {
 }
 
 static int combine(Plan *plan, InstructionKind kind, int a, int b) {
-    return plan_append(plan,
-                       &(Instruction){.kind = (uint8_t)kind,
-                                      .level = (uint8_t)int_max(level_of(plan, a), level_of(plan, b)),
-                                      .operands = {(uint16_t)a, (uint16_t)b}});
+    return plan_append(
+        plan, &(Instruction){.kind = (uint8_t)kind,
+                             .level = (uint8_t)int_max(level_of(plan, a), level_of(plan, b)),
+                             .operands = {(uint16_t)a, (uint16_t)b}});
 }
 
 static int add_scaled(Plan *plan, int sum, int index, int64_t scale) {
@@ -64,8 +64,8 @@ static int add_scaled(Plan *plan, int sum, int index, int64_t scale) {
 static int divide(Plan *plan, int index, int64_t divisor) {
     __extension__ typedef unsigned __int128 Product;
     int shift = int_log2_up(divisor);
-    Product excess = ((Product)1 << shift) - (Product)divisor;
-    Product multiplier = (excess << (plan->kernel.code.wide ? 64 : 32)) / (Product)divisor + 1;
+    Product excess = ((Product)1 << shift) - (uint64_t)divisor;
+    Product multiplier = (excess << (plan->kernel.code.wide ? 64 : 32)) / (uint64_t)divisor + 1;
     Instruction quotient = {.kind = INDEX_DIVIDE, .level = (uint8_t)level_of(plan, index)};
     quotient.operands[0] = (uint16_t)index;
     quotient.operands[1] = (uint16_t)word(plan, (int64_t)(uint64_t)multiplier);

@@ -21,8 +21,8 @@ enum {
 };
 
 typedef struct Context {
-    uint64_t id;    /* a hash: a collision can only cost speed */
-    double reads;   /* how many elements it asks for */
+    uint64_t id;  /* a hash: a collision can only cost speed */
+    double reads; /* how many elements it asks for */
 } Context;
 
 typedef struct Usage {
@@ -66,8 +66,8 @@ static void estimate_work(const Fusion *fusion, const Node *node) {
         return;
     }
     if (node->kind == NODE_ELEMENTWISE) {
-        bool square = node->op == OP_POWER && node->inputs[1]->constant &&
-                      node->inputs[1]->value.real == 2;
+        bool square =
+            node->op == OP_POWER && node->inputs[1]->constant && node->inputs[1]->value.real == 2;
         usage->costly = ops[node->op].costly && !square;
         usage->work = usage->costly ? COSTLY_WORK : 1;
     }
@@ -137,8 +137,8 @@ static void pass_contexts_down(const Fusion *fusion, const Node *node) {
         const Node *input = node->inputs[k];
         if (usage->stored) {
             usage->context_count = 1;
-            usage->contexts[0] = kernel_context(node->place + 1,
-                                                node_is_fusible(node) ? &node->shape : &input->shape);
+            usage->contexts[0] = kernel_context(
+                node->place + 1, node_is_fusible(node) ? &node->shape : &input->shape);
         }
         for (int c = 0; c < usage->context_count; c++) {
             Context context = usage->contexts[c];

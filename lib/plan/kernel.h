@@ -65,8 +65,8 @@ typedef enum Pattern {
 typedef struct Address {
     uint8_t buffer;
     uint8_t pattern;
-    bool packed; /* misaligned, so offsets count bytes and not elements */
-    bool streamed; /* an output that the kernel does not read, and may write past the cache */
+    bool packed;         /* misaligned, so offsets count bytes and not elements */
+    bool streamed;       /* an output that the kernel does not read, and may write past the cache */
     uint16_t base, step; /* index instructions */
 } Address;
 

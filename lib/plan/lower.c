@@ -98,7 +98,8 @@ static int small_power(Plan *plan, int base, const Node *exponent) {
     if (power != 2 && (dtype == CLV_F16 || (power != 3 && power != 4)))
         return 0;
     int square = apply(plan, OP_MULTIPLY, dtype, base, base);
-    return power == 2 ? square : apply(plan, OP_MULTIPLY, dtype, square, power == 3 ? base : square);
+    return power == 2 ? square
+                      : apply(plan, OP_MULTIPLY, dtype, square, power == 3 ? base : square);
 }
 
 static int lower(Lowering *lowering, const Node *node, const Map *at);

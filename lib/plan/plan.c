@@ -87,8 +87,8 @@ int64_t plan_bytes_moved(const Plan *plan) {
     for (int k = 0; k < plan->access_count; k++) {
         const Access *access = &plan->accesses[k];
         const Map *map = access->map;
-        int64_t count =
-            map->term_count ? shape_count(&map->shape) : elements_reached(&map->shape, &map->offset);
+        int64_t count = map->term_count ? shape_count(&map->shape)
+                                        : elements_reached(&map->shape, &map->offset);
         if (access->storage)
             bytes += count * dtypes[access->dtype].size;
         for (; map; map = map->below)

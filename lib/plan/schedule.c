@@ -178,7 +178,8 @@ static int64_t even_pieces(int64_t length, int64_t most, int64_t lanes) {
 
 static void tile_for_cpu(Plan *plan, int64_t *tiling) {
     const KernelCode *code = &plan->kernel.code;
-    int64_t share = shape_count(plan->work->shape) / (4 * (int64_t)plan->capabilities->compute_units);
+    int64_t share =
+        shape_count(plan->work->shape) / (4 * (int64_t)plan->capabilities->compute_units);
     int64_t size = int_max(int_min(share, CPU_TILE), CPU_MIN_TILE);
     int64_t most = plan->loops.blocked ? CPU_BLOCKED_COLUMNS : size;
     if (code->action == ACTION_REDUCE && !code->reduces_columns) {
@@ -214,9 +215,12 @@ static void tile_for_gpu(Plan *plan, int64_t *tiling) {
         if (tiling[TILING_DEPTH] >= items / 4)
             shift = (int)int_min(shift, int_max(int_log2_up(items) - 2, 0));
         steps = int_min(int_max(steps, 32), LONGEST_RUN);
+        /* Too shallow to share among the items of a column, which then take a row each. */
+        bool shallow = tiling[TILING_DEPTH] < int_min(4 * (items >> shift), LONGEST_RUN) &&
+                       tiling[TILING_ROWS] > 1;
         tiling[TILING_TILE_COLUMNS] = (int64_t)code->lanes << shift;
-        tiling[TILING_TILE_DEPTH] = (items >> shift) * steps;
-        tiling[TILING_TILE_ROWS] = 1;
+        tiling[TILING_TILE_DEPTH] = shallow ? tiling[TILING_DEPTH] : (items >> shift) * steps;
+        tiling[TILING_TILE_ROWS] = shallow ? items >> shift : 1;
     } else {
         steps = code->action == ACTION_REDUCE ? int_min(int_max(steps, 16), LONGEST_RUN)
                                               : int_min(int_max(steps, 1), GPU_STEPS);
@@ -250,7 +254,8 @@ static void cut_into_tiles(Plan *plan) {
     } else {
         tile_for_gpu(plan, tiling);
     }
-    tiling[TILING_COLUMN_TILES] = int_divide_up(tiling[TILING_COLUMNS], tiling[TILING_TILE_COLUMNS]);
+    tiling[TILING_COLUMN_TILES] =
+        int_divide_up(tiling[TILING_COLUMNS], tiling[TILING_TILE_COLUMNS]);
     tiling[TILING_DEPTH_TILES] = int_divide_up(tiling[TILING_DEPTH], tiling[TILING_TILE_DEPTH]);
     int64_t row_tiles = tiling[TILING_ROWS] / tiling[TILING_ROW_PERIOD] *
                         int_divide_up(tiling[TILING_ROW_PERIOD], tiling[TILING_TILE_ROWS]);
@@ -295,9 +300,9 @@ static void place_outputs(Plan *plan) {
 
 void choose_schedule(Plan *plan) {
     KernelCode *code = &plan->kernel.code;
-    /* An owner of a range works alone, on any device. */
-    code->schedule =
-        (uint8_t)(code->action == ACTION_ADD_OWNED ? SCHEDULE_CPU : plan->capabilities->schedule);
+    /* The owner of a range or of bins works alone, on any device. */
+    bool alone = code->action == ACTION_ADD_OWNED || code->action == ACTION_ADD_PRIVATE;
+    code->schedule = (uint8_t)(alone ? SCHEDULE_CPU : plan->capabilities->schedule);
     code->group_size = (uint16_t)(on_cpu(plan) ? 1 : plan->capabilities->group_size);
     code->reduces_columns = loops_column(&plan->loops)->reduced;
     refine_patterns(plan);

@@ -97,8 +97,8 @@ WRAP(char *, strdup, const char *text) {
 }
 
 WRAP(int, posix_memalign, void **block, size_t alignment, size_t bytes) {
-    int code = allocation_fails("posix_memalign") ? ENOMEM
-                                                  : REAL(posix_memalign)(block, alignment, bytes);
+    int code =
+        allocation_fails("posix_memalign") ? ENOMEM : REAL(posix_memalign)(block, alignment, bytes);
     tracked(code == 0 ? *block : NULL);
     return code;
 }
@@ -125,10 +125,10 @@ static bool creation_fails(const char *call, cl_int *code) {
 }
 
 /* A function that returns a code: its parameters, and the same as arguments. */
-#define FAIL(type, name, arguments, ...)                  \
-    WRAP(type, name, __VA_ARGS__) {                       \
-        cl_int fault = injected(#name);                   \
-        return fault ? fault : REAL(name) arguments;      \
+#define FAIL(type, name, arguments, ...)             \
+    WRAP(type, name, __VA_ARGS__) {                  \
+        cl_int fault = injected(#name);              \
+        return fault ? fault : REAL(name) arguments; \
     }
 
 #define EVENTS cl_uint n, const cl_event *after, cl_event *event
@@ -168,8 +168,8 @@ FAIL(int, CLBlastSgemm, (layout, ta, tb, m, n, k, alpha, a, a_at, lda, b, b_at, 
 /* clang-format on */
 
 WRAP(cl_context, clCreateContext, const cl_context_properties *properties, cl_uint count,
-     const cl_device_id *ids, void (*notify)(const char *, const void *, size_t, void *), void *data,
-     cl_int *code) {
+     const cl_device_id *ids, void (*notify)(const char *, const void *, size_t, void *),
+     void *data, cl_int *code) {
     return creation_fails("clCreateContext", code)
                ? NULL
                : REAL(clCreateContext)(properties, count, ids, notify, data, code);
@@ -190,7 +190,8 @@ WRAP(cl_mem, clCreateBuffer, cl_context context, cl_mem_flags flags, size_t byte
 }
 
 WRAP(cl_kernel, clCreateKernel, cl_program program, const char *name, cl_int *code) {
-    return creation_fails("clCreateKernel", code) ? NULL : REAL(clCreateKernel)(program, name, code);
+    return creation_fails("clCreateKernel", code) ? NULL
+                                                  : REAL(clCreateKernel)(program, name, code);
 }
 
 WRAP(void *, clEnqueueMapBuffer, cl_command_queue queue, cl_mem buffer, cl_bool wait,

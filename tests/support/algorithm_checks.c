@@ -82,9 +82,8 @@ void check_scan(Executor *executor, clv_dtype dtype, Reduction reduction, Lines 
         for (int64_t k = 0; k < lines.length; k++) {
             Scalar value = scan_operand(dtype, reduction, lines.length);
             total = (reduction == REDUCE_SUM ? element_add : element_multiply)(dtype, total, value);
-            element_store(dtype, data + line_element(lines, line, k) * dtypes[dtype].size, value);
-            element_store(dtype, expected + line_element(lines, line, k) * dtypes[dtype].size,
-                          total);
+            host_store(dtype, data + line_element(lines, line, k) * dtypes[dtype].size, value);
+            host_store(dtype, expected + line_element(lines, line, k) * dtypes[dtype].size, total);
         }
     }
     Node *in = offset_array(executor, dtype, shape, data);
@@ -103,12 +102,11 @@ static unsigned char *values_to_order(clv_dtype dtype, int64_t count, int variet
     for (int64_t i = 0; i < count; i++) {
         unsigned char *at = data + i * dtypes[dtype].size;
         int64_t kind = dtype == CLV_BOOL ? 0 : test_random(&seed, variety);
-        element_store(dtype, at,
-                      element_of(dtype, test_random(&seed, 9) - 4, test_random(&seed, 3)));
+        host_store(dtype, at, element_of(dtype, test_random(&seed, 9) - 4, test_random(&seed, 3)));
         if (kind == 1 && dtypes[dtype].kind >= KIND_FLOAT)
-            element_store(dtype, at,
-                          (Scalar){.real = special[test_random(&seed, COUNT_OF(special))],
-                                   special[test_random(&seed, COUNT_OF(special))]});
+            host_store(dtype, at,
+                       (Scalar){.real = special[test_random(&seed, COUNT_OF(special))],
+                                special[test_random(&seed, COUNT_OF(special))]});
         for (int byte = 0; kind >= 2 && byte < dtypes[dtype].size; byte++)
             at[byte] = (unsigned char)test_random(&seed, 256);
     }
@@ -131,7 +129,7 @@ static Ranked *sort_line(clv_dtype dtype, const unsigned char *data, Lines lines
     Ranked *ranked = pool_array((size_t)lines.length, sizeof *ranked);
     for (int64_t k = 0; k < lines.length; k++) {
         const unsigned char *at = data + line_element(lines, line, k) * dtypes[dtype].size;
-        ranked[k] = (Ranked){dtype, element_load(dtype, at), k};
+        ranked[k] = (Ranked){dtype, host_load(dtype, at), k};
     }
     qsort(ranked, (size_t)lines.length, sizeof *ranked, compare_ranked);
     return ranked;
@@ -161,13 +159,13 @@ void check_search(Executor *executor, clv_dtype dtype, int64_t length, int64_t c
     unsigned char *values = values_to_order(dtype, count, 4);
     const Ranked *ranked = sort_line(dtype, sorted, (Lines){1, length, 1}, 0);
     for (int64_t k = 0; k < length; k++)
-        element_store(dtype, sorted + k * size, ranked[k].value);
+        host_store(dtype, sorted + k * size, ranked[k].value);
     Node *inputs[] = {offset_array(executor, dtype, (Shape){1, {length}}, sorted),
                       offset_array(executor, dtype, (Shape){1, {count}}, values)};
     for (int right = 0; right < 2; right++) {
         int64_t *expected = integers_new(count);
         for (int64_t i = 0; i < count; i++) {
-            Scalar value = element_load(dtype, values + i * size);
+            Scalar value = host_load(dtype, values + i * size);
             while (expected[i] < length &&
                    element_compare(dtype, ranked[expected[i]].value, value) < right)
                 expected[i]++;
@@ -187,7 +185,7 @@ void expect_table(Executor *executor, const Table *table, int64_t count, const i
     unsigned char *expected = elements_new(table->dtype, count);
     bool bounded = true;
     for (int64_t i = 0; i < count; i++) {
-        element_store(table->dtype, expected + i * size, (Scalar){.integer = values[i]});
+        host_store(table->dtype, expected + i * size, (Scalar){.integer = values[i]});
         bounded = bounded && table->low <= values[i] && values[i] <= table->high;
     }
     ck_assert(bounded);

@@ -47,7 +47,7 @@ static void store_real(int size, void *at, double value) {
     memcpy(at, &part, (size_t)size);
 }
 
-Scalar element_load(clv_dtype dtype, const void *at) {
+Scalar host_load(clv_dtype dtype, const void *at) {
     int size = dtypes[dtypes[dtype].real].size;
     if (dtypes[dtype].kind == KIND_COMPLEX)
         return (Scalar){.real = load_real(size, at), load_real(size, (const char *)at + size)};
@@ -58,7 +58,7 @@ Scalar element_load(clv_dtype dtype, const void *at) {
     return (Scalar){.integer = (int64_t)((bits ^ sign) - sign)};
 }
 
-void element_store(clv_dtype dtype, void *at, Scalar value) {
+void host_store(clv_dtype dtype, void *at, Scalar value) {
     int size = dtypes[dtypes[dtype].real].size;
     if (dtypes[dtype].kind < KIND_FLOAT)
         memcpy(at, &value.integer, (size_t)size);
@@ -116,8 +116,8 @@ unsigned char *elements_new(clv_dtype dtype, int64_t count) {
 int64_t elements_differ(clv_dtype dtype, const void *a, const void *b, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
         int64_t offset = i * dtypes[dtype].size;
-        if (element_compare(dtype, element_load(dtype, (const char *)a + offset),
-                            element_load(dtype, (const char *)b + offset)))
+        if (element_compare(dtype, host_load(dtype, (const char *)a + offset),
+                            host_load(dtype, (const char *)b + offset)))
             return i;
     }
     return -1;

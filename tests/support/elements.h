@@ -6,8 +6,8 @@
 #include "base/scalar.h"
 
 /* Neither needs alignment. Storing wraps or rounds the value to the type. */
-Scalar element_load(clv_dtype dtype, const void *at);
-void element_store(clv_dtype dtype, void *at, Scalar value);
+Scalar host_load(clv_dtype dtype, const void *at);
+void host_store(clv_dtype dtype, void *at, Scalar value);
 
 /* The imaginary part counts only for complex types. */
 Scalar element_of(clv_dtype dtype, int64_t real, int64_t imag);

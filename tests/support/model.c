@@ -69,8 +69,8 @@ Model model_dense(clv_dtype dtype, const Shape *shape, unsigned char *elements) 
 static void fill(Trial *trial, clv_dtype dtype, unsigned char *at, int64_t count, int64_t bound) {
     for (int64_t i = 0; i < count; i++) {
         int64_t real = trial_pick(trial, bound);
-        element_store(dtype, at + i * dtypes[dtype].size,
-                      element_of(dtype, real, trial_pick(trial, bound)));
+        host_store(dtype, at + i * dtypes[dtype].size,
+                   element_of(dtype, real, trial_pick(trial, bound)));
     }
 }
 

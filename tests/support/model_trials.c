@@ -113,13 +113,13 @@ static void write_elements(const Model *model, const unsigned char *elements, bo
     clv_dtype dtype = model->dtype;
     for (int64_t i = 0; i < model_count(model); i++) {
         unsigned char *at = model->memory + model->offsets[i];
-        Scalar value = element_load(dtype, elements + i * dtypes[dtype].size);
-        element_store(dtype, at, add ? element_add(dtype, element_load(dtype, at), value) : value);
+        Scalar value = host_load(dtype, elements + i * dtypes[dtype].size);
+        host_store(dtype, at, add ? element_add(dtype, host_load(dtype, at), value) : value);
     }
 }
 
 static void assign_pairs(Trial *trial, size_t count, const Pair *pairs) {
-    clv_array *destinations[MAX_PAIRS], *sources[MAX_PAIRS];
+    clv_array *destinations[MAX_PAIRS] = {NULL}, *sources[MAX_PAIRS] = {NULL};
     const unsigned char *values[MAX_PAIRS];
     bool refusable = false;
     for (size_t k = 0; k < count; k++) {
@@ -235,7 +235,7 @@ static Scalar fold_line(Fold fold, const Model *model, const int64_t *offsets, i
     Scalar best = zero;
     int64_t best_place = 0, nonzero = 0;
     for (int64_t k = 0; k < length; k++) {
-        Scalar value = element_load(dtype, model->memory + offsets[k]);
+        Scalar value = host_load(dtype, model->memory + offsets[k]);
         total = (fold == PRODUCT ? element_multiply : element_add)(wide, total, value);
         nonzero += element_compare(dtype, value, zero) != 0;
         int order = element_compare(dtype, value, best);
@@ -282,8 +282,8 @@ void trial_reduce(Trial *trial) {
     clv_dtype dtype = fold_type(fold, view.dtype);
     unsigned char *elements = elements_new(dtype, shape_count(&shape));
     for (int64_t i = 0; i < shape_count(&shape); i++)
-        element_store(dtype, elements + i * dtypes[dtype].size,
-                      fold_line(fold, &lines, lines.offsets + i * length, length));
+        host_store(dtype, elements + i * dtypes[dtype].size,
+                   fold_line(fold, &lines, lines.offsets + i * length, length));
     Model expected = model_dense(dtype, &shape, elements);
     expected.array = found;
     model_check(trial, &expected);

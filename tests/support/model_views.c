@@ -228,7 +228,7 @@ static clv_array *index_array(Trial *trial, const Shape *shape, const int64_t *i
         else if (has_sign)
             value = either_way(trial, value, length);
         value += (mode == CLV_INDEX_WRAP ? trial_pick(trial, 2) * length : 0) + (form == 1);
-        element_store(dtype, elements + k * dtypes[dtype].size, (Scalar){.integer = value});
+        host_store(dtype, elements + k * dtypes[dtype].size, (Scalar){.integer = value});
     }
     TELL("%s%s ", dtypes[dtype].name, shape_text(shape).text);
     clv_array *array = clv_from_host(ctx, dtype, shape->rank, shape->dims, elements);
@@ -403,9 +403,9 @@ void model_add(Trial *trial, Model *model, const Model *other) {
     unsigned char *sums = model_elements(model);
     for (int64_t i = 0; i < model_count(model); i++) {
         unsigned char *sum = sums + i * dtypes[model->dtype].size;
-        Scalar addend = element_load(other->dtype, other->memory + other->offsets[i]);
-        element_store(model->dtype, sum,
-                      element_add(model->dtype, element_load(model->dtype, sum), addend));
+        Scalar addend = host_load(other->dtype, other->memory + other->offsets[i]);
+        host_store(model->dtype, sum,
+                   element_add(model->dtype, host_load(model->dtype, sum), addend));
     }
     TELL(".add");
     model->array = clv_add(model->array, other->array);

@@ -1,0 +1,79 @@
+/* What generated kernels use to reach memory, in blocks like those of loops.cl. Before them,
+ * lib/codegen defines LANES, WORD, and the types Index and Indices, a vector of LANES of them. */
+
+// The blocks are fragments, and their lines are copied as they stand.
+// clang-format off
+
+// @block words
+#define WIDE_WORD(k) ((ulong)WORD(k + 1) << 32 | WORD(k))
+
+/* Unrolled, so that a GPU keeps the vector in registers. */
+// @block lanes
+#define FOR_LANES _Pragma("unroll") for (int k = 0; k < LANES; k++)
+#define LANE(type, vector) ((type *)&vector)[k]
+
+// @block unaligned
+#define UNALIGNED(type, at) ((global struct __attribute__((packed)) { type value; } *)(at))->value
+
+// @block stream
+#define STREAM(value, at) (*(at) = value)
+#ifdef __has_builtin
+#if __has_builtin(__builtin_nontemporal_store)
+#undef STREAM
+#define STREAM(value, at) __builtin_nontemporal_store(value, at)
+#endif
+#endif
+
+// @block add_halves
+static ushort add_halves(ushort a, ushort b) {
+    vstore_half_rte(vload_half(0, (half *)&a) + vload_half(0, (half *)&b), 0, (half *)&a);
+    return a;
+}
+
+/* These take PART, a real type, and BITS, the unsigned integer of its size. */
+// @block add_integer_atomically
+#define ADD_ATOMICALLY(space, at, addend) ATOMIC(add)((volatile space BITS *)(at), (BITS)(addend))
+
+// @block add_float_atomically
+#define ADD_ATOMICALLY(space, at, addend)                                                    \
+    for (BITS seen = 0, expected = 1; seen != expected;) {                                   \
+        expected = seen;                                                                     \
+        BITS sum = AS_BITS(AS_PART(expected) + (addend));                                    \
+        seen = ATOMIC(cmpxchg)((volatile space BITS *)(at), expected, sum);                  \
+    }
+
+/* Copies `rows` by `columns` elements, whose rows are adjacent in memory, into a tile. */
+// @block gpu_stage_tile
+#define STAGE(type, vector, tile, from, step, rows, columns) \
+    for (int c = y; c < (columns); c += height)              \
+        for (int r = x; r < (rows); r += width)              \
+            tile[r * PITCH + c] = (from)[r + c * step];
+
+// @block cpu_stage_scalars
+#define STAGE(type, vector, tile, from, step, rows, columns) \
+    for (int c = 0; c < (columns); c++)                      \
+        for (int r = 0; r < (rows); r++)                     \
+            tile[r * PITCH + c] = (from)[r + c * step];
+
+/* Sorting LANES vectors into their even and odd lanes log2(LANES) times transposes them. */
+// @block cpu_stage_vectors
+#define STAGE(type, vector, tile, from, step, rows, columns)                           \
+    for (int c = 0; c < (columns); c += LANES)                                         \
+        for (int r = 0; r < (rows); r += LANES) {                                      \
+            if (c + LANES > (columns) || r + LANES > (rows)) {                         \
+                for (int j = c; j < min(c + LANES, (int)(columns)); j++)               \
+                    for (int i = r; i < min(r + LANES, (int)(rows)); i++)              \
+                        tile[i * PITCH + j] = (from)[i + j * step];                    \
+                continue;                                                              \
+            }                                                                          \
+            vector a[LANES], b[LANES];                                                 \
+            FOR_LANES a[k] = UNALIGNED(vector, from + r + (c + k) * step);             \
+            _Pragma("unroll") for (int round = 1; round < LANES; round *= 2) {         \
+                _Pragma("unroll") for (int k = 0; k < LANES / 2; k++) {                \
+                    b[k] = (vector)(a[2 * k].even, a[2 * k + 1].even);                 \
+                    b[k + LANES / 2] = (vector)(a[2 * k].odd, a[2 * k + 1].odd);       \
+                }                                                                      \
+                FOR_LANES a[k] = b[k];                                                 \
+            }                                                                          \
+            FOR_LANES *(vector *)(tile + (r + k) * PITCH + c) = a[k];                  \
+        }

@@ -1,0 +1,254 @@
+/* Loads, stores and additions to memory.
+ *
+ * Any access can go one lane at a time. A whole vector with a regular pattern has a faster way. */
+#include "codegen/emit.h"
+
+static bool has_vector_base(const KernelCode *code, const Address *address) {
+    return code->lanes > 1 && code->instructions[address->base].level == LEVEL_COLUMN;
+}
+
+/* A NULL `lane` stands for all of them at once. */
+Phrase lane_offset(const KernelCode *code, const Instruction *instruction, const char *lane) {
+    const Address *address = &instruction->address;
+    Phrase column = code->lanes == 1 || (lane && !*lane)
+                        ? phrase("column")
+                        : phrase("(column + %s)", lane ? lane : "LANE_NUMBERS");
+    switch ((Pattern)address->pattern) {
+    case PATTERN_UNIT:
+        return phrase("i%d + %.60s", address->base, column.text);
+    case PATTERN_REVERSE:
+        return phrase("i%d - %.60s", address->base, column.text);
+    case PATTERN_PAIR:
+        return phrase("i%d + %.60s * 2", address->base, column.text);
+    case PATTERN_STRIDED:
+    case PATTERN_STAGED:
+        return phrase("i%d + %.60s * i%d", address->base, column.text, address->step);
+    default:
+        if (!lane || !has_vector_base(code, address))
+            return phrase("i%d", address->base);
+        return phrase(*lane ? "LANE(Index, i%d)" : "i%d.s0", address->base);
+    }
+}
+
+Phrase buffer_pointer(const Instruction *instruction) {
+    return phrase("(global %s *)b%d", dtypes[instruction->dtype].cl_memory,
+                  instruction->address.buffer);
+}
+
+/* An expression that can be read or assigned to. */
+static Phrase element_at(const Instruction *instruction, const char *offset) {
+    const Address *address = &instruction->address;
+    if (address->packed)
+        return phrase("UNALIGNED(%s, b%d + (%s))", dtypes[instruction->dtype].cl_memory,
+                      address->buffer, offset);
+    return phrase("(%.40s)[%s]", buffer_pointer(instruction).text, offset);
+}
+
+static Phrase lane_of(const KernelCode *code, const char *type, char letter, int instruction) {
+    return code->lanes == 1 ? phrase("%c%d", letter, instruction)
+                            : phrase("LANE(%s, %c%d)", type, letter, instruction);
+}
+
+static Phrase memory_lane(const KernelCode *code, int k) {
+    return lane_of(code, dtypes[code->instructions[k].dtype].cl_memory, 'm', k);
+}
+
+/* When the access can be made as a whole vector: "" for always, and NULL for never. */
+static const char *vector_condition(const Emitter *emitter, const Instruction *instruction,
+                                    Phrase *room) {
+    const Address *address = &instruction->address;
+    Pattern pattern = (Pattern)address->pattern;
+    if (emitter->code->lanes == 1 || emitter->filling == FILLING_PART || address->packed ||
+        pattern == PATTERN_SAME || pattern == PATTERN_STRIDED || pattern == PATTERN_INDEXED)
+        return NULL;
+    if (pattern != PATTERN_RUNS)
+        return emitter->filling == FILLING_WHOLE ? "" : "n == LANES";
+    /* The padding of a part of a vector is never a run. */
+    *room = phrase("is_run(i%d)", address->base);
+    return has_vector_base(emitter->code, address) ? room->text : NULL;
+}
+
+/* Where the vector that holds the lanes starts in memory. */
+static Phrase vector_start(const KernelCode *code, const Instruction *instruction,
+                           const char *shift) {
+    bool reverse = instruction->address.pattern == PATTERN_REVERSE;
+    return phrase("%.40s + (%.60s%s%s)", buffer_pointer(instruction).text,
+                  lane_offset(code, instruction, "").text, reverse ? " - (LANES - 1)" : "", shift);
+}
+
+static Phrase lane_order(const KernelCode *code, const Instruction *instruction) {
+    bool reverse = instruction->address.pattern == PATTERN_REVERSE;
+    return reverse ? swizzle(code->lanes, code->lanes - 1, -1) : phrase("%s", "");
+}
+
+static bool is_proven_aligned(const KernelCode *code, int k) {
+    const Instruction *instruction = &code->instructions[k];
+    if (instruction->address.pattern != PATTERN_UNIT || instruction->kind == INDEX_LOAD ||
+        (instruction->kind == OUTPUT && code->action != ACTION_STORE))
+        return false;
+    return code->aligned || (code->peeled && k == next_output(code, 0));
+}
+
+static Phrase staged_element(int k, const char *lane) {
+    return phrase("tile%d[(row - first_row) * PITCH + (column - first_column) + %s]", k, lane);
+}
+
+static void emit_vector_load(const Emitter *emitter, int k) {
+    const KernelCode *code = emitter->code;
+    const Instruction *load = &code->instructions[k];
+    TypeName type = memory_type(code, load->dtype);
+    Phrase at = vector_start(code, load, "");
+    text_format(emitter->text, "m%d = ", k);
+    if (load->address.pattern == PATTERN_STAGED)
+        text_format(emitter->text, "*(%s *)&%s", type.text, staged_element(k, "0").text);
+    else if (load->address.pattern == PATTERN_PAIR) /* nothing is read past the last element */
+        text_format(emitter->text,
+                    "(%s)(UNALIGNED(%s, %s).even, UNALIGNED(%s, %s + (LANES - 1)).odd)", type.text,
+                    type.text, at.text, type.text, at.text);
+    else if (!code_is_for_gpu(code))
+        text_format(emitter->text, "UNALIGNED(%s, %s)", type.text, at.text);
+    else if (is_proven_aligned(code, k))
+        text_format(emitter->text, "*(global %s *)(%s)", type.text, at.text);
+    else
+        text_format(emitter->text, "vload%d(0, %s)", code->lanes, at.text);
+    text_format(emitter->text, "%s;\n", lane_order(code, load).text);
+}
+
+static Phrase loaded_element(const KernelCode *code, int k, const char *lane) {
+    const Instruction *load = &code->instructions[k];
+    return load->address.pattern == PATTERN_STAGED
+               ? staged_element(k, lane)
+               : element_at(load, lane_offset(code, load, lane).text);
+}
+
+void emit_load(const Emitter *emitter, int k) {
+    const KernelCode *code = emitter->code;
+    const Instruction *load = &code->instructions[k];
+    TypeName type = memory_type(code, load->dtype);
+    if (code->lanes == 1 || load->address.pattern == PATTERN_SAME) {
+        text_format(emitter->text, "%s m%d = %s;\n",
+                    load->kind == INDEX_LOAD ? dtypes[load->dtype].cl_memory : type.text, k,
+                    loaded_element(code, k, "0").text);
+        return;
+    }
+    Phrase room;
+    const char *condition = vector_condition(emitter, load, &room);
+    text_format(emitter->text, condition && !*condition ? "%s " : "%s m%d;\n", type.text, k);
+    if (condition && *condition)
+        text_format(emitter->text, "if (%s)\n    ", condition);
+    if (condition)
+        emit_vector_load(emitter, k);
+    if (condition && !*condition)
+        return;
+    const char *lane = emitter->filling == FILLING_WHOLE ? "k" : "(k < n ? k : 0)";
+    text_format(emitter->text, "%sFOR_LANES %s = %s;\n", condition ? "else\n    " : "",
+                memory_lane(code, k).text, loaded_element(code, k, lane).text);
+}
+
+void emit_packing(const Emitter *emitter, int k, const char *value) {
+    const KernelCode *code = emitter->code;
+    const Instruction *output = &code->instructions[k];
+    TypeName type = memory_type(code, output->dtype);
+    Phrase conversion = phrase("%s", output->dtype == CLV_F16 ? "f16_to_bits" : "");
+    if (output->dtype != code->instructions[output->operands[0]].dtype)
+        conversion = phrase("convert_%s", type.text);
+    text_format(emitter->text, "%s m%d = %s(%s);\n", type.text, k, conversion.text, value);
+}
+
+/* Opens a statement that runs for each lane that is to be written. */
+static void emit_for_written_lanes(const Emitter *emitter, const Instruction *output) {
+    const KernelCode *code = emitter->code;
+    if (code->lanes > 1)
+        text_append(emitter->text,
+                    emitter->filling == FILLING_WHOLE ? "FOR_LANES " : "FOR_LANES if (k < n) ");
+    if (output->operands[1] && code->action != ACTION_REDUCE)
+        text_format(emitter->text, "if (%s) ",
+                    lane_of(code, "uchar", 'v', output->operands[1]).text);
+}
+
+static void emit_vector_store(const Emitter *emitter, int k, const char *shift) {
+    const KernelCode *code = emitter->code;
+    const Instruction *output = &code->instructions[k];
+    const char *scalar = dtypes[output->dtype].cl_memory;
+    TypeName type = memory_type(code, output->dtype);
+    Phrase value = phrase("m%d%.20s", k, lane_order(code, output).text);
+    Text *text = emitter->text;
+    text_format(text, "{\n    global %s *at = %s;\n    ", scalar,
+                vector_start(code, output, shift).text);
+    if (output->address.streamed)
+        text_format(text,
+                    "if (stream && (size_t)at %% sizeof(%s) == 0)\n"
+                    "        STREAM(%s, (global %s *)at);\n    else\n        ",
+                    type.text, value.text, type.text);
+    if (!code_is_for_gpu(code))
+        text_format(text, "UNALIGNED(%s, at) = %s;\n}\n", type.text, value.text);
+    else if (is_proven_aligned(code, k))
+        text_format(text, "*(global %s *)at = %s;\n}\n", type.text, value.text);
+    else
+        text_format(text, "vstore%d(%s, 0, at);\n}\n", code->lanes, value.text);
+}
+
+void emit_store(const Emitter *emitter, int k, const char *shift) {
+    const KernelCode *code = emitter->code;
+    const Instruction *output = &code->instructions[k];
+    bool guarded = output->operands[1] && code->action != ACTION_REDUCE;
+    Phrase offset = phrase("%.80s%s", lane_offset(code, output, "k").text, shift);
+    Phrase element = element_at(output, offset.text);
+    if (code->reduces_columns) {
+        text_format(emitter->text, "%s = m%d%s;\n", element.text, k, code->lanes > 1 ? ".s0" : "");
+        return;
+    }
+    Phrase room;
+    const char *condition = guarded ? NULL : vector_condition(emitter, output, &room);
+    if (condition && *condition)
+        text_format(emitter->text, "if (%s) ", condition);
+    if (condition)
+        emit_vector_store(emitter, k, shift);
+    if (condition && !*condition)
+        return;
+    text_append(emitter->text, condition ? "else " : "");
+    emit_for_written_lanes(emitter, output);
+    text_format(emitter->text, "%s = %s;\n", element.text, memory_lane(code, k).text);
+}
+
+void emit_atomic_addition(const Emitter *emitter, int dtype, const char *space, const char *at,
+                          const char *addend) {
+    if (dtypes[dtype].kind != KIND_COMPLEX) {
+        text_format(emitter->text, "    ADD_ATOMICALLY(%s, &%s, %s);\n", space, at, addend);
+        return;
+    }
+    for (int part = 0; part < 2; part++)
+        text_format(emitter->text, "    ADD_ATOMICALLY(%s, (%s PART *)&%s + %d, %s.s%d);\n", space,
+                    space, at, part, addend, part);
+}
+
+static void emit_plain_addition(Text *text, int dtype, const char *element, const char *addend) {
+    if (dtype == CLV_F16)
+        text_format(text, "%s = add_halves(%s, %s);\n", element, element, addend);
+    else if (dtype == CLV_BOOL)
+        text_format(text, "%s = %s || %s;\n", element, element, addend);
+    else
+        text_format(text, "%s += %s;\n", element, addend);
+}
+
+void emit_addition(const Emitter *emitter, int k) {
+    const KernelCode *code = emitter->code;
+    const Instruction *output = &code->instructions[k];
+    Text *text = emitter->text;
+    Phrase element = element_at(output, "at");
+    Phrase addend = memory_lane(code, k);
+    emit_for_written_lanes(emitter, output);
+    text_format(text, "{\n    Index at = %s%s;\n", lane_offset(code, output, "k").text,
+                code->action == ACTION_ADD_PRIVATE ? " + (Index)get_group_id(0) * span" : "");
+    if (code->action == ACTION_ADD_LOCAL) {
+        emit_atomic_addition(emitter, output->dtype, "local", "bins[at]", addend.text);
+    } else if (code->action == ACTION_ADD_ATOMIC) {
+        emit_atomic_addition(emitter, output->dtype, "global", element.text, addend.text);
+    } else {
+        bool owned = code->action == ACTION_ADD_OWNED;
+        text_append(text, owned ? "    if (at >= first_owned && at - first_owned < span)\n        "
+                                : "    ");
+        emit_plain_addition(text, output->dtype, element.text, addend.text);
+    }
+    text_append(text, "}\n");
+}

@@ -1,0 +1,77 @@
+/* What the emitters share. Private to lib/codegen.
+ *
+ * In the source, instruction k is the variable ik if it is an index and vk if it is a value, and
+ * buffer k is the byte pointer bk. */
+#ifndef CLVIEW_CODEGEN_EMIT_H
+#define CLVIEW_CODEGEN_EMIT_H
+
+#include "codegen/blocks.h"
+#include "codegen/functions.h"
+#include "plan/kernel.h"
+
+/* How many of a vector's lanes hold columns. The others repeat the first. */
+typedef enum Filling { FILLING_WHOLE, FILLING_PART, FILLING_ANY } Filling;
+
+typedef struct Emitter {
+    const Kernel *kernel;
+    const KernelCode *code;
+    Text *text;
+    Filling filling;
+} Emitter;
+
+/* A short piece of an expression. */
+typedef struct Phrase {
+    char text[160];
+} Phrase;
+
+Phrase phrase(const char *format, ...) PRINTF_LIKE(1);
+
+/* A component selector: lane k of the result is lane `first + k * step`, modulo `lanes`. */
+Phrase swizzle(int lanes, int first, int step);
+
+static inline bool code_is_for_gpu(const KernelCode *code) {
+    return code->schedule == SCHEDULE_GPU;
+}
+
+static inline TypeName value_type(const KernelCode *code, int dtype) {
+    return vector_type(dtypes[dtype].cl_value, code->lanes);
+}
+
+static inline TypeName memory_type(const KernelCode *code, int dtype) {
+    return vector_type(dtypes[dtype].cl_memory, code->lanes);
+}
+
+/* body.c: the instructions of one level, without the outputs. */
+void emit_level(const Emitter *emitter, Level level);
+FunctionUse function_use(const Kernel *kernel, int instruction);
+
+/* access.c. A load defines mk, in the type of memory, for instruction k; a store takes mk. */
+void emit_load(const Emitter *emitter, int instruction);
+void emit_store(const Emitter *emitter, int instruction, const char *shift);
+void emit_addition(const Emitter *emitter, int instruction);
+void emit_atomic_addition(const Emitter *emitter, int dtype, const char *space, const char *at,
+                          const char *addend);
+
+/* Defines mk from `value`, a vector of the type of the output's source. */
+void emit_packing(const Emitter *emitter, int instruction, const char *value);
+
+/* A typed pointer to the start of the instruction's buffer. */
+Phrase buffer_pointer(const Instruction *instruction);
+
+/* The offset of lane `lane`, an expression, in the current body. */
+Phrase lane_offset(const KernelCode *code, const Instruction *instruction, const char *lane);
+
+/* totals.c: the type Total with `merge` and `merge_lanes`, and the code that uses them. */
+Op reduction_op(Reduction reduction);
+void define_totals(Templates *templates, const KernelCode *code);
+void emit_identity(const Emitter *emitter);
+void emit_term(const Emitter *emitter);
+void emit_total_writes(const Emitter *emitter);
+
+/* The number of the first output at or after instruction `from`, or the count if there is none. */
+int next_output(const KernelCode *code, int from);
+
+#define FOR_OUTPUTS(k, code) \
+    for (int k = next_output(code, 0); (k) < (code)->count; (k) = next_output(code, (k) + 1))
+
+#endif

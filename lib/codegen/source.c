@@ -1,0 +1,209 @@
+/* A kernel is a loop nest from cl_kernels/loops.cl, with the instructions of each level in it. */
+#include "codegen/source.h"
+
+#include "codegen/prelude.h"
+
+typedef struct Assembly {
+    const Kernel *kernel;
+    const KernelCode *code;
+    Choices choices;
+} Assembly;
+
+static Emitter emitter_for(Assembly *assembly, const char *hole, Filling filling) {
+    return (Emitter){assembly->kernel, assembly->code, choices_text(&assembly->choices, hole),
+                     filling};
+}
+
+static void choose(Assembly *assembly, const char *hole, const char *block) {
+    choices_block(&assembly->choices, hole, block);
+}
+
+static void fill_tiling(Assembly *assembly) {
+    static const char *const names[TILING_COUNT] = {
+        [TILING_TILES] = "tiles",
+        [TILING_COLUMNS] = "columns",
+        [TILING_TILE_COLUMNS] = "tile_columns",
+        [TILING_COLUMN_TILES] = "column_tiles",
+        [TILING_ROWS] = "rows",
+        [TILING_TILE_ROWS] = "tile_rows",
+        [TILING_SHIFT] = "shift",
+        [TILING_STREAM] = "stream",
+        [TILING_ROW_PERIOD] = "row_period",
+        [TILING_DEPTH] = "depths",
+        [TILING_TILE_DEPTH] = "tile_depth",
+        [TILING_DEPTH_TILES] = "depth_tiles",
+        [TILING_SPAN] = "span",
+        [TILING_FIRST] = "first",
+    };
+    const KernelCode *code = assembly->code;
+    Text *text = choices_text(&assembly->choices, "tiling");
+    for (int field = 0; field < TILING_COUNT; field++)
+        text_format(text, "%s%s = INDEX_WORD(%d)%s", field % 2 ? " " : "const Index ", names[field],
+                    code->tiling_word + (code->wide ? 2 * field : field),
+                    field % 2 || field == TILING_COUNT - 1 ? ";\n" : ",");
+    if (code_is_for_gpu(code))
+        choose(assembly, "tiling", "gpu_items");
+}
+
+static void fill_body(Assembly *assembly, const char *hole, Filling filling) {
+    const KernelCode *code = assembly->code;
+    Emitter emitter = emitter_for(assembly, hole, filling);
+    emit_level(&emitter, LEVEL_COLUMN);
+    if (code->action == ACTION_REDUCE) {
+        emit_term(&emitter);
+        choose(assembly, hole, "merge_term");
+        return;
+    }
+    FOR_OUTPUTS (k, code) {
+        emit_packing(&emitter, k, phrase("v%d", code->instructions[k].operands[0]).text);
+        if (code->action == ACTION_STORE)
+            emit_store(&emitter, k, "");
+        else
+            emit_addition(&emitter, k);
+    }
+}
+
+/* How many elements the first output's first column lies past an aligned vector. */
+static void fill_lead(Assembly *assembly) {
+    const Instruction *output = &assembly->code->instructions[next_output(assembly->code, 0)];
+    text_format(choices_text(&assembly->choices, "lead"),
+                "const int lead = (size_t)(%s + (i%d + first_column)) / %d %% LANES;\n",
+                buffer_pointer(output).text, output->address.base, dtypes[output->dtype].size);
+}
+
+static void fill_columns(Assembly *assembly) {
+    const KernelCode *code = assembly->code;
+    const char *on_cpu = "cpu_columns";
+    if (code->lanes == 1) {
+        fill_body(assembly, "whole_body", FILLING_WHOLE);
+        choose(assembly, "body", "whole_body");
+        on_cpu = "cpu_scalar_columns";
+    } else if (code->costly) {
+        fill_body(assembly, "any_body", FILLING_ANY);
+        choose(assembly, "body", "any_body");
+        on_cpu = "cpu_costly_columns";
+    } else {
+        fill_body(assembly, "whole_body", FILLING_WHOLE);
+        fill_body(assembly, "part_body", FILLING_PART);
+        choose(assembly, "body", "both_bodies");
+    }
+    if (code->peeled)
+        fill_lead(assembly);
+    choose(assembly, "head", code->peeled ? "aligning_head" : "no_head");
+    const char *on_gpu = code->peeled ? "gpu_aligning_columns" : "gpu_columns";
+    choose(assembly, "columns", code_is_for_gpu(code) ? on_gpu : on_cpu);
+}
+
+static void fill_staging(Assembly *assembly) {
+    const KernelCode *code = assembly->code;
+    Text *tiles = choices_text(&assembly->choices, "before_tiles");
+    Text *text = choices_text(&assembly->choices, "stage_code");
+    text_append(text, "{\n    const Index row = first_row;\n    // @row_code\n");
+    for (int k = 0; k < code->count; k++) {
+        const Instruction *load = &code->instructions[k];
+        if (load->address.pattern != PATTERN_STAGED)
+            continue;
+        const char *scalar = dtypes[load->dtype].cl_memory;
+        TypeName vector = memory_type(code, load->dtype);
+        text_format(tiles, "%s%s tile%d[%d * PITCH] __attribute__((aligned(sizeof(%s))));\n",
+                    code_is_for_gpu(code) ? "local " : "", scalar, k, code->stage_rows,
+                    vector.text);
+        text_format(text,
+                    "    STAGE(%s, %s, tile%d, %s + (i%d + first_column * i%d), i%d,\n"
+                    "          end_row - first_row, end_column - first_column)\n",
+                    scalar, vector.text, k, buffer_pointer(load).text, load->address.base,
+                    load->address.step, load->address.step);
+    }
+    text_append(text, "}\n");
+    choose(assembly, "stage", code_is_for_gpu(code) ? "gpu_stage" : "stage_code");
+}
+
+static void fill_local_bins(Assembly *assembly) {
+    const Instruction *output = &assembly->code->instructions[next_output(assembly->code, 0)];
+    const TypeInfo *type = &dtypes[output->dtype];
+    text_format(choices_text(&assembly->choices, "before_tiles"), "local %s bins[%d];\n",
+                type->cl_memory, LOCAL_BIN_BYTES / type->size);
+    choose(assembly, "before_tiles", "clear_bins");
+    choose(assembly, "after_tiles", "flush_bins");
+    Emitter emitter = emitter_for(assembly, "flush_bin", FILLING_WHOLE);
+    text_format(emitter.text, "%s sum = bins[bin];\nif (%s) {\n", type->cl_memory,
+                type->kind == KIND_COMPLEX ? "any(sum != 0)" : "sum != 0");
+    emit_atomic_addition(&emitter, output->dtype, "global",
+                         phrase("(%.40s)[bin]", buffer_pointer(output).text).text, "sum");
+    text_append(emitter.text, "}\n");
+}
+
+static void fill_map(Assembly *assembly) {
+    const KernelCode *code = assembly->code;
+    choose(assembly, "tile", code->stage_rows ? "staged_tile" : "plain_tile");
+    choose(assembly, "tile_loops", code_is_for_gpu(code) ? "gpu_map" : "cpu_map");
+    if (code->stage_rows)
+        fill_staging(assembly);
+    if (code->action == ACTION_ADD_LOCAL)
+        fill_local_bins(assembly);
+}
+
+static void fill_reduction(Assembly *assembly) {
+    const KernelCode *code = assembly->code;
+    bool along = code->reduces_columns;
+    Emitter before = emitter_for(assembly, "before_tiles", FILLING_WHOLE);
+    emit_identity(&before);
+    choose(assembly, "tile", "deep_tile");
+    if (code_is_for_gpu(code)) {
+        text_format(before.text, "local Total totals[%d];\n", code->group_size);
+        choose(assembly, "tile_loops", along ? "gpu_along" : "gpu_across");
+        choose(assembly, "merge_term", "gpu_merge");
+    } else {
+        text_format(before.text, "enum { ACCUMULATORS = %d };\n", MAX_ACCUMULATOR_VECTORS);
+        choose(assembly, "tile_loops", along ? "cpu_along" : "cpu_across");
+        choose(assembly, "merge_term", along ? "cpu_along_merge" : "cpu_across_merge");
+    }
+    Emitter writes = emitter_for(assembly, "write_total", FILLING_ANY);
+    emit_total_writes(&writes);
+}
+
+static void fill_holes(Assembly *assembly) {
+    static const char *const levels[] = {"kernel_code", "row_code", "depth_code"};
+    const KernelCode *code = assembly->code;
+    fill_tiling(assembly);
+    for (int level = LEVEL_KERNEL; level < LEVEL_COLUMN; level++) {
+        Emitter emitter = emitter_for(assembly, levels[level], FILLING_WHOLE);
+        emit_level(&emitter, (Level)level);
+    }
+    choose(assembly, "for_tiles", code->action == ACTION_ADD_OWNED ? "all_tiles" : "shared_tiles");
+    fill_columns(assembly);
+    if (code->action == ACTION_REDUCE)
+        fill_reduction(assembly);
+    else
+        fill_map(assembly);
+}
+
+static bool is_written(const KernelCode *code, int buffer) {
+    FOR_OUTPUTS (k, code)
+        if (instruction_uses_memory(&code->instructions[k]) &&
+            code->instructions[k].address.buffer == buffer)
+            return true;
+    return false;
+}
+
+/* Each storage is passed once, so no two pointers alias. */
+static void emit_signature(Text *source, const KernelCode *code) {
+    text_append(source, "\nkernel void run(");
+    for (int k = 0; k < code->buffer_count; k++)
+        text_format(source, "global %suchar *restrict b%d,%s", is_written(code, k) ? "" : "const ",
+                    k, k % 2 ? "\n                " : " ");
+    text_append(source,
+                code->words_in_buffer ? "global const uint *restrict words" : "Words words");
+    text_append(source, ") {\n");
+}
+
+const char *kernel_source(const Kernel *kernel) {
+    Text source = {0};
+    Assembly assembly = {.kernel = kernel, .code = &kernel->code};
+    emit_prelude(&(Emitter){kernel, &kernel->code, &source, FILLING_WHOLE});
+    emit_signature(&source, &kernel->code);
+    fill_holes(&assembly);
+    blocks_write(&source, "kernel", 4, &assembly.choices);
+    text_append(&source, "}\n");
+    return text_string(&source);
+}

@@ -1,0 +1,10 @@
+/* From the description of a kernel to its OpenCL C. */
+#ifndef CLVIEW_CODEGEN_SOURCE_H
+#define CLVIEW_CODEGEN_SOURCE_H
+
+#include "plan/kernel.h"
+
+/* In pool memory. It depends on nothing but the kernel's code and its user's functions. */
+const char *kernel_source(const Kernel *kernel);
+
+#endif
