@@ -5,41 +5,10 @@ import random
 import sys
 import warnings
 
-import numpy as np
-from clview import Array, ClviewError, Context
-from random_cases import FAMILIES, Case
+from clview import Context
+from random_cases import FAMILIES
 from random_views import Maker
-
-# CLV_ERR_ARGUMENT, _SHAPE, _TYPE, _INDEX and _REPEATED. Any other status is never the right one.
-REFUSALS = (1, 2, 3, 4, 7)
-
-
-def agrees(actual: Array, expected: Array, exact: bool) -> bool:
-    if actual.dtype != expected.dtype or actual.shape != expected.shape:
-        return False
-    if exact or expected.dtype.kind not in "fc":
-        return np.array_equal(actual, expected, equal_nan=True)
-    # NumPy's own sums along outer axes are not pairwise.
-    tolerance = float(np.finfo(expected.dtype).eps) * (32 if expected.dtype == np.float16 else 256)
-    return bool(np.allclose(actual, expected, tolerance, tolerance, equal_nan=True))
-
-
-def describe(array: Array) -> str:
-    return f"{array.dtype} {array.shape} {array.ravel().tolist()}"
-
-
-def fault_in(context: Context, maker: Maker, case: Case) -> str | None:
-    try:
-        actual = context.formula(case.text, maker.inputs)
-    except ClviewError as error:
-        if case.expected is not None or error.status not in REFUSALS:
-            return f"refused: {error}"
-    else:
-        if case.expected is None:
-            return f"not refused: {describe(actual)}"
-        if not agrees(actual, case.expected, case.exact):
-            return f"clview {describe(actual)}\n  NumPy  {describe(case.expected)}"
-    return "a handle was left behind" if context.counter("handles") else None
+from verdict import describe, fault_in
 
 
 def main() -> int:
@@ -60,7 +29,7 @@ def main() -> int:
             print(number, case.text, flush=True)
             for name, array in maker.inputs.items():
                 print(f"  {name} = {describe(array)}", flush=True)
-        if fault := fault_in(context, maker, case):
+        if fault := fault_in(context, maker.inputs, case):
             faults += 1
             print(f"--seed {options.seed} --first {number}: {case.text}\n  {fault}", flush=True)
     context.close()

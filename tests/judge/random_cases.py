@@ -2,18 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from clview import Array
 from random_views import Maker, Shape, numpy_value
-
-
-@dataclass
-class Case:
-    text: str
-    expected: Array | None  # None where the formula must be refused
-    exact: bool = True
+from verdict import Case
 
 
 def evaluated(maker: Maker, text: str, exact: bool = True) -> Case:

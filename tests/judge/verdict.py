@@ -1,0 +1,48 @@
+"""Runs one formula in clview, and says how its answer differs from NumPy's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from clview import Array, ClviewError, Context
+
+# CLV_ERR_ARGUMENT, _SHAPE, _TYPE, _INDEX and _REPEATED. Any other status is never the right one.
+REFUSALS = (1, 2, 3, 4, 7)
+
+
+@dataclass
+class Case:
+    text: str
+    expected: Array | None  # None where the formula must be refused
+    exact: bool = True
+
+
+def describe(array: Array) -> str:
+    return f"{array.dtype} {array.shape} {array.ravel()[:400].tolist()}"
+
+
+def difference(actual: Array, expected: Array, exact: bool) -> str | None:
+    if actual.dtype != expected.dtype or actual.shape != expected.shape:
+        return f"{actual.dtype} {actual.shape}, not {expected.dtype} {expected.shape}"
+    right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+    if not exact and expected.dtype.kind in "fc":
+        # NumPy's own sums along outer axes are not pairwise.
+        slack = float(np.finfo(expected.dtype).eps) * (32 if expected.dtype == np.float16 else 256)
+        right |= np.isclose(actual, expected, slack, slack)
+    wrong = [tuple(map(int, position)) for position in np.argwhere(~right)[:4]]
+    examples = "; ".join(f"at {at} {actual[at]!s}, not {expected[at]!s}" for at in wrong)
+    return f"{np.count_nonzero(~right)} of {right.size} wrong: {examples}" if wrong else None
+
+
+def fault_in(context: Context, inputs: Mapping[str, Array], case: Case) -> str | None:
+    try:
+        actual = context.formula(case.text, inputs)
+    except ClviewError as error:
+        if case.expected is not None or error.status not in REFUSALS:
+            return f"refused: {error}"
+    else:
+        if case.expected is None:
+            return f"not refused: {describe(actual)}"
+        if fault := difference(actual, case.expected, case.exact):
+            return fault
+    return "a handle was left behind" if context.counter("handles") else None
