@@ -1,5 +1,4 @@
-/* A device with the least that OpenCL allows, or less. It reports these limits and enforces them.
- */
+/* A device with the least that OpenCL allows, or less. It reports and enforces these limits. */
 #include "interposed/wrap.h"
 #include "support/families.h"
 #include "support/support.h"
@@ -81,9 +80,11 @@ WRAP(cl_int, clSetKernelArg, cl_kernel kernel, cl_uint index, size_t bytes, cons
 WRAP(cl_int, clEnqueueNDRangeKernel, cl_command_queue queue, cl_kernel kernel, cl_uint rank,
      const size_t *offset, const size_t *global, const size_t *local, cl_uint count,
      const cl_event *after, cl_event *event) {
+    cl_device_id id = NULL;
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
     cl_ulong local_bytes = 0;
-    clGetKernelWorkGroupInfo(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
-                             &local_bytes, NULL);
+    clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes,
+                             NULL);
     if (rank != 1 || !local || *local > GROUP_SIZE || local_bytes > LOCAL_BYTES)
         return CL_INVALID_WORK_GROUP_SIZE;
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, local, count, after,
