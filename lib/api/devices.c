@@ -1,3 +1,4 @@
+/* Describing devices, and the limit of a context's pool. */
 #include "api/check.h"
 #include "api/handle.h"
 

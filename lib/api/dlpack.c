@@ -1,3 +1,4 @@
+/* Importing and exporting DLPack tensors. */
 #include "api/check.h"
 #include "api/handle.h"
 #include "api/strided.h"

@@ -1,3 +1,4 @@
+/* The elementwise functions. Each only names its row in the table of operations. */
 #include "api/handle.h"
 
 static clv_array *unary(Op op, clv_array *a) {

@@ -1,3 +1,4 @@
+/* Host memory as arrays. */
 #include "api/handle.h"
 #include "api/strided.h"
 

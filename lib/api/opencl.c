@@ -1,3 +1,4 @@
+/* The application's own queues, buffers and events. */
 #include "api/check.h"
 #include "api/handle.h"
 #include "api/strided.h"

@@ -29,6 +29,16 @@ static inline bool dtype_needs_fp64(clv_dtype dtype) {
     return dtypes[dtype].real == CLV_F64;
 }
 
+/* The type in which values of `dtype` are summed: float16 would soon stop growing. */
+static inline clv_dtype summing_type(clv_dtype dtype) {
+    return dtype == CLV_F16 ? CLV_F32 : dtype;
+}
+
+/* int32 if it holds `count`, else int64. */
+static inline clv_dtype counting_type(int64_t count) {
+    return count <= INT32_MAX ? CLV_I32 : CLV_I64;
+}
+
 /* The type of that kind and size, or CLV_RECORD if there is none. */
 clv_dtype dtype_find(TypeKind kind, int size);
 

@@ -101,11 +101,9 @@ static clv_status add_repeated(Executor *executor, Assignment pair) {
 static Assignment sum_broadcast_axes(Assignment pair, AxisSet axes) {
     const Shape *shape = &pair.destination->shape;
     clv_dtype dtype = pair.destination->dtype;
-    Shape varying = shape_with_unit_axes(shape, axes);
-    const int64_t corner[MAX_AXES] = {0};
-    Node *terms = node_cast(pair.source, dtype == CLV_F16 ? CLV_F32 : dtype);
+    Node *terms = node_cast(pair.source, summing_type(dtype));
     Node *sums = node_reduce(node_broadcast(terms, shape), REDUCE_SUM, axes);
-    return (Assignment){node_view(pair.destination, move_block(shape, corner, &varying)),
+    return (Assignment){node_view(pair.destination, move_first_along(shape, axes)),
                         node_cast(sums, dtype)};
 }
 

@@ -81,9 +81,9 @@ Node *exec_limit_depth(Executor *executor, Node *node) {
     if (destination_split(node, &split))
         return NULL;
     /* The table leaves broadcast axes out, and they stay broadcast. */
-    Shape varying = shape_with_unit_axes(&node->shape, map_broadcast_axes(node->map));
-    const int64_t corner[MAX_AXES] = {0};
-    const Map *part = move_block(&node->shape, corner, &varying);
+    AxisSet broadcast = map_broadcast_axes(node->map);
+    Shape varying = shape_with_unit_axes(&node->shape, broadcast);
+    const Map *part = move_first_along(&node->shape, broadcast);
     split.positions = map_compose(part, split.positions);
     const Map *offsets = map_compose(part, node->map);
     Executor runner = exec_for_real(executor);

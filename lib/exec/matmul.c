@@ -60,15 +60,11 @@ static bool is_addressable(const Node *node) {
 
 /* A dense copy in which a matrix that the batch axes repeat is stored once. */
 static Node *pack(Executor *executor, Node *node) {
-    AxisSet repeated = node->map ? map_broadcast_axes(node->map) : 0;
-    Shape distinct = node->shape;
-    for (int axis = 0; axis < distinct.rank - 2; axis++)
-        if (axes_have(repeated, axis))
-            distinct.dims[axis] = 1;
-    if (shape_equal(&distinct, &node->shape))
+    AxisSet batch_axes = (1U << (node->shape.rank - 2)) - 1;
+    AxisSet repeated = node->map ? map_broadcast_axes(node->map) & batch_axes : 0;
+    if (!repeated)
         return exec_copy(executor, node);
-    const int64_t corner[MAX_AXES] = {0};
-    Node *part = node_view(node, move_block(&node->shape, corner, &distinct));
+    Node *part = node_view(node, move_first_along(&node->shape, repeated));
     return part ? node_broadcast(exec_copy(executor, part), &node->shape) : NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "grad/cotangent.h"
 
 #include "graph/elementwise.h"
+#include "graph/sequence.h"
 
 Cotangent cotangent_where(Cotangent cotangent, Node *condition) {
     condition = node_cast(condition, CLV_BOOL);
@@ -46,19 +47,6 @@ Cotangent cotangent_view(Cotangent cotangent, const Map *movement) {
     return cotangent.condition && !moved.condition ? NO_COTANGENT : moved;
 }
 
-clv_dtype summing_type(clv_dtype dtype) {
-    return dtype == CLV_F16 ? CLV_F32 : dtype;
-}
-
-clv_dtype counting_type(int64_t count) {
-    return count <= INT32_MAX ? CLV_I32 : CLV_I64;
-}
-
-/* Not a literal, so that other sizes can use the same kernel. */
-static Node *size_node(int64_t size) {
-    return node_weak(CLV_I64, (Scalar){.integer = size});
-}
-
 static Node *sum_over(Node *value, const Shape *shape, AxisSet axes) {
     if (value)
         value = node_cast(value, summing_type(value->dtype));
@@ -67,7 +55,7 @@ static Node *sum_over(Node *value, const Shape *shape, AxisSet axes) {
     int64_t copies = 1;
     for (int axis = 0; axis < shape->rank; axis++)
         copies *= axes_have(axes, axis) ? shape->dims[axis] : 1;
-    return node_binary(OP_MULTIPLY, value, size_node(copies));
+    return node_binary(OP_MULTIPLY, value, node_weak_integer(copies));
 }
 
 Cotangent cotangent_sum(Cotangent cotangent, const Shape *shape, AxisSet axes) {
@@ -79,13 +67,11 @@ Cotangent cotangent_sum(Cotangent cotangent, const Shape *shape, AxisSet axes) {
 }
 
 Node *coordinate_within(const Shape *shape, int axis, int64_t start, int64_t stop) {
-    int64_t strides[MAX_AXES] = {0};
-    strides[axis] = 1;
-    Node *at = node_position(map_strided(shape, 0, strides), counting_type(shape->dims[axis]));
+    Node *at = node_coordinate(shape, axis);
     if (start == 0)
-        return node_binary(OP_LESS, at, size_node(stop));
-    Node *started = node_binary(OP_GREATER_EQUAL, at, size_node(start));
+        return node_binary(OP_LESS, at, node_weak_integer(stop));
+    Node *started = node_binary(OP_GREATER_EQUAL, at, node_weak_integer(start));
     if (stop == shape->dims[axis])
         return started;
-    return node_binary(OP_LOGICAL_AND, started, node_binary(OP_LESS, at, size_node(stop)));
+    return node_binary(OP_LOGICAL_AND, started, node_binary(OP_LESS, at, node_weak_integer(stop)));
 }

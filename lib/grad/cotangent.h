@@ -41,12 +41,6 @@ Cotangent cotangent_view(Cotangent cotangent, const Map *movement);
 /* The sum over `axes` of `shape`, the node's; they stay, with length 1. */
 Cotangent cotangent_sum(Cotangent cotangent, const Shape *shape, AxisSet axes);
 
-/* The type in which values of `dtype` are summed: float16 would soon stop growing. */
-clv_dtype summing_type(clv_dtype dtype);
-
-/* int32 if it holds `count`, else int64. */
-clv_dtype counting_type(int64_t count);
-
 /* Whether the coordinate along `axis` is in [start, stop), which is not the whole axis. */
 Node *coordinate_within(const Shape *shape, int axis, int64_t start, int64_t stop);
 

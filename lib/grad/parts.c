@@ -68,12 +68,8 @@ static clv_status sum_broadcast_axes(Part *part) {
     if (!axes)
         return CLV_OK;
     const Shape *shape = &part->map->shape;
-    Shape summed = *shape;
-    for (int axis = 0; axis < shape->rank; axis++)
-        if (axes_have(axes, axis))
-            summed.dims[axis] = 1;
     part->cotangent = cotangent_sum(part->cotangent, shape, axes);
-    part->map = map_compose(move_block(shape, (int64_t[MAX_AXES]){0}, &summed), part->map);
+    part->map = map_compose(move_first_along(shape, axes), part->map);
     return part->map && part->cotangent.value ? CLV_OK : error_status();
 }
 

@@ -101,7 +101,7 @@ Node *node_matmul(Node *a, Node *b) {
     if (!a || !b || find_sizes(a, b, &sizes))
         return NULL;
     clv_dtype dtype = dtype_promote(a->dtype, b->dtype);
-    clv_dtype working = dtype == CLV_F16 ? CLV_F32 : dtype;
+    clv_dtype working = summing_type(dtype);
     a = node_cast(a, working);
     b = node_cast(b, working);
     if (!a || !b)

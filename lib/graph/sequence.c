@@ -26,8 +26,7 @@ Node *node_counting(const Shape *shape) {
 Node *node_coordinate(const Shape *shape, int axis) {
     int64_t strides[MAX_AXES] = {0};
     strides[axis] = 1;
-    return node_position(map_strided(shape, 0, strides),
-                         shape->dims[axis] <= INT32_MAX ? CLV_I32 : CLV_I64);
+    return node_position(map_strided(shape, 0, strides), counting_type(shape->dims[axis]));
 }
 
 /* NumPy rounds the first two numbers to the type, and steps by their difference. */

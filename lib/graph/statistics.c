@@ -22,7 +22,7 @@ static clv_dtype mean_type(clv_dtype dtype) {
 
 /* `node` in the type that results of `dtype` are worked out in. */
 static Node *working(Node *node, clv_dtype dtype) {
-    return node_cast(node, dtype == CLV_F16 ? CLV_F32 : dtype);
+    return node_cast(node, summing_type(dtype));
 }
 
 /* How many elements go into each result. */

@@ -61,6 +61,12 @@ const Map *move_block(const Shape *from, const int64_t *corner, const Shape *siz
     return map_finish(&draft);
 }
 
+const Map *move_first_along(const Shape *from, AxisSet axes) {
+    Map draft = identity(from);
+    draft.shape = shape_with_unit_axes(from, axes);
+    return map_finish(&draft);
+}
+
 const Map *move_permute(const Shape *from, const int *order) {
     Map whole = identity(from);
     Map draft = {0};

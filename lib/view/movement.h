@@ -16,6 +16,9 @@ const Map *move_at(const Shape *from, int axis, int64_t index);
 /* The block of shape `size` whose first element is at `corner`. */
 const Map *move_block(const Shape *from, const int64_t *corner, const Shape *size);
 
+/* The first element along each of `axes`, which stay, with length 1. */
+const Map *move_first_along(const Shape *from, AxisSet axes);
+
 /* Axis k of the result is axis order[k]. */
 const Map *move_permute(const Shape *from, const int *order);
 const Map *move_broadcast(const Shape *from, const Shape *to);
