@@ -36,8 +36,9 @@ static Training set_up(clv_context *ctx) {
     clv_array *w1 = normal(ctx, 2, HIDDEN, 1);
     clv_array *b1 = clv_zeros(ctx, CLV_F32, CLV_DIMS(HIDDEN));
     clv_array *w2 = clv_mul(normal(ctx, HIDDEN, CLASSES, 2), clv_num(ctx, 0.1));
-    clv_array *temperature = clv_num(ctx, 1);
-    clv_array *parameters = clv_components(CLV_ARGS(w1, b1, w2, temperature));
+    /* Trained as its logarithm, since a step could take the temperature itself through zero. */
+    clv_array *log_temperature = clv_num(ctx, 0);
+    clv_array *parameters = clv_components(CLV_ARGS(w1, b1, w2, log_temperature));
     clv_array *labels =
         clv_copy(clv_remainder(clv_arange_int(ctx, CLV_I32, 0, POINTS, 1), clv_int(ctx, CLASSES)));
     return (Training){.points = spirals(ctx, labels, 3),
@@ -49,7 +50,8 @@ static Training set_up(clv_context *ctx) {
 }
 
 static clv_array *scores(clv_context *ctx, clv_array *p, clv_array *x) {
-    return clv_formula(ctx, "tanh(x @ p.w1 + p.b1) @ p.w2 / p.temperature", CLV_ARGS(p, x));
+    return clv_formula(ctx, "tanh(x @ p.w1 + p.b1) @ p.w2 / exp(p.log_temperature)",
+                       CLV_ARGS(p, x));
 }
 
 static clv_status step(clv_context *ctx, Training *training, clv_array *batch) {
@@ -110,7 +112,7 @@ static clv_status test(clv_context *ctx, const char *path, clv_array *labels, do
     clv_array *z = scores(ctx, parameters, spirals(ctx, labels, 4));
     clv_array *hits = clv_equal(clv_argmax_axes(z, CLV_DIMS(1), false), labels);
     double temperature = 0;
-    if (clv_item(clv_field(parameters, "temperature"), &temperature) ||
+    if (clv_item(clv_exp(clv_field(parameters, "log_temperature")), &temperature) ||
         clv_item(clv_mean(clv_astype(hits, CLV_F32)), accuracy))
         return clv_last_status();
     printf("%s: temperature %.3f, accuracy %.1f%%\n", path, temperature, 100 * *accuracy);
