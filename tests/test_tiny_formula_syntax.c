@@ -141,6 +141,10 @@ START_TEST(misspelt_names) {
     REFUSES("zeros(3, flaot32)", CLV_ERR_NAME, "did you mean 'float32'?");
     REFUSES("sum(1, axsi=0)", CLV_ERR_NAME, "did you mean 'axis'?");
     REFUSES("columns(mass=[1]).mas", CLV_ERR_NAME, "did you mean 'mass'?");
+    REFUSES("components(u=[1], v=2).mass", CLV_ERR_NAME, "no field 'mass' among (u, v)");
+    REFUSES("components(u=[1], v=2) + components(u=1, v=2)", CLV_ERR_NAME,
+            "'u' has the two shapes (1,) and ()");
+    REFUSES("array([1.5]) ^ 2", CLV_ERR_TYPE, "a power is written **");
     REFUSES("np.sin(1)", CLV_ERR_NAME, "no prefix");
     REFUSES("[1].sum", CLV_ERR_NAME, "write .sum()");
     REFUSES("x = [1]; x(0)", CLV_ERR_NAME, "x[...]");

@@ -147,7 +147,8 @@ const char **check_name_list(const char *list, size_t count) {
             names[found - 1] = name;
     }
     if (found != count)
-        return error_null(CLV_ERR_NAME, "there are %zu values, but %zu names in \"%s\"", count,
-                          found, list);
+        return error_null(CLV_ERR_NAME, "there are %zu values, but %zu names in \"%s\"%s", count,
+                          found, list,
+                          strchr(list, '(') ? "; for CLV_ARGS, put each in a variable first" : "");
     return names;
 }

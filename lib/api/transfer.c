@@ -27,8 +27,8 @@ static clv_status check_host_memory(const Shape *shape, int64_t item_size, const
     size_t needed;
     if (__builtin_mul_overflow(shape_count(shape), item_size, &needed) || needed != bytes)
         return error_set(CLV_ERR_ARGUMENT,
-                         "%zu bytes were given for shape %s with elements of %" PRId64 " bytes",
-                         bytes, shape_text(shape).text, item_size);
+                         "%zu bytes were given, but shape %s takes %" PRId64 " times %" PRId64,
+                         bytes, shape_text(shape).text, shape_count(shape), item_size);
     return bytes > 0 ? check_pointer(memory, "the host memory") : CLV_OK;
 }
 

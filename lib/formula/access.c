@@ -121,7 +121,7 @@ Datum access_subscript(clv_context *ctx, const Datum *base, const Datum *index) 
                                        : index_array(ctx, array, index);
 }
 
-static Datum refuse_attribute(const clv_array *array, const char *name) {
+static Datum refuse_attribute(clv_array *array, const char *name) {
     if (builtin_find(name) || op_find(name, strlen(name)) != OP_COUNT)
         return error_datum(CLV_ERR_NAME, "'%s' is a function; write .%s()", name, name);
     Suggestion suggestion = {.misspelt = name};
@@ -129,6 +129,8 @@ static Datum refuse_attribute(const clv_array *array, const char *name) {
         suggestion_consider(&suggestion, clv_field_name(array, k));
     for (size_t k = 0; k < COUNT_OF(attributes); k++)
         suggestion_consider(&suggestion, attributes[k].name);
+    if (!suggestion.text[0] && clv_field_count(array) > 0)
+        return datum_of(clv_field(array, name)); /* whose refusal lists the fields */
     return error_datum(CLV_ERR_NAME, "this array has no field or attribute '%s'%s", name,
                        suggestion.text);
 }

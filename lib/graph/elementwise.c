@@ -141,6 +141,8 @@ static Node *refuse_type(Op op, clv_dtype type) {
     const char *cure = "";
     if (type == CLV_BOOL)
         cure = "; use logical_not or logical_xor, or convert to an integer type";
+    else if (op == OP_BITWISE_XOR)
+        cure = "; it takes integers that one type can hold, and a power is written **";
     else if (dtypes[type].kind == KIND_FLOAT)
         cure = "; it takes integers that one type can hold";
     return error_null(CLV_ERR_TYPE, "%s is not defined for %s%s", ops[op].name, dtypes[type].name,

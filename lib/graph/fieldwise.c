@@ -8,6 +8,13 @@
 clv_status components_agree(const Layout *a, const Layout *b) {
     if (!a || !b || layout_equal(a, b))
         return CLV_OK;
+    for (size_t k = 0; k < a->count && k < b->count; k++) {
+        const Field *left = &a->fields[k], *right = &b->fields[k];
+        if (strcmp(left->name, right->name) == 0 && !shape_equal(&left->shape, &right->shape))
+            return error_set(CLV_ERR_NAME, "the component '%s' has the two shapes %s and %s",
+                             left->name, shape_text(&left->shape).text,
+                             shape_text(&right->shape).text);
+    }
     return error_set(CLV_ERR_NAME,
                      "the components %s and %s are different layouts; unlabel one to mix them",
                      layout_text(a).text, layout_text(b).text);
