@@ -129,7 +129,8 @@ START_TEST(several_results) {
     clv_array *x = ARRAY(CLV_F32, 1, 2);
     clv_array *outputs[2];
     clv_array *last = NULL;
-    clv_run_options options = {"y, x", 2, outputs, &last, NULL};
+    clv_run_options options = {
+        .output_names = "y, x", .output_count = 2, .outputs = outputs, .last = &last};
     EXPECT_OK(clv_run_with(ctx, "x += 1; y = x * 2; y + 1", CLV_ARGS(x), &options));
     EXPECT(outputs[0], CLV_F32, "(2,)", 4, 6);
     EXPECT(outputs[1], CLV_F32, "(2,)", 2, 3);

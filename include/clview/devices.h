@@ -22,6 +22,7 @@ typedef struct clv_device_info {
     bool fp64;               /**< Whether it computes with float64 and complex128. */
     bool atomics64;          /**< Whether it has 64-bit atomics. */
     bool shares_memory;      /**< Whether clv_wrap_host() works on it. */
+    int64_t reserved[8];     /**< Zeros: room for what later versions add. */
 } clv_device_info;
 
 /** The number of devices, on all platforms together.

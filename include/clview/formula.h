@@ -44,6 +44,8 @@ typedef struct clv_run_options {
     clv_array **last;
     /** Where to explain the statements and results, as clv_explain_formula(), not running them. */
     FILE *explanation;
+    /** Must be NULLs: room for what later versions add. */
+    void *reserved[4];
 } clv_run_options;
 
 /** clv_run() that can hand back several results. */
