@@ -26,13 +26,11 @@ die() {
 need() {
     command -v apt-get >/dev/null ||
         die "this script installs packages with apt; docs/building.md has the steps for other systems"
-    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+    local package installed missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+    # A package may be installed under its own name or provided by another.
+    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' | grep '^installed ' | tr ',\n' ' ')
     for package in "$@"; do
-        # A package may be installed under its own name or provided by another.
-        dpkg-query -W -f '${db:Status-Status},${Package},${Provides},\n' |
-            awk -F ' *(\\([^)]*\\))?, *' -v name="$package" \
-                '$1 == "installed" { for (k = 2; k <= NF; k++) found += $k == name } END { exit !found }' ||
-            missing+=("$package")
+        [[ $installed == *" $package "* ]] || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
     if ((EUID == 0)); then
@@ -59,6 +57,14 @@ configure() {
 build() {
     configure "$@"
     cmake --build "$builds/$1" -j "$jobs" >&2
+}
+
+# build_targets TARGET...: builds those of build/release. A new folder is set up without the tests,
+# which spares their packages. An existing one keeps its settings, so that nothing is built twice.
+build_targets() {
+    need "${build_packages[@]}"
+    [[ -e $builds/release/build.ninja ]] || configure release -DBUILD_TESTING=OFF
+    cmake --build "$builds/release" -j "$jobs" --target "$@" >&2
 }
 
 # run_tests NAME [CTEST OPTION...]

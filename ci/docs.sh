@@ -3,7 +3,7 @@
 . "$(dirname "$0")/common.sh"
 
 need doxygen python3
-build release
+build_targets clview
 cd "$root"
 CLVIEW_REFERENCE=$builds/reference doxygen docs/Doxyfile
 say "The reference is at $builds/reference/index.html"

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/common.sh"
 
 need git file dpkg-dev
-build release
+build_targets all
 make_scratch
 export XDG_CACHE_HOME=$builds/cache
 cp -r "$root/ci/consumer" "$scratch/consumer"

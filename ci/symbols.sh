@@ -3,7 +3,7 @@
 # With --update, rewrites that list from the shared library.
 . "$(dirname "$0")/common.sh"
 
-build release
+build_targets clview clview_static
 export LC_ALL=C
 list=$root/ci/symbols.txt
 
