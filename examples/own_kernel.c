@@ -71,7 +71,7 @@ static void simulate(const Application *app) {
     }
     printf("%d steps on %s; clview moved %lld bytes to or from the host\n", STEPS,
            clv_device_name(ctx),
-           (long long)(clv_counter(ctx, "bytes_to_host") + clv_counter(ctx, "bytes_to_device")));
+           (long long)clv_counter(ctx, "bytes_to_host") + clv_counter(ctx, "bytes_to_device"));
     clv_close(ctx);
 }
 

@@ -46,14 +46,14 @@ void emit_level(const Emitter *emitter, Level level);
 FunctionUse function_use(const Kernel *kernel, int instruction);
 
 /* access.c. A load defines mk, in the type of memory, for instruction k; a store takes mk. */
-void emit_load(const Emitter *emitter, int instruction);
-void emit_store(const Emitter *emitter, int instruction, const char *shift);
-void emit_addition(const Emitter *emitter, int instruction);
+void emit_load(const Emitter *emitter, int k);
+void emit_store(const Emitter *emitter, int k, const char *shift);
+void emit_addition(const Emitter *emitter, int k);
 void emit_atomic_addition(const Emitter *emitter, int dtype, const char *space, const char *at,
                           const char *addend);
 
 /* Defines mk from `value`, a vector of the type of the output's source. */
-void emit_packing(const Emitter *emitter, int instruction, const char *value);
+void emit_packing(const Emitter *emitter, int k, const char *value);
 
 /* A typed pointer to the start of the instruction's buffer. */
 Phrase buffer_pointer(const Instruction *instruction);
@@ -71,7 +71,9 @@ void emit_total_writes(const Emitter *emitter);
 /* The number of the first output at or after instruction `from`, or the count if there is none. */
 int next_output(const KernelCode *code, int from);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `k` is declared here. */
 #define FOR_OUTPUTS(k, code) \
     for (int k = next_output(code, 0); (k) < (code)->count; (k) = next_output(code, (k) + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -43,7 +43,7 @@ clv_status exec_fill_with_zeros(Executor *executor, Node *destination);
 void exec_report_write(const Executor *executor, const Node *destination);
 
 /* Adds the source to the destination, repeated elements included. */
-clv_status exec_accumulate(Executor *executor, Assignment assignment);
+clv_status exec_accumulate(Executor *executor, Assignment pair);
 
 /* The check for `+=` and its kin: CLV_ERR_REPEATED if the stored node shows an element twice. */
 clv_status exec_require_distinct(Executor *executor, Node *destination);

@@ -65,7 +65,7 @@ typedef struct Map {
 Table *table_new(Storage *values, clv_dtype dtype, int64_t count, int64_t extent);
 
 /* The finished map for a layer drafted on the stack, merged into those below where it can be. */
-const Map *map_finish(const Map *draft);
+const Map *map_finish(const Map *layer);
 
 /* Row-major: base + step * position. */
 const Map *map_dense(const Shape *shape, int64_t base, int64_t step);

@@ -131,7 +131,7 @@ def draw_inputs(path: Path, rng: random.Random) -> dict[str, Array]:
                 else generator.permutation(length)
             )
         real, imaginary = generator.integers(-3 * (dtype.kind != "u"), 4, (2, *shape), np.int8)
-        return (real + 1j * imaginary if dtype.kind == "c" else real).astype(dtype)
+        return np.asarray(real + 1j * imaginary if dtype.kind == "c" else real).astype(dtype)
 
     return {name: draw(name) for name in sorted(set(re.findall(r"\b[xyzip]\b", path.text)))}
 
