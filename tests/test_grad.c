@@ -37,7 +37,7 @@ END_TEST
 
 START_TEST(a_hundred_components_share_one_vector) {
     enum { PARTS = 100, LENGTH = 64 };
-    char names[PARTS][8];
+    char names[PARTS][16];
     const char *pointers[PARTS];
     clv_array *parts[PARTS];
     for (int k = 0; k < PARTS; k++) {
