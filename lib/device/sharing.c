@@ -195,15 +195,16 @@ static clv_status require_shared_memory(const Device *device) {
                      device->properties.info.name);
 }
 
-/* Runtimes copy memory that is not aligned, so the buffer starts a little early, on the same page.
- */
+/* Runtimes copy unaligned memory, so the buffer starts a little early, on the same page. */
 static Share *wrap_host_range(Device *device, char *memory, int64_t bytes) {
     int64_t lead = (int64_t)((uintptr_t)memory % (uintptr_t)device->properties.alignment);
     if (memory_check_size(device, lead + bytes) != CLV_OK)
         return NULL;
     cl_int code = CL_SUCCESS;
-    cl_mem buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                                   (size_t)(lead + bytes), memory - lead, &code);
+    cl_mem buffer = NULL;
+    for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
+        buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                (size_t)(lead + bytes), memory - lead, &code);
     if (runtime_acquired("clCreateBuffer", code) != CLV_OK)
         return NULL;
     Share *share = wrap(device, buffer, lead + bytes);
