@@ -3,11 +3,7 @@
 #include "support/support.h"
 
 START_TEST(each_family_gives_its_answer) {
-    for (int family = 0; family < family_count(); family++) {
-        bool right = false;
-        clv_status status = family_run(ctx, family, &right);
-        ck_assert_msg(right, "%s: %s", family_text(family), status ? clv_last_error() : "wrong");
-    }
+    expect_each_family(ctx);
 }
 END_TEST
 

@@ -19,6 +19,9 @@ enum {
 
 static size_t held_bytes;
 
+/* A kernel that needs many registers may take smaller groups than the device does. */
+static size_t kernel_group_size = GROUP_SIZE;
+
 static cl_int answer(const void *value, size_t value_bytes, void *out, size_t *needed) {
     if (out)
         memcpy(out, value, value_bytes);
@@ -50,6 +53,13 @@ WRAP(cl_int, clGetDeviceInfo, cl_device_id id, cl_device_info name, size_t bytes
     default:
         return REAL(clGetDeviceInfo)(id, name, bytes, out, needed);
     }
+}
+
+WRAP(cl_int, clGetKernelWorkGroupInfo, cl_kernel kernel, cl_device_id id,
+     cl_kernel_work_group_info name, size_t bytes, void *out, size_t *needed) {
+    if (name == CL_KERNEL_WORK_GROUP_SIZE)
+        return ANSWER(size_t, kernel_group_size);
+    return REAL(clGetKernelWorkGroupInfo)(kernel, id, name, bytes, out, needed);
 }
 
 /* The compiler underneath has doubles and 64-bit atomics, so their names are taken away. */
@@ -85,7 +95,7 @@ WRAP(cl_int, clEnqueueNDRangeKernel, cl_command_queue queue, cl_kernel kernel, c
     cl_ulong local_bytes = 0;
     clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes,
                              NULL);
-    if (rank != 1 || !local || *local > GROUP_SIZE || local_bytes > LOCAL_BYTES)
+    if (rank != 1 || !local || *local > kernel_group_size || local_bytes > LOCAL_BYTES)
         return CL_INVALID_WORK_GROUP_SIZE;
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, local, count, after,
                                         event);
@@ -113,11 +123,16 @@ static clv_array *bytes_array(int64_t bytes) {
 }
 
 START_TEST(each_family_gives_its_answer) {
-    for (int family = 0; family < family_count(); family++) {
-        bool right = false;
-        clv_status status = family_run(ctx, family, &right);
-        ck_assert_msg(right, "%s: %s", family_text(family), status ? clv_last_error() : "wrong");
-    }
+    expect_each_family(ctx);
+}
+END_TEST
+
+START_TEST(kernels_keep_to_their_own_group_limit) {
+    kernel_group_size = 24;
+    clv_context *context = clv_open(NULL);
+    expect_each_family(context);
+    clv_close(context);
+    kernel_group_size = GROUP_SIZE;
 }
 END_TEST
 
@@ -184,7 +199,7 @@ START_TEST(an_array_past_the_largest_buffer_is_refused) {
 }
 END_TEST
 
-DEVICE_TESTS(each_family_gives_its_answer, single_precision_needs_no_double,
-             double_precision_is_refused, wide_integers_accumulate_without_wide_atomics,
-             many_operands_fit_the_arguments, a_full_device_first_empties_the_pool,
-             an_array_past_the_largest_buffer_is_refused)
+DEVICE_TESTS(each_family_gives_its_answer, kernels_keep_to_their_own_group_limit,
+             single_precision_needs_no_double, double_precision_is_refused,
+             wide_integers_accumulate_without_wide_atomics, many_operands_fit_the_arguments,
+             a_full_device_first_empties_the_pool, an_array_past_the_largest_buffer_is_refused)

@@ -2,6 +2,8 @@
 
 #include "base/integer.h"
 
+#include <check.h>
+
 /* Formulas see x, its matrix X, the indices i and the zeros y. All values are small whole numbers,
  * so that every answer is exact. */
 enum { ROWS = 36, COLUMNS = 70, SIZE = ROWS * COLUMNS, BINS = 67 };
@@ -213,6 +215,14 @@ static clv_status run(clv_context *context, const char *text, int count, float (
 clv_status family_run(clv_context *context, int family, bool *right) {
     return run(context, families[family].text, families[family].count, families[family].element,
                right);
+}
+
+void expect_each_family(clv_context *context) {
+    for (int family = 0; family < family_count(); family++) {
+        bool right = false;
+        clv_status status = family_run(context, family, &right);
+        ck_assert_msg(right, "%s: %s", family_text(family), status ? clv_last_error() : "wrong");
+    }
 }
 
 static float gram(int k) {

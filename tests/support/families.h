@@ -16,4 +16,7 @@ clv_status family_run(clv_context *context, int family, bool *right);
 /* The same for a float32 product that is large enough for CLBlast. */
 clv_status family_run_product(clv_context *context, bool *right);
 
+/* Fails the test unless each family gives its answer. */
+void expect_each_family(clv_context *context);
+
 #endif
