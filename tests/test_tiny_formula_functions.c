@@ -103,7 +103,9 @@ START_TEST(gradients) {
           "float64 [6.0, 6.0]");
     GIVES("x = 2.0; grad(sum([x, x * x]), x)", "float64 5.0");
     GIVES("x = array([1., 2]); vjp(x * stop_gradient(x), [10, 100], x)", "float64 [10.0, 200.0]");
-    REFUSES("n = 2; grad(sum(ones(2) * n), n)", CLV_ERR_GRADIENT, "1.0");
+    GIVES("n = 2; grad(sum(ones(2) * n * (n * n - 1) + 1 / n + float(n)), n)", "float64 23.5");
+    GIVES("n = 2; grad(sum([n, 0.5] * ones(2)), n)", "float64 1.0");
+    REFUSES("grad(sum(ones(2) * 2), 2)", CLV_ERR_GRADIENT, "no name");
 }
 END_TEST
 

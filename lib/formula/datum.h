@@ -64,6 +64,11 @@ static inline bool datum_is_integer(const Datum *datum) {
     return datum->kind == DATUM_BOOL || datum->kind == DATUM_INTEGER;
 }
 
+static inline bool datum_is_int64(const Datum *datum) {
+    return datum->kind == DATUM_INTEGER && datum->integer >= INT64_MIN &&
+           datum->integer <= INT64_MAX;
+}
+
 static inline bool datum_is_sequence(const Datum *datum) {
     return datum->kind == DATUM_TUPLE || datum->kind == DATUM_LIST;
 }

@@ -72,13 +72,15 @@ static Datum item(const Invocation *call, const Argument *a) {
                                        : clv_complex(call->ctx, value.parts[0], value.parts[1]));
 }
 
-/* Python's float(), which leaves a host float as it is, so that gradients reach it. */
+/* Python's float(), which keeps a host number in the graph, so that gradients reach it. */
 static Datum python_float(const Invocation *call, const Argument *a) {
     Datum number = datum_is_host_number(a[0].datum) ? *a[0].datum : item(call, a);
     double value = 0;
     if (number.kind == DATUM_FAILED || datum_to_double(&number, "x", &value) != CLV_OK)
         return FAILED_DATUM;
-    return number.kind == DATUM_ARRAY ? number : datum_of(clv_num(call->ctx, value));
+    if (number.kind == DATUM_ARRAY)
+        return number;
+    return datum_of(clv_mul(datum_to_array(call->ctx, &number), clv_num(call->ctx, 1)));
 }
 
 static Datum python_int(const Invocation *call, const Argument *a) {
@@ -118,12 +120,11 @@ static Datum accumulate(const Invocation *call, const Argument *a) {
     return status == CLV_OK ? (Datum){.kind = DATUM_NONE} : FAILED_DATUM;
 }
 
-/* Arithmetic on integers is done on the host, and leaves no graph to differentiate. */
 static clv_array *variable(const Datum *datum) {
-    if (datum->kind == DATUM_ARRAY)
+    if (datum->array)
         return datum->array;
     return error_null(CLV_ERR_GRADIENT, "can't differentiate by %s%s", datum_description(datum),
-                      datum_is_integer(datum) ? "; make it a float, such as 1.0" : "");
+                      datum_is_integer(datum) ? " that has no name" : "");
 }
 
 static Datum grad(const Invocation *call, const Argument *a) {

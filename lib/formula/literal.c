@@ -45,7 +45,7 @@ static clv_status survey_items(const Datum *datum, int depth, Survey *survey) {
     if (datum_is_host_number(datum)) {
         clv_dtype dtype = leaf_dtype(datum);
         survey->dtype = survey->dtype == ANY_DTYPE ? dtype : dtype_promote(survey->dtype, dtype);
-        survey->from_variable |= datum->kind == DATUM_ARRAY && datum->from_variable;
+        survey->from_variable |= datum->array && datum->from_variable;
         return CLV_OK;
     }
     if (!datum_is_sequence(datum)) {
@@ -130,9 +130,11 @@ clv_array *datum_to_array_as(clv_context *ctx, const Datum *datum, clv_dtype dty
     Survey survey;
     if (!survey_datum(datum, &survey))
         return NULL;
-    /* Uploading a number that came from a variable would cut a gradient's path to it. */
-    if (survey.holds_arrays || survey.from_variable)
+    if (survey.holds_arrays)
         return stack_items(ctx, datum, dtype);
+    /* Uploading a number that came from a variable would cut a gradient's path to it. */
+    if (survey.from_variable && dtypes[survey.dtype].kind >= KIND_FLOAT)
+        return stack_items(ctx, datum, dtype == ANY_DTYPE ? survey.dtype : dtype);
     return upload(ctx, datum, &survey, dtype);
 }
 

@@ -89,6 +89,16 @@ static Datum apply_to_integers(clv_context *ctx, Op op, size_t count, const Datu
     }
 }
 
+/* An integer with a handle may be the variable of a gradient, so its results join the graph. */
+static Datum trace_integers(clv_context *ctx, Op op, size_t count, const Datum *operands) {
+    Datum result = apply_to_integers(ctx, op, count, operands);
+    const Datum *a = &operands[0];
+    const Datum *b = &operands[count - 1];
+    bool traceable = (a->array || b->array) && datum_is_int64(a) && datum_is_int64(b) &&
+                     (datum_is_int64(&result) || result.kind == DATUM_ARRAY);
+    return traceable ? apply_elementwise(ctx, op, operands) : result;
+}
+
 static Datum concatenate(DatumKind kind, const Sequence *a, const Sequence *b) {
     Datum *items = pool_array(a->count + b->count, sizeof *items);
     if (!items)
@@ -114,7 +124,7 @@ Datum apply_operator(clv_context *ctx, Op op, size_t count, const Datum *operand
         return datum_of(left ? clv_matmul(left, datum_to_array(ctx, b)) : NULL);
     }
     if (datum_is_integer(a) && datum_is_integer(b))
-        return apply_to_integers(ctx, op, count, operands);
+        return trace_integers(ctx, op, count, operands);
     if (op == OP_ADD && datum_is_sequence(a) && a->kind == b->kind)
         return concatenate(a->kind, a->sequence, b->sequence);
     /* Python would repeat the list, or compare it as a whole. */

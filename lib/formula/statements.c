@@ -57,7 +57,11 @@ static clv_status plan_binding(const Machine *machine, const Datum *target, cons
                          "write %s = copy(...) to keep its values, or add [...] for a view",
                          name, name);
     }
-    Datum box = datum_sequence(DATUM_TUPLE, 1, value);
+    /* A gradient knows its variable by the handle. */
+    Datum named = *value;
+    if (datum_is_int64(value) && !(named.array = datum_to_array(machine->ctx, value)))
+        return error_status();
+    Datum box = datum_sequence(DATUM_TUPLE, 1, &named);
     TRY(datum_status(box));
     effects->bindings[effects->binding_count++] = (Binding){target->symbol, box.sequence};
     return CLV_OK;
