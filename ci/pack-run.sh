@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The ./run of a folder made by ci/pack.sh.
 #   ./run            lists the devices, then runs the tests, the examples and the benchmark
+#   ./run --all      adds the tiny tests, which build thousands of kernels
 #   ./run COMMAND    runs one command with the packed libraries, as in: ./run clview selftest
 set -uo pipefail
 pack=$(cd "$(dirname "$0")" && pwd)
@@ -22,7 +23,7 @@ if [[ -z ${OCL_ICD_VENDORS:-} && $(PATH=$PATH:/sbin ldconfig -p) == *libnvidia-o
     echo libnvidia-opencl.so.1 >"$OCL_ICD_VENDORS/nvidia.icd"
 fi
 
-if (($#)); then
+if [[ $# -gt 0 && $* != --all ]]; then
     "$@"
     exit
 fi
@@ -31,7 +32,8 @@ clview devices || exit
 cd "$scratch" || exit
 failures=0
 for program in "$pack"/tests/* "$pack"/examples/*; do
-    if "$program" >log 2>&1; then
+    [[ $# -gt 0 || $program != */test_tiny_* ]] || continue
+    if CLVIEW_CACHE=off LOCPATH=$pack/locales "$program" >log 2>&1; then
         echo "passed  ${program#"$pack"/}"
     else
         echo "FAILED  ${program#"$pack"/}"

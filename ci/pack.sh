@@ -18,6 +18,8 @@ for source in "$root"/tests/test_*.c "$root"/examples/*.c; do
     [[ $program == examples/*mpi* || $program == tests/test_host_* ]] ||
         install --strip "$release/${program%.c}" "$pack/${program%.c}"
 done
+install --strip "$release/tests/huge_array" "$pack/bin"
+cp -r "$release/tests/locales" "$pack"
 cp "$root"/tools/bench/{*.py,requirements.txt} "$pack/bench"
 install "$root/ci/pack-run.sh" "$pack/run"
 

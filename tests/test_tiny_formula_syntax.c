@@ -37,9 +37,10 @@ START_TEST(numbers) {
 }
 END_TEST
 
-/* CLVIEW_TEST_LOCALES holds the locale "comma", which the build makes. */
+/* CLVIEW_TEST_LOCALES holds the locale "comma", which the build makes. A folder from ci/pack.sh
+ * brings its own copy, in LOCPATH. */
 START_TEST(numbers_ignore_the_locale) {
-    ck_assert_int_eq(setenv("LOCPATH", CLVIEW_TEST_LOCALES, 1), 0);
+    ck_assert_int_eq(setenv("LOCPATH", CLVIEW_TEST_LOCALES, 0), 0);
     ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "comma"));
     char point = localeconv()->decimal_point[0];
     clv_array *value = clv_formula(ctx, "1.25e1", NULL, 0, NULL);
