@@ -35,12 +35,12 @@ bool templates_claim(Templates *templates, const char *name) {
     char entry[96];
     snprintf(entry, sizeof entry, " %s ", name);
     const char *defined = text_string(&templates->defined);
-    if (!defined)
+    bool is_new = defined && !strstr(defined, entry);
+    if (is_new)
+        text_append(&templates->defined, entry);
+    if (templates->defined.failed)
         templates->source->failed = true;
-    if (!defined || strstr(defined, entry))
-        return false;
-    text_append(&templates->defined, entry);
-    return true;
+    return is_new;
 }
 
 static bool is(Span word, const char *text) {
