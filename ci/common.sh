@@ -49,8 +49,8 @@ need() {
 configure() {
     need "${build_packages[@]}"
     [[ " $* " == *" -DBUILD_TESTING=OFF "* ]] || need "${test_packages[@]}"
-    cmake -S "$root" -B "$builds/$1" -G Ninja --log-level=WARNING -DBUILD_TESTING=ON \
-        -DCLVIEW_TEST_CACHE="$builds/cache" "${@:2}" >&2
+    cmake -S "$root" -B "$builds/$1" -G Ninja --log-level=WARNING --no-warn-unused-cli \
+        -DBUILD_TESTING=ON -DCLVIEW_TEST_CACHE="$builds/cache" "${@:2}" >&2
 }
 
 # build NAME [CMAKE OPTION...]: configures build/NAME and builds all of it.
