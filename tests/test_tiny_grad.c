@@ -52,6 +52,20 @@ START_TEST(records_keep_their_names) {
 }
 END_TEST
 
+START_TEST(a_step_leaves_integer_fields_alone) {
+    const char *records[] = {"r = structs(columns(a=array([1., 2]), n=array([3, 2 ** 60 + 1])))",
+                             "r = columns(a=array([1., 2]), n=array([3, 2 ** 60 + 1]))"};
+    for (int k = 0; k < 2; k++) {
+        char text[256];
+        snprintf(text, sizeof text, "%s; r -= 0.5 * grad(sum(r.a ** 2), r) / 2; r.a + r.n %% 2",
+                 records[k]);
+        GIVES(text, "(2,)", 1.5, 2);
+        snprintf(text, sizeof text, "%s; r -= 0.0; r.a", records[k]);
+        EXPECT_ERROR(formula(text), CLV_ERR_TYPE, "field 'n'");
+    }
+}
+END_TEST
+
 START_TEST(host_scalars_are_variables) {
     GIVES("s = 3.0; grad(s * s * s, s)", "()", 27);
     GIVES("s = 3.0; grad(grad(s * s * s, s), s)", "()", 18);
@@ -104,6 +118,7 @@ START_TEST(refusals_name_their_cause) {
     REFUSED(X4 "y = x + 1; grad(sum(y), y)", "expression");
     REFUSED(X4 "grad(sum(abs(x * 1j)), x)", "absolute of complex");
     REFUSED("z = array([1j]); grad(sum(real(z)), z)", "complex");
+    REFUSED("n = array([1, 2]); grad(sum(n * 1.5), n)", "no floats");
     REFUSED(X4 "grad(argmax(x), x)", "int64");
     clv_array *x = ARRAY(CLV_F64, 1, 2);
     EXPECT_ERROR(clv_grad(x, x), CLV_ERR_SHAPE, "(2,)");
@@ -119,6 +134,6 @@ START_TEST(refusals_name_their_cause) {
 END_TEST
 
 DEVICE_TESTS(a_variable_is_its_stored_elements, records_keep_their_names,
-             host_scalars_are_variables, what_has_no_part_in_the_loss_gives_exactly_zero,
-             ties_share_and_zero_factors_count, cuts_and_products_with_a_vector,
-             refusals_name_their_cause)
+             a_step_leaves_integer_fields_alone, host_scalars_are_variables,
+             what_has_no_part_in_the_loss_gives_exactly_zero, ties_share_and_zero_factors_count,
+             cuts_and_products_with_a_vector, refusals_name_their_cause)

@@ -75,10 +75,17 @@ static Value gradient_of(const Request *request, size_t index, Value variable) {
     if (!nodes)
         return NO_VALUE;
     bool reached = false;
+    bool varies = false;
     for (size_t k = 0; k < count; k++) {
         nodes[k] = request->gradients[first + k].value;
         reached = reached || request->gradients[first + k].reached;
+        varies = varies || grad_varies_smoothly(request->gradients[first + k].variable);
     }
+    if (reached && !varies)
+        return error_value(CLV_ERR_GRADIENT,
+                           "variable %zu holds no floats, so it has no derivative; "
+                           "store it as floats, as in array([1.0, 2.0])",
+                           index + 1);
     if (!reached)
         return error_value(CLV_ERR_GRADIENT,
                            "the loss never reaches variable %zu; copies, assignments and "

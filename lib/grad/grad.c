@@ -26,8 +26,7 @@ static bool cuts_graph(const Node *node) {
     return node->kind == NODE_ELEMENTWISE && node->op == OP_STOP_GRADIENT;
 }
 
-/* A host integer is differentiated as the real number that it is. */
-static bool varies_smoothly(const Node *node) {
+bool grad_varies_smoothly(const Node *node) {
     return dtypes[node->dtype].kind >= KIND_FLOAT || (node->weak && dtype_is_integer(node->dtype));
 }
 
@@ -43,7 +42,7 @@ static clv_status mark_variable(Pass *pass, const Node *node, Slot *slot) {
         if (!variable_meets(&pass->variables[k], node))
             continue;
         pass->gradients[k].reached = true;
-        if (!varies_smoothly(own))
+        if (!grad_varies_smoothly(own))
             continue;
         if (dtypes[own->dtype].kind == KIND_COMPLEX || dtypes[node->dtype].kind == KIND_COMPLEX)
             return error_set(CLV_ERR_GRADIENT, "the loss reads the variable as complex numbers, or "
@@ -61,7 +60,7 @@ static clv_status mark_from_input(const Node *node, const Node *input, Slot *slo
     if (dtype_is_integer(input->dtype) && dtype_is_integer(node->dtype) && !node->weak)
         return error_set(CLV_ERR_GRADIENT, "the variable is a host integer that meets an integer "
                                            "array; make it a float, as in 2.0");
-    slot->smooth = slot->smooth || varies_smoothly(node);
+    slot->smooth = slot->smooth || grad_varies_smoothly(node);
     return CLV_OK;
 }
 

@@ -14,4 +14,8 @@ typedef struct Gradient {
  * of its shape, or of rank 0. Takes time linear in the size of the graph. */
 clv_status grad_backward(Node *output, Node *seed, size_t count, Gradient *gradients);
 
+/* True for floats, and for a host integer, which is differentiated as the real number that it is.
+ */
+bool grad_varies_smoothly(const Node *node);
+
 #endif

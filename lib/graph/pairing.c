@@ -15,6 +15,32 @@ static bool keeps_kind(PairRule rule, clv_dtype from, clv_dtype to) {
     return ranks[dtypes[from].kind] <= ranks[dtypes[to].kind];
 }
 
+/* Whether `node` is a multiple of the library's own zeros, which are an integer field's gradient.
+ */
+static bool is_scaled_zero(const Node *node, int depth) {
+    if (node->literal && node->constant)
+        return !number_to_scalar(number_from_scalar(node->dtype, node->value), CLV_BOOL).integer;
+    if (depth == 0 || (node->kind != NODE_VIEW && node->kind != NODE_ELEMENTWISE))
+        return false;
+    if (node->kind == NODE_VIEW || node->op == OP_CAST || node->op == OP_NEGATIVE ||
+        node->op == OP_DIVIDE)
+        return is_scaled_zero(node->inputs[0], depth - 1);
+    return node->op == OP_MULTIPLY && (is_scaled_zero(node->inputs[0], depth - 1) ||
+                                       is_scaled_zero(node->inputs[1], depth - 1));
+}
+
+/* `p -= rate * grad(loss, p)` leaves integer fields alone, though the step is a float. */
+static bool is_idle_step(const Node *destination, const Node *source) {
+    enum { DEEPEST_SCALING = 8 };
+    if (source->kind != NODE_ELEMENTWISE || (source->op != OP_ADD && source->op != OP_SUBTRACT))
+        return false;
+    const Node *start = source->inputs[0];
+    if (start->kind == NODE_ELEMENTWISE && start->op == OP_CAST)
+        start = start->inputs[0];
+    return start->storage == destination->storage && map_equal(start->map, destination->map) &&
+           is_scaled_zero(source->inputs[1], DEEPEST_SCALING);
+}
+
 /* NumPy lets a source have extra leading axes of length 1. */
 static Node *fit_shape(Node *source, const Shape *to, PairRule rule) {
     const Shape *from = &source->shape;
@@ -41,10 +67,13 @@ static clv_status pair_nodes(Pairing *pairing, Node *destination, Node *source) 
         return error_set(CLV_ERR_READ_ONLY, "the destination is an expression, which can't be "
                                             "written; clv_copy gives an array that can");
     if (pairing->rule != PAIR_ASSIGN &&
-        !keeps_kind(pairing->rule, source->dtype, destination->dtype))
+        !keeps_kind(pairing->rule, source->dtype, destination->dtype)) {
+        if (pairing->rule == PAIR_UPDATE && is_idle_step(destination, source))
+            return CLV_OK;
         return error_set(CLV_ERR_TYPE,
                          "%s can't go into %s in place; convert it with astype, or assign it",
                          dtypes[source->dtype].name, dtypes[destination->dtype].name);
+    }
     source = node_cast(source, destination->dtype);
     source = source ? fit_shape(source, &destination->shape, pairing->rule) : NULL;
     return source ? pairing->add(pairing, destination, source) : error_status();
