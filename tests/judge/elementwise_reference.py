@@ -118,7 +118,15 @@ def erf(a: Any) -> Any:
     return np.vectorize(math.erf, otypes=[np.float64])(a).astype(dtype)
 
 
-OWN: dict[str, Callable[..., Any]] = {f.__name__: f for f in (power, reciprocal, rsqrt, erf)}
+def clip(a: Any, low: Any, high: Any) -> Any:
+    """As NumPy documents it. Its own loop for complex numbers overlooks a NaN in a bound."""
+    result = np.clip(a, low, high)
+    if result.dtype.kind != "c":
+        return result
+    return np.minimum(np.maximum(a, low), high).astype(result.dtype)
+
+
+OWN: dict[str, Callable[..., Any]] = {f.__name__: f for f in (power, reciprocal, rsqrt, erf, clip)}
 
 
 def numpy_result(name: str, *arguments: Any) -> Array:
