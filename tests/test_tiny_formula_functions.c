@@ -58,7 +58,7 @@ START_TEST(reductions) {
     GIVES("norm([[3, 4], [0, 0]])", "float64 5.0");
     GIVES("norm([[3, -4]], 1, axis=1)", "float64 [7.0]");
     GIVES("vector_norm([3, -4], ord=inf)", "float64 4.0");
-    GIVES("trace([[1, 2], [3, 4]])", "int64 5");
+    GIVES("trace([[1, 2], [3, 4]]) + trace([[0, 10], [0, 0]], offset=1)", "int64 15");
     GIVES("isclose([1, nan, 2], [1.05, nan, 3], rtol=0.1, equal_nan=True)",
           "bool [True, True, False]");
     GIVES("allclose([1, 2], [1, 2.1])", "bool False");
@@ -94,6 +94,8 @@ START_TEST(records) {
     GIVES("components(columns(a=[1, 2], b=[3, 4]))", "int64 [1, 2, 3, 4]");
     GIVES("c = components(a=[1, 2], b=3); label_like(unlabel(c)[::-1], c).a", "int64 [3, 2]");
     REFUSES("r = columns(a=[1, 2], b=[3, 4]); r[:] = (5, 6); r.a", CLV_ERR_TYPE, "columns(a=");
+    REFUSES("components(a=1, b=2) @ components(b=2, a=1)", CLV_ERR_NAME, "different layouts");
+    GIVES("stack([int8(1), uint8(2), float16(3)])", "float16 [1.0, 2.0, 3.0]");
     REFUSES("columns()", CLV_ERR_ARGUMENT, "columns(a=x");
 }
 END_TEST

@@ -71,6 +71,7 @@ START_TEST(integers_are_pythons) {
     GIVES("2 ** 64 - 1", "uint64 18446744073709551615");
     GIVES("2 ** 80 // 2 ** 78", "int64 4");
     REFUSES("2 ** 64", CLV_ERR_LIMIT, "64 bits");
+    GIVES("array([1., 2]) * 10 ** 25", "float64 [1e+25, 2e+25]");
     REFUSES("9 ** 9 ** 9", CLV_ERR_LIMIT, "too large");
     REFUSES("1 // 0", CLV_ERR_ARGUMENT, "division by zero");
     REFUSES("1 << -1", CLV_ERR_ARGUMENT, "negative");
@@ -86,7 +87,9 @@ START_TEST(lists_and_tuples) {
     GIVES("[float32(1), 2.0]", "float64 [1.0, 2.0]");
     GIVES("x = array([1, 2], int8); [x, [3, 4]]", "int64 [[1, 2], [3, 4]]");
     GIVES("array([9007199254740993, 0.5], dtype=int64)", "int64 [9007199254740993, 0]");
-    REFUSES("[1, 2] * 2", CLV_ERR_TYPE, "array([...])");
+    GIVES("[1, 2] * 2 + 0 * [3] + [4] * -1", "int64 [1, 2, 1, 2]");
+    REFUSES("[1, 2] * 2.0", CLV_ERR_TYPE, "array([...])");
+    REFUSES("[1, 2] * 10 ** 20", CLV_ERR_LIMIT, "tile");
     REFUSES("[[1, 2], [3]]", CLV_ERR_SHAPE, "differ in length");
     REFUSES("[1, [2]]", CLV_ERR_SHAPE, "differ in length");
     REFUSES("[1, None]", CLV_ERR_TYPE, "None");

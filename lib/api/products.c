@@ -1,11 +1,20 @@
 /* Matrix and vector products. */
 #include "api/handle.h"
+#include "graph/fieldwise.h"
 #include "graph/product.h"
+
+/* A sum along a vector on the right pairs the operands' last axes, which names label. */
+static bool mixes_layouts(Value a, Value b) {
+    return value_kind(a) == CLV_COMPONENTS && value_kind(b) == CLV_COMPONENTS &&
+           value_shape(b)->rank == 1 && components_agree(a.layout, b.layout) != CLV_OK;
+}
 
 static clv_array *product(Node *(*multiply)(Node *, Node *), clv_array *a, clv_array *b) {
     Call call;
     if (!call_begin(&call, CLV_ARRAYS(a, b)))
         return NULL;
+    if (multiply != node_outer && mixes_layouts(a->value, b->value))
+        return call_return(&call, NO_VALUE);
     return call_return_node(&call, multiply(handle_node(a), handle_node(b)));
 }
 

@@ -45,6 +45,10 @@ static Datum diagonal(const Invocation *call, const Argument *a) {
     return datum_of(clv_diagonal(a[0].array, a[1].integer, a[2].axis, a[3].axis));
 }
 
+static Datum trace(const Invocation *call, const Argument *a) {
+    return datum_of(clv_sum_axes(diagonal(call, a).array, CLV_DIMS(-1), false));
+}
+
 /* Axis number k of a list, counted from the start; -1 with an error if there is no such axis. */
 static int listed_axis(const Argument *axes, int k, int rank) {
     int64_t axis = axes->integers[k];
@@ -165,6 +169,7 @@ static clv_array *flatnonzero(clv_array *a) {
 }
 
 #define A REQUIRED(a, ARRAY)
+#define DIAGONAL OPTIONAL(offset, INTEGER, 0), OPTIONAL(axis1, AXIS, 0), OPTIONAL(axis2, AXIS, 1)
 
 /* clang-format off */
 const Function view_functions[] = {
@@ -181,8 +186,8 @@ const Function view_functions[] = {
     {"flipud", apply_unary, {A}, {.unary = flipud}},
     {"fliplr", apply_unary, {A}, {.unary = fliplr}},
     {"roll", roll, {A, REQUIRED(shift, INTEGERS), OPTIONAL(axis, INTEGERS, 0)}, {0}},
-    {"diagonal", diagonal,
-     {A, OPTIONAL(offset, INTEGER, 0), OPTIONAL(axis1, AXIS, 0), OPTIONAL(axis2, AXIS, 1)}, {0}},
+    {"diagonal", diagonal, {A, DIAGONAL}, {0}},
+    {"trace", trace, {A, DIAGONAL}, {0}},
     {"broadcast_to", over, {A, REQUIRED(shape, INTEGERS)}, {.over = clv_broadcast_to}},
     {"sliding_window_view", sliding_window_view,
      {A, REQUIRED(window_shape, INTEGERS), OPTIONAL(axis, INTEGERS, 0)}, {0}},

@@ -108,11 +108,34 @@ static Datum concatenate(DatumKind kind, const Sequence *a, const Sequence *b) {
     return datum_sequence(kind, a->count + b->count, items);
 }
 
+static Datum repeat(const Datum *sequence, Integer times) {
+    size_t length = sequence->sequence->count;
+    if (length > 0 && times > MAX_SEQUENCE_ITEMS / length)
+        return error_datum(CLV_ERR_LIMIT, "the repeated list is too long; use tile or full");
+    size_t count = times > 0 ? length * (size_t)times : 0;
+    Datum *items = pool_array(count, sizeof *items);
+    for (size_t k = 0; items && k < count; k++)
+        items[k] = sequence->sequence->items[k % length];
+    return items ? datum_sequence(sequence->kind, count, items) : FAILED_DATUM;
+}
+
+static bool holds_floats(const Datum *datum) {
+    return datum->kind == DATUM_ARRAY && clv_dtype_of(datum->array) != CLV_RECORD &&
+           dtypes[clv_dtype_of(datum->array)].kind >= KIND_FLOAT;
+}
+
 Datum apply_elementwise(clv_context *ctx, Op op, const Datum *operands) {
     clv_array *arrays[MAX_OPERANDS];
-    for (int k = 0; k < ops[op].arity; k++)
-        if (!(arrays[k] = datum_to_array(ctx, &operands[k])))
+    int last = ops[op].arity - 1;
+    for (int k = 0; k <= last; k++) {
+        /* No handle holds such an integer, but beside floats it would become one anyway. */
+        bool as_float = last == 1 && operands[k].kind == DATUM_INTEGER &&
+                        !datum_is_int64(&operands[k]) && holds_floats(&operands[last - k]);
+        arrays[k] = as_float ? clv_num(ctx, (double)operands[k].integer)
+                             : datum_to_array(ctx, &operands[k]);
+        if (!arrays[k])
             return FAILED_DATUM;
+    }
     return datum_of(handles_apply_op(op, arrays));
 }
 
@@ -127,7 +150,11 @@ Datum apply_operator(clv_context *ctx, Op op, size_t count, const Datum *operand
         return trace_integers(ctx, op, count, operands);
     if (op == OP_ADD && datum_is_sequence(a) && a->kind == b->kind)
         return concatenate(a->kind, a->sequence, b->sequence);
-    /* Python would repeat the list, or compare it as a whole. */
+    if (op == OP_MULTIPLY && datum_is_sequence(a) && datum_is_integer(b))
+        return repeat(a, b->integer);
+    if (op == OP_MULTIPLY && datum_is_integer(a) && datum_is_sequence(b))
+        return repeat(b, a->integer);
+    /* Python would refuse, or compare the list as a whole. */
     if ((datum_is_sequence(a) && (datum_is_sequence(b) || datum_is_host_number(b))) ||
         (datum_is_sequence(b) && datum_is_host_number(a)))
         return error_datum(CLV_ERR_TYPE, "lists and tuples have no elementwise arithmetic of their "

@@ -27,16 +27,18 @@ static Value join_arrays(size_t count, const Value *values, int axis, const Shap
     const Map **places = pool_array(count, sizeof(Map *));
     if (!parts || !places)
         return NO_VALUE;
-    clv_dtype dtype = values[0].node->dtype;
     const Layout *names = NULL;
     for (size_t k = 0; k < count; k++) {
-        dtype = dtype_promote(dtype, values[k].node->dtype);
+        parts[k] = node_strong(values[k].node);
+        if (!parts[k])
+            return NO_VALUE;
         if (values[k].layout && axis < shape->rank - 1) {
             if (components_agree(names, values[k].layout))
                 return NO_VALUE;
             names = values[k].layout;
         }
     }
+    clv_dtype dtype = node_result_type(count, parts);
     int64_t corner[MAX_AXES] = {0};
     for (size_t k = 0; k < count; k++) {
         parts[k] = node_cast(values[k].node, dtype);
