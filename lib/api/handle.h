@@ -18,7 +18,7 @@ struct clv_array {
     clv_context *context;
     Value value;  /* retained */
     size_t depth; /* of the scope that owns it */
-    clv_array *previous, *next;
+    clv_array *prev, *next;
 };
 
 typedef struct Call {
@@ -26,6 +26,9 @@ typedef struct Call {
     Executor *executor;
     PoolMark mark;
 } Call;
+
+/* A handle in the innermost scope, or NULL for a failed value. */
+clv_array *handle_new(clv_context *context, Value value);
 
 /* Whether a handle or context is there. NULL leaves a standing error as it is, or else sets one. */
 bool handle_present(const void *handle);

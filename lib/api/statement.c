@@ -49,7 +49,7 @@ static clv_status shape_in_bytes(const Layout *layout, const Shape *shape, Shape
     return shape_check(bytes);
 }
 
-Value allocate_structs(Executor *executor, const Layout *layout, const Shape *shape) {
+static Value allocate_structs(Executor *executor, const Layout *layout, const Shape *shape) {
     Shape bytes;
     if (shape_in_bytes(layout, shape, &bytes))
         return NO_VALUE;

@@ -22,8 +22,7 @@ clv_status assign_value(Executor *executor, Value destination, Value source);
 /* Assigns to a destination that was just allocated, and returns it. */
 Value initialise(Executor *executor, Value destination, Value source);
 
-/* Dense structs: with unspecified bytes, with zero bytes, and with those at `data`. */
-Value allocate_structs(Executor *executor, const Layout *layout, const Shape *shape);
+/* Dense structs: with zero bytes, and with those at `data`. */
 Value zeroed_structs(Executor *executor, const Layout *layout, const Shape *shape);
 Value upload_structs(Executor *executor, const Layout *layout, const Shape *shape,
                      const void *data);
