@@ -48,9 +48,12 @@ need() {
 # configure NAME [CMAKE OPTION...]: sets up build/NAME.
 configure() {
     need "${build_packages[@]}"
-    [[ " $* " == *" -DBUILD_TESTING=OFF "* ]] || need "${test_packages[@]}"
-    cmake -S "$root" -B "$builds/$1" -G Ninja --log-level=WARNING --no-warn-unused-cli \
-        -DBUILD_TESTING=ON -DCLVIEW_TEST_CACHE="$builds/cache" "${@:2}" >&2
+    local testing=()
+    if [[ " $* " != *" -DBUILD_TESTING=OFF "* ]]; then
+        need "${test_packages[@]}"
+        testing=(-DBUILD_TESTING=ON -DCLVIEW_TEST_CACHE="$builds/cache")
+    fi
+    cmake -S "$root" -B "$builds/$1" -G Ninja --log-level=WARNING "${testing[@]}" "${@:2}" >&2
 }
 
 # build NAME [CMAKE OPTION...]: configures build/NAME and builds all of it.
