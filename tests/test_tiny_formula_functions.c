@@ -67,6 +67,8 @@ START_TEST(reductions) {
     GIVES("stack(array([[1, 2], [3, 4]]), 1, dtype=int8)", "int8 [[1, 3], [2, 4]]");
     GIVES("pad([[1]], ((1,), (0,)), constant_values=7)", "int64 [[7], [1], [7]]");
     REFUSES("max(1, 2)", CLV_ERR_ARGUMENT, "maximum(a, b)");
+    REFUSES("max(ones(2), 0.0)", CLV_ERR_ARGUMENT, "maximum(a, b)");
+    REFUSES("min(ones(2), ones(2))", CLV_ERR_ARGUMENT, "minimum(a, b)");
     REFUSES("norm(eye(2), 2)", CLV_ERR_ARGUMENT, "one axis");
     REFUSES("mean([1, 2], dtype=int8)", CLV_ERR_TYPE, "floating");
 }

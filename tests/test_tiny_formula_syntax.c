@@ -70,6 +70,8 @@ START_TEST(integers_are_pythons) {
     GIVES("True & False", "bool False");
     GIVES("2 ** 64 - 1", "uint64 18446744073709551615");
     GIVES("2 ** 80 // 2 ** 78", "int64 4");
+    GIVES("[1 << 90 >> 88, -(1 << 90) >> 200]", "int64 [4, -1]");
+    REFUSES("1 << 100", CLV_ERR_LIMIT, "too large");
     REFUSES("2 ** 64", CLV_ERR_LIMIT, "64 bits");
     GIVES("array([1., 2]) * 10 ** 25", "float64 [1e+25, 2e+25]");
     REFUSES("9 ** 9 ** 9", CLV_ERR_LIMIT, "too large");
@@ -126,6 +128,7 @@ START_TEST(errors_point_to_their_place) {
     REFUSES("1 +\n2", CLV_ERR_SYNTAX, "parentheses");
     REFUSES("x[]", CLV_ERR_SYNTAX, "expected a value");
     REFUSES("'open", CLV_ERR_SYNTAX, "not closed");
+    REFUSES("p->x", CLV_ERR_SYNTAX, "p.x");
     REFUSES("True and False", CLV_ERR_SYNTAX, "(a) & (b)");
     REFUSES("1 if x else 2", CLV_ERR_SYNTAX, "where(");
     REFUSES("import numpy", CLV_ERR_SYNTAX, "no import");

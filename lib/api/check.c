@@ -147,8 +147,9 @@ const char **check_name_list(const char *list, size_t count) {
             names[found - 1] = name;
     }
     if (found != count)
-        return error_null(CLV_ERR_NAME, "there are %zu values, but %zu names in \"%s\"%s", count,
-                          found, list,
-                          strchr(list, '(') ? "; for CLV_ARGS, put each in a variable first" : "");
+        return error_null(CLV_ERR_NAME, "there are %zu values, but %zu name%s in \"%s\"; %s", count,
+                          found, found == 1 ? "" : "s", list,
+                          strchr(list, '(') ? "for CLV_ARGS, put each in a variable first"
+                                            : "commas separate the names");
     return names;
 }

@@ -266,11 +266,12 @@ Number number_left_shift(Number a, Number b) {
     if (b.integer < 0)
         return number_integer(0);
     return number_integer(
-        bounded_product(a.integer, b.integer < 64 ? (Wide)1 << b.integer : WIDE_OVERFLOW));
+        bounded_product(a.integer, b.integer < WIDE_BITS ? (Wide)1 << b.integer : WIDE_OVERFLOW));
 }
 
 Number number_right_shift(Number a, Number b) {
-    return number_integer(a.integer >> (b.integer < 0 || b.integer > 64 ? 64 : b.integer));
+    return number_integer(a.integer >>
+                          (b.integer < 0 || b.integer > WIDE_BITS ? WIDE_BITS : b.integer));
 }
 
 double complex complex_exp2(double complex a) {

@@ -8,7 +8,8 @@
 
 #include "base/number.h"
 
-#define WIDE_OVERFLOW ((Wide)1 << 100)
+enum { WIDE_BITS = 100 };
+#define WIDE_OVERFLOW ((Wide)1 << WIDE_BITS)
 
 Number number_same(Number a, Number b);
 Number number_add(Number a, Number b);

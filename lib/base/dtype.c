@@ -1,5 +1,7 @@
 #include "base/dtype.h"
 
+#include <string.h>
+
 const TypeInfo dtypes[DTYPE_COUNT] = {
     [CLV_BOOL] = {"bool", "b8", "uchar", "uchar", 1, KIND_BOOL, CLV_BOOL},
     [CLV_I8] = {"int8", "i8", "char", "char", 1, KIND_SIGNED, CLV_I8},
@@ -20,6 +22,13 @@ const TypeInfo dtypes[DTYPE_COUNT] = {
 clv_dtype dtype_find(TypeKind kind, int size) {
     for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
         if (dtypes[dtype].kind == kind && dtypes[dtype].size == size)
+            return (clv_dtype)dtype;
+    return CLV_RECORD;
+}
+
+clv_dtype dtype_by_name(const char *name) {
+    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+        if (strcmp(name, dtypes[dtype].name) == 0)
             return (clv_dtype)dtype;
     return CLV_RECORD;
 }

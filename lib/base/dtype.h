@@ -42,6 +42,9 @@ static inline clv_dtype counting_type(int64_t count) {
 /* The type of that kind and size, or CLV_RECORD if there is none. */
 clv_dtype dtype_find(TypeKind kind, int size);
 
+/* The type that NumPy calls `name`, or CLV_RECORD. */
+clv_dtype dtype_by_name(const char *name);
+
 /* numpy.promote_types. */
 clv_dtype dtype_promote(clv_dtype a, clv_dtype b);
 

@@ -157,10 +157,8 @@ static UserFunction *function_new(const Definition *definition) {
 }
 
 UserFunction *function_parse(const char *source) {
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
     Definition definition = {0};
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    Token token = token_after((Token){source, strncmp(source, BYTE_ORDER_MARK, mark) ? 0 : mark});
+    Token token = token_after((Token){source, byte_order_mark_length(source)});
     if (read_declaration(&token, &definition.result, &definition.name) != CLV_OK ||
         read_parameters(&token, &definition) != CLV_OK ||
         read_body(token, &definition.body) != CLV_OK)

@@ -57,3 +57,7 @@ const char *text_string(const Text *text) {
         return NULL;
     return text->characters ? text->characters : "";
 }
+
+size_t byte_order_mark_length(const char *text) {
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}

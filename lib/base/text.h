@@ -21,4 +21,7 @@ void text_format_list(Text *text, const char *format, va_list arguments);
 /* The string so far, or NULL if an append failed. */
 const char *text_string(const Text *text);
 
+/* The bytes that a UTF-8 byte order mark takes at the start of `text`: 3 or 0. */
+size_t byte_order_mark_length(const char *text);
+
 #endif

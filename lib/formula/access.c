@@ -1,5 +1,6 @@
 #include "formula/access.h"
 
+#include "api/check.h"
 #include "base/integer.h"
 #include "formula/functions.h"
 #include "formula/literal.h"
@@ -69,29 +70,16 @@ static Datum index_array(clv_context *ctx, clv_array *array, const Datum *index)
     return datum_of(clv_index(array, count, subscripts));
 }
 
-static int64_t clamp_bound(int64_t bound, int64_t open, int64_t length, bool backwards) {
-    if (bound == CLV_NONE)
-        return open;
-    return int_max(-backwards, int_min(bound < 0 ? bound + length : bound, length - backwards));
-}
-
 static Datum slice_sequence(const Datum *base, const Datum *index) {
-    clv_subscript slice = {0};
-    if (convert_slice(index, &slice) != CLV_OK)
+    clv_subscript bounds = {0};
+    Slice slice;
+    if (convert_slice(index, &bounds) != CLV_OK ||
+        check_slice(bounds.start, bounds.stop, bounds.step, (int64_t)base->sequence->count, &slice))
         return FAILED_DATUM;
-    if (slice.step == 0)
-        return error_datum(CLV_ERR_ARGUMENT, "the step of a slice can't be 0");
-    int64_t length = (int64_t)base->sequence->count;
-    int64_t step = slice.step == CLV_NONE ? 1 : int_min(slice.step, length + 1);
-    int64_t start = clamp_bound(slice.start, step < 0 ? length - 1 : 0, length, step < 0);
-    int64_t stop = clamp_bound(slice.stop, step < 0 ? -1 : length, length, step < 0);
-    Datum *items = pool_array((size_t)length, sizeof *items);
-    if (!items)
-        return FAILED_DATUM;
-    size_t count = 0;
-    for (int64_t k = start; step < 0 ? k > stop : k < stop; k += step)
-        items[count++] = base->sequence->items[k];
-    return datum_sequence(base->kind, count, items);
+    Datum *items = pool_array((size_t)slice.count, sizeof *items);
+    for (int64_t k = 0; items && k < slice.count; k++)
+        items[k] = base->sequence->items[slice.start + k * slice.step];
+    return items ? datum_sequence(base->kind, (size_t)slice.count, items) : FAILED_DATUM;
 }
 
 static Datum index_sequence(const Datum *base, const Datum *index) {

@@ -1,6 +1,7 @@
 /* The public functions: a text becomes a program, the program runs, and its results get handles. */
 #include "api/check.h"
 #include "api/handle.h"
+#include "base/integer.h"
 #include "formula/cache.h"
 #include "formula/literal.h"
 #include "formula/location.h"
@@ -85,6 +86,9 @@ static clv_status refuse_no_value(const Program *program) {
 static clv_status run_text(Machine *machine, const char *text, const char *names, size_t count,
                            const clv_run_options *options, bool needs_value) {
     TRY(check_pointer(text, "text"));
+    for (size_t k = 0; k < COUNT_OF(options->reserved); k++)
+        if (options->reserved[k])
+            return error_set(CLV_ERR_ARGUMENT, "options.reserved must hold NULLs; start from {0}");
     if (options->output_count > 0)
         TRY(check_pointer(options->outputs, "outputs"));
     const Program *program = cached_program(machine->ctx, text, names ? names : "",

@@ -33,13 +33,10 @@ clv_dtype dtype_named(const char *name) {
         clv_dtype dtype;
     } aliases[] = {
         {"int", CLV_I64}, {"float", CLV_F64}, {"complex", CLV_C128}, {"bool_", CLV_BOOL}};
-    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
-        if (strcmp(name, dtypes[dtype].name) == 0)
-            return (clv_dtype)dtype;
     for (size_t k = 0; k < COUNT_OF(aliases); k++)
         if (strcmp(name, aliases[k].name) == 0)
             return aliases[k].dtype;
-    return ANY_DTYPE;
+    return dtype_by_name(name);
 }
 
 static clv_status convert_dtype(const Datum *datum, clv_dtype *dtype) {
@@ -53,7 +50,7 @@ static clv_status convert_dtype(const Datum *datum, clv_dtype *dtype) {
     return CLV_OK;
 }
 
-static clv_status convert_integers(const Datum *datum, const char *name, Argument *argument) {
+clv_status convert_integers(const Datum *datum, const char *name, Argument *argument) {
     bool several = datum_is_sequence(datum);
     size_t count = several ? datum->sequence->count : 1;
     const Datum *items = several ? datum->sequence->items : datum;

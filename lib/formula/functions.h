@@ -93,6 +93,7 @@ Datum builtin_call(clv_context *ctx, const Function *function, FILE *explanation
 clv_dtype dtype_named(const char *name);
 
 /* For use in `apply`. */
+clv_status convert_integers(const Datum *datum, const char *name, Argument *argument);
 Datum apply_unary(const Invocation *call, const Argument *arguments);
 Datum apply_binary(const Invocation *call, const Argument *arguments);
 

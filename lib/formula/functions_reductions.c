@@ -7,11 +7,15 @@ static Datum reduce(const Invocation *call, const Argument *a) {
 }
 
 static Datum extreme(const Invocation *call, const Argument *a) {
-    if (a[1].datum && datum_is_host_number(a[0].datum))
+    const Datum *axis = a[1].datum;
+    if (axis && (datum_is_host_number(a[0].datum) || (axis->kind == DATUM_ARRAY && !axis->keyword)))
         return error_datum(CLV_ERR_ARGUMENT,
                            "the second argument is an axis; to choose between two "
-                           "numbers, write minimum(a, b) or maximum(a, b)");
-    return reduce(call, a);
+                           "numbers or arrays, write minimum(a, b) or maximum(a, b)");
+    Argument arguments[] = {a[0], a[1], a[2]};
+    if (axis && convert_integers(axis, "axis", &arguments[1]) != CLV_OK)
+        return FAILED_DATUM;
+    return reduce(call, arguments);
 }
 
 /* `result` in the type that was asked for, which a sum of narrow integers has outgrown. */
@@ -108,10 +112,10 @@ const Function reduction_functions[] = {
     {"mean", mean, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_mean_axes}},
     {"var", spread, {A, AXES, DTYPE, KEYWORD(ddof, REAL, 0), KEEPDIMS}, {.spread = clv_var_axes}},
     {"std", spread, {A, AXES, DTYPE, KEYWORD(ddof, REAL, 0), KEEPDIMS}, {.spread = clv_std_axes}},
-    {"min", extreme, {A, AXES, KEEPDIMS}, {.reduce = clv_min_axes}},
-    {"max", extreme, {A, AXES, KEEPDIMS}, {.reduce = clv_max_axes}},
-    {"amin", extreme, {A, AXES, KEEPDIMS}, {.reduce = clv_min_axes}},
-    {"amax", extreme, {A, AXES, KEEPDIMS}, {.reduce = clv_max_axes}},
+    {"min", extreme, {A, OPTIONAL(axis, DATUM, 0), KEEPDIMS}, {.reduce = clv_min_axes}},
+    {"max", extreme, {A, OPTIONAL(axis, DATUM, 0), KEEPDIMS}, {.reduce = clv_max_axes}},
+    {"amin", extreme, {A, OPTIONAL(axis, DATUM, 0), KEEPDIMS}, {.reduce = clv_min_axes}},
+    {"amax", extreme, {A, OPTIONAL(axis, DATUM, 0), KEEPDIMS}, {.reduce = clv_max_axes}},
     {"argmin", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_argmin_axes}},
     {"argmax", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_argmax_axes}},
     {"any", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_any_axes}},

@@ -1,8 +1,7 @@
 /* Functions that give views. */
+#include "api/check.h"
 #include "formula/access.h"
 #include "formula/functions.h"
-
-#include <inttypes.h>
 
 static Datum over(const Invocation *call, const Argument *a) {
     return datum_of(call->function->api.over(a[0].array, a[1].count, a[1].integers));
@@ -51,25 +50,8 @@ static Datum trace(const Invocation *call, const Argument *a) {
 
 /* Axis number k of a list, counted from the start; -1 with an error if there is no such axis. */
 static int listed_axis(const Argument *axes, int k, int rank) {
-    int64_t axis = axes->integers[k];
-    if (axis >= -rank && axis < rank)
-        return (int)(axis < 0 ? axis + rank : axis);
-    error_set(CLV_ERR_SHAPE, "there is no axis %" PRId64 " in an array of rank %d", axis, rank);
-    return -1;
-}
-
-/* One bit for each axis of the list; -1 with an error if one is absent or repeated. */
-static int64_t listed_axes(const Argument *axes, int rank) {
-    int64_t set = 0;
-    for (int k = 0; k < axes->count; k++) {
-        int axis = listed_axis(axes, k, rank);
-        if (axis >= 0 && (set >> axis & 1))
-            error_set(CLV_ERR_SHAPE, "axis %d is listed twice", axis);
-        if (axis < 0 || (set >> axis & 1))
-            return -1;
-        set |= (int64_t)1 << axis;
-    }
-    return set;
+    int axis = 0;
+    return check_axis(axes->integers[k], rank, &axis) ? -1 : axis;
 }
 
 static Datum moveaxis(const Invocation *call, const Argument *a) {
@@ -77,17 +59,17 @@ static Datum moveaxis(const Invocation *call, const Argument *a) {
     int rank = clv_rank(a[0].array);
     if (a[1].count != a[2].count)
         return error_datum(CLV_ERR_ARGUMENT, "source and destination differ in length");
-    int64_t moved = listed_axes(&a[1], rank);
-    int64_t taken = moved < 0 ? -1 : listed_axes(&a[2], rank);
-    if (taken < 0)
+    AxisSet moved, taken;
+    if (check_axes(a[1].count, a[1].integers, rank, &moved) ||
+        check_axes(a[2].count, a[2].integers, rank, &taken))
         return FAILED_DATUM;
     int64_t order[CLV_MAX_RANK];
     for (int k = 0; k < a[1].count; k++)
         order[listed_axis(&a[2], k, rank)] = listed_axis(&a[1], k, rank);
     for (int place = 0, axis = 0; place < rank; place++) {
-        while (moved >> axis & 1)
+        while (axes_have(moved, axis))
             axis++;
-        if (!(taken >> place & 1))
+        if (!axes_have(taken, place))
             order[place] = axis++;
     }
     return datum_of(clv_permute(a[0].array, rank, order));
@@ -96,11 +78,12 @@ static Datum moveaxis(const Invocation *call, const Argument *a) {
 static Datum expand_dims(const Invocation *call, const Argument *a) {
     (void)call;
     clv_array *view = a[0].array;
-    int64_t axes = listed_axes(&a[1], clv_rank(view) + a[1].count);
-    if (axes < 0)
+    int rank = clv_rank(view) + a[1].count;
+    AxisSet axes;
+    if (check_rank(rank) || check_axes(a[1].count, a[1].integers, rank, &axes))
         return FAILED_DATUM;
-    for (int axis = 0; axes >> axis; axis++)
-        if (axes >> axis & 1)
+    for (int axis = 0; axis < rank; axis++)
+        if (axes_have(axes, axis))
             view = clv_expand_dims(view, axis);
     return datum_of(view);
 }

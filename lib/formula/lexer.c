@@ -1,6 +1,7 @@
 #include "formula/lexer.h"
 
 #include "base/integer.h"
+#include "base/text.h"
 #include "formula/location.h"
 
 #include <string.h>

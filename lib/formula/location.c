@@ -1,5 +1,7 @@
 #include "formula/location.h"
 
+#include "base/text.h"
+
 #include <string.h>
 #include <utf8proc.h>
 
@@ -12,10 +14,6 @@ typedef struct Excerpt {
     char line[2 * CONTEXT_BYTES + 16];
     int caret; /* terminal cells before it */
 } Excerpt;
-
-size_t byte_order_mark_length(const char *text) {
-    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-}
 
 static bool continues_character(char byte) {
     return ((unsigned char)byte & 0xC0U) == 0x80U;

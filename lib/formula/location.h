@@ -11,7 +11,4 @@ clv_status locate_error(const char *text, size_t at);
 /* error_set, then locate_error. */
 #define error_at(text, at, ...) (error_set(__VA_ARGS__), locate_error(text, at))
 
-/* The bytes that a UTF-8 byte order mark takes at the start of `text`: 3 or 0. */
-size_t byte_order_mark_length(const char *text);
-
 #endif

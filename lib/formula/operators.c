@@ -1,92 +1,32 @@
 #include "formula/operators.h"
 
 #include "api/handle.h"
+#include "base/arithmetic.h"
 #include "formula/literal.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Leaves room for `2 ** 64 - 1` and its like, and keeps sums of two clear of overflow. */
-#define INTEGER_BOUND 0x1p100
-
-static Datum too_large(void) {
-    return error_datum(CLV_ERR_LIMIT, "the integer is too large; compute it in floats");
-}
-
-static Datum bounded(Integer value) {
-    return fabs((double)value) < INTEGER_BOUND ? datum_integer(value) : too_large();
-}
-
-static Datum multiply(Integer a, Integer b) {
-    return fabs((double)a * (double)b) < INTEGER_BOUND ? datum_integer(a * b) : too_large();
-}
-
-/* factor * base ** exponent, for an exponent that is not negative. */
-static Datum scale_by_power(Integer factor, Integer base, Integer exponent) {
-    if (factor == 0)
-        return datum_integer(0);
-    if (base >= -1 && base <= 1 && exponent > 2)
-        exponent = 2 - exponent % 2;
-    Datum result = datum_integer(factor);
-    for (; exponent > 0 && result.kind != DATUM_FAILED; exponent--)
-        result = multiply(result.integer, base);
-    return result;
-}
-
-static Datum divide(Op op, Integer a, Integer b) {
-    if (b == 0)
-        return error_datum(CLV_ERR_ARGUMENT, "integer division by zero");
-    bool rounds_down = a % b != 0 && (a < 0) != (b < 0);
-    return datum_integer(op == OP_FLOOR_DIVIDE ? a / b - rounds_down : a % b + b * rounds_down);
-}
-
-static Datum shift(Op op, Integer a, Integer count) {
-    if (count < 0)
-        return error_datum(CLV_ERR_ARGUMENT, "the shift count is negative");
-    return op == OP_LEFT_SHIFT ? scale_by_power(a, 2, count)
-                               : datum_integer(a >> (count > 127 ? 127 : (int)count));
-}
-
-static Datum bitwise(Integer value, const Datum *operands) {
-    bool bools = operands[0].kind == DATUM_BOOL && operands[1].kind == DATUM_BOOL;
-    return bools ? datum_bool(value != 0) : datum_integer(value);
-}
-
+/* Results may leave 64 bits on their way, as in `2 ** 64 - 1`. */
 static Datum apply_to_integers(clv_context *ctx, Op op, size_t count, const Datum *operands) {
     Integer a = operands[0].integer;
     Integer b = operands[count - 1].integer;
-    switch (op) {
-    case OP_POSITIVE:
-        return datum_integer(a);
-    case OP_NEGATIVE:
-        return datum_integer(-a);
-    case OP_INVERT:
-        return datum_integer(~a);
-    case OP_ADD:
-        return bounded(a + b);
-    case OP_SUBTRACT:
-        return bounded(a - b);
-    case OP_MULTIPLY:
-        return multiply(a, b);
-    case OP_DIVIDE:
-        return datum_of(clv_num(ctx, (double)a / (double)b));
-    case OP_FLOOR_DIVIDE:
-    case OP_REMAINDER:
-        return divide(op, a, b);
-    case OP_POWER:
-        return b < 0 ? datum_of(clv_num(ctx, pow((double)a, (double)b))) : scale_by_power(1, a, b);
-    case OP_LEFT_SHIFT:
-    case OP_RIGHT_SHIFT:
-        return shift(op, a, b);
-    case OP_BITWISE_AND:
-        return bitwise(a & b, operands);
-    case OP_BITWISE_OR:
-        return bitwise(a | b, operands);
-    case OP_BITWISE_XOR:
-        return bitwise(a ^ b, operands);
-    default:
+    if (ops[op].result == RESULT_BOOL)
         return apply_elementwise(ctx, op, operands);
-    }
+    if (op == OP_DIVIDE)
+        return datum_of(clv_num(ctx, (double)a / (double)b));
+    if (op == OP_POWER && b < 0)
+        return datum_of(clv_num(ctx, pow((double)a, (double)b)));
+    if ((op == OP_FLOOR_DIVIDE || op == OP_REMAINDER) && b == 0)
+        return error_datum(CLV_ERR_ARGUMENT, "integer division by zero");
+    if ((op == OP_LEFT_SHIFT || op == OP_RIGHT_SHIFT) && b < 0)
+        return error_datum(CLV_ERR_ARGUMENT, "the shift count is negative");
+    Integer value = op_evaluate(op, number_integer(a), number_integer(b)).integer;
+    if (value >= WIDE_OVERFLOW || value <= -WIDE_OVERFLOW)
+        return error_datum(CLV_ERR_LIMIT, "the integer is too large; compute it in floats");
+    bool on_bits = op == OP_BITWISE_AND || op == OP_BITWISE_OR || op == OP_BITWISE_XOR;
+    bool bools = operands[0].kind == DATUM_BOOL && operands[count - 1].kind == DATUM_BOOL;
+    return on_bits && bools ? datum_bool(value != 0) : datum_integer(value);
 }
 
 /* An integer with a handle may be the variable of a gradient, so its results join the graph. */

@@ -87,6 +87,8 @@ static const char *cure_for(const Parser *parser) {
         if (sees(parser, absent_words[k].word) ||
             (before.token.kind == TOKEN_NAME && lexer_sees(&before, absent_words[k].word)))
             return absent_words[k].cure;
+    if (sees(parser, ">") && before.token.kind == TOKEN_SIGN && lexer_sees(&before, "-"))
+        return "a field follows a dot, as in p.x";
     if (parser->lexer.token.kind == TOKEN_NEWLINE)
         return "to continue a line, put the expression in parentheses";
     return NULL;

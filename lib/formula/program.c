@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 static void program_finish(void *self) {
     Program *program = self;
@@ -52,10 +53,7 @@ clv_status program_emit(Program *program, Instruction instruction) {
 
 /* The bucket that holds the spelling, or the empty one where it belongs. */
 static uint32_t *find_bucket(const Program *program, const char *spelling, size_t length) {
-    size_t hash = 0;
-    for (size_t k = 0; k < length; k++)
-        hash = (hash + (unsigned char)spelling[k]) * 2654435761U;
-    for (hash ^= hash >> 16U;; hash++) {
+    for (size_t hash = (size_t)XXH3_64bits(spelling, length);; hash++) {
         uint32_t *bucket = &program->buckets[hash % program->bucket_count];
         const char *name = *bucket ? program->symbols[*bucket - 1].name : NULL;
         if (!name || (strncmp(name, spelling, length) == 0 && name[length] == '\0'))

@@ -94,13 +94,10 @@ static clv_dtype find_dtype(const char *code) {
     for (size_t k = 0; k < COUNT_OF(aliases); k++)
         if (strcmp(code, aliases[k].code) == 0)
             return aliases[k].dtype;
-    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
-        if (strcmp(code, dtypes[dtype].name) == 0)
-            return (clv_dtype)dtype;
     int64_t size = size_in_code(code);
     const char *letter = strchr(letters, code[0]);
     if (size < 0 || size > 16 || !letter)
-        return CLV_RECORD;
+        return dtype_by_name(code);
     return dtype_find(kinds[letter - letters], (int)size);
 }
 

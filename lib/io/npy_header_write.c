@@ -16,8 +16,8 @@ static void append_padding(Text *text, int64_t bytes) {
 static clv_status append_type(Text *text, const NpyType *type) {
     if (type->dtype != CLV_RECORD) {
         char order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>';
-        text_format(text, "'%c%c%" PRId64 "'", type->size == 1 ? '|' : order,
-                    "biufc"[dtypes[type->dtype].kind], type -> size);
+        char letter = "biufc"[dtypes[type->dtype].kind];
+        text_format(text, "'%c%c%" PRId64 "'", type->size == 1 ? '|' : order, letter, type->size);
         return CLV_OK;
     }
     int64_t end = 0;

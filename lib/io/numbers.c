@@ -1,7 +1,7 @@
 #include "io/numbers.h"
 
+#include "base/element.h"
 #include "base/integer.h"
-#include "base/number.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -23,34 +23,23 @@ typedef struct Reals {
     int64_t first, step, count;
 } Reals;
 
-static double half_value(uint16_t bits) {
-    int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    double magnitude = exponent == 31  ? (fraction ? NAN : INFINITY)
-                       : exponent == 0 ? ldexp(fraction, -24)
-                                       : ldexp(fraction + 1024, exponent - 25);
-    return bits >> 15 ? -magnitude : magnitude;
+static Number number_at(clv_dtype dtype, const void *data, int64_t index) {
+    return element_load(dtype, (const char *)data + index * dtypes[dtype].size);
 }
 
 static double real_at(clv_dtype dtype, const void *data, int64_t index) {
-    if (dtype == CLV_F16)
-        return half_value(((const uint16_t *)data)[index]);
-    return dtype == CLV_F32 ? ((const float *)data)[index] : ((const double *)data)[index];
+    return number_at(dtype, data, index).real;
 }
 
 static NumberText integer_text(clv_dtype dtype, const void *data, int64_t index, int width) {
-    int size = dtypes[dtype].size, spare_bits = 64 - 8 * size;
-    uint64_t bits = size == 1   ? ((const uint8_t *)data)[index]
-                    : size == 2 ? ((const uint16_t *)data)[index]
-                    : size == 4 ? ((const uint32_t *)data)[index]
-                                : ((const uint64_t *)data)[index];
+    Wide value = number_at(dtype, data, index).integer;
     NumberText out;
     if (dtype == CLV_BOOL)
-        snprintf(out.text, sizeof out.text, "%*s", width, bits ? "True" : "False");
-    else if (dtypes[dtype].kind == KIND_SIGNED)
-        snprintf(out.text, sizeof out.text, "%*" PRId64, width,
-                 (int64_t)(bits << spare_bits) >> spare_bits);
+        snprintf(out.text, sizeof out.text, "%*s", width, value ? "True" : "False");
+    else if (value < 0)
+        snprintf(out.text, sizeof out.text, "%*" PRId64, width, (int64_t)value);
     else
-        snprintf(out.text, sizeof out.text, "%*" PRIu64, width, bits);
+        snprintf(out.text, sizeof out.text, "%*" PRIu64, width, (uint64_t)value);
     return out;
 }
 
