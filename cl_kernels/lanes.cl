@@ -38,8 +38,8 @@ static ushort add_halves(ushort a, ushort b) {
 #define ADD_ATOMICALLY(space, at, addend)                                                    \
     for (BITS seen = 0, expected = 1; seen != expected;) {                                   \
         expected = seen;                                                                     \
-        BITS sum = AS_BITS(AS_PART(expected) + (addend));                                    \
-        seen = ATOMIC(cmpxchg)((volatile space BITS *)(at), expected, sum);                  \
+        BITS desired = AS_BITS(AS_PART(expected) + (addend));                                \
+        seen = ATOMIC(cmpxchg)((volatile space BITS *)(at), expected, desired);              \
     }
 
 /* Copies `rows` by `columns` elements, whose rows are adjacent in memory, into a tile. */
