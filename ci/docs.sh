@@ -7,4 +7,4 @@ build_targets clview
 cd "$root"
 CLVIEW_REFERENCE=$builds/reference doxygen docs/Doxyfile
 say "The reference is at $builds/reference/index.html"
-XDG_CACHE_HOME=$builds/cache /usr/bin/python3 ci/check_docs.py "$builds/release"
+XDG_CACHE_HOME=$builds/cache CLVIEW_CACHE=off /usr/bin/python3 ci/check_docs.py "$builds/release"

@@ -6,7 +6,7 @@
 need git file dpkg-dev
 build_targets all
 make_scratch
-export XDG_CACHE_HOME=$builds/cache
+export XDG_CACHE_HOME=$builds/cache CLVIEW_CACHE=off
 cp -r "$root/ci/consumer" "$scratch/consumer"
 cd "$scratch"
 
