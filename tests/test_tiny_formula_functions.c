@@ -66,6 +66,8 @@ START_TEST(reductions) {
     GIVES("concat([[[1]], [2, 3]], axis=None)", "int64 [1, 2, 3]");
     GIVES("stack(array([[1, 2], [3, 4]]), 1, dtype=int8)", "int8 [[1, 3], [2, 4]]");
     GIVES("pad([[1]], ((1,), (0,)), constant_values=7)", "int64 [[7], [1], [7]]");
+    GIVES("pad([[0]], 1, constant_values=((1, 2), (3, 4)))",
+          "int64 [[3, 1, 4], [3, 0, 4], [3, 2, 4]]");
     REFUSES("max(1, 2)", CLV_ERR_ARGUMENT, "maximum(a, b)");
     REFUSES("max(ones(2), 0.0)", CLV_ERR_ARGUMENT, "maximum(a, b)");
     REFUSES("min(ones(2), ones(2))", CLV_ERR_ARGUMENT, "minimum(a, b)");
@@ -84,6 +86,12 @@ START_TEST(conversions) {
     GIVES("clip([1, 5, 9], 2, 6)", "int64 [2, 5, 6]");
     GIVES("array([1, 9]).clip(None, 6)", "int64 [1, 6]");
     GIVES("clip([1, 9], min=2)", "int64 [2, 9]");
+    GIVES("x = array([1, 9], uint8); clip(x, -1, None) + clip(x, max=300)", "uint8 [2, 18]");
+    GIVES("x = array([[0, 5], [7, 0]]); x[where(x > 1)]", "int64 [5, 7]");
+    REFUSES("where([True], 1)", CLV_ERR_ARGUMENT, "both");
+    GIVES("round([1.234, -2.567], 2) == array([1.23, -2.57])", "bool [True, True]");
+    GIVES("array([1250, 2567], int16).round(decimals=-2)", "int16 [1200, 2600]");
+    GIVES("around([2 ** 60 + 1], 1) % 2 + round([2.5])", "float64 [3.0]");
     GIVES("arctan2(0, 1) + abs(-2)", "float64 2.0");
     GIVES("size([[1, 2, 3]], 1) + ndim(1)", "int64 3");
     REFUSES("int(nan)", CLV_ERR_TYPE, "integer");

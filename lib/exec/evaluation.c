@@ -11,7 +11,7 @@ static clv_status check_fresh(const Node *node) {
     if (!node->watch.stale)
         return CLV_OK;
     return error_set(CLV_ERR_STALE,
-                     "an expression is stale: a %s array of shape %s that it reads was written "
+                     "an expression is stale: the %s array of shape %s that it reads was written "
                      "after it was built; build it again, or store its value first with clv_copy",
                      dtypes[node->dtype].name, shape_text(&node->shape).text);
 }

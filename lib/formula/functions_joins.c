@@ -19,28 +19,45 @@ static Datum join(const Invocation *call, const Argument *a) {
     return datum_of(arrays ? call->function->api.join(count, arrays, a[1].axis) : NULL);
 }
 
-/* NumPy broadcasts pad_width to one pair for each axis. */
+/* NumPy broadcasts `what` to a pair (before, after) for each axis. This is item `end` of those. */
+static const Datum *for_end(const Datum *datum, const char *what, int rank, int end) {
+    if (datum_is_sequence(datum) && datum->sequence->count > 0 &&
+        datum_is_sequence(&datum->sequence->items[0])) {
+        size_t rows = datum->sequence->count;
+        if (rows != 1 && rows != (size_t)rank)
+            return error_null(CLV_ERR_SHAPE, "%s has %zu pairs for %d axes", what, rows, rank);
+        datum = &datum->sequence->items[(size_t)end / 2 % rows];
+    }
+    if (!datum_is_sequence(datum))
+        return datum;
+    size_t count = datum->sequence->count;
+    if (count != 1 && count != 2)
+        return error_null(CLV_ERR_SHAPE, "%s holds pairs (before, after)", what);
+    return &datum->sequence->items[(size_t)end % count];
+}
+
 static clv_status read_widths(const Datum *datum, int rank, int64_t *widths) {
-    bool nested = datum_is_sequence(datum) && datum->sequence->count > 0 &&
-                  datum_is_sequence(&datum->sequence->items[0]);
-    size_t rows = nested ? datum->sequence->count : 1;
-    if (rows != 1 && rows != (size_t)rank)
-        return error_set(CLV_ERR_SHAPE, "pad_width has %zu pairs for %d axes", rows, rank);
-    for (int k = 0; k < 2 * rank; k++) {
-        const Datum *width = nested ? &datum->sequence->items[(size_t)k / 2 % rows] : datum;
-        if (datum_is_sequence(width)) {
-            size_t count = width->sequence->count;
-            if (count != 1 && count != 2)
-                return error_set(CLV_ERR_SHAPE, "pad_width holds pairs (before, after)");
-            width = &width->sequence->items[(size_t)k % count];
-        }
-        TRY(datum_to_int64(width, "pad_width", &widths[k]));
+    for (int end = 0; end < 2 * rank; end++) {
+        const Datum *width = for_end(datum, "pad_width", rank, end);
+        TRY(width ? datum_to_int64(width, "pad_width", &widths[end]) : error_status());
     }
     return CLV_OK;
 }
 
+/* One end at a time, so that the later axis fills a corner, as in NumPy. */
+static clv_array *pad_each_end(clv_context *ctx, clv_array *a, const int64_t *widths,
+                               const Datum *values) {
+    int rank = clv_rank(a);
+    for (int end = 0; a && end < 2 * rank; end++) {
+        int64_t one_width[MAX_INTEGERS] = {0};
+        one_width[end] = widths[end];
+        const Datum *value = for_end(values, "constant_values", rank, end);
+        a = value ? clv_pad_with(a, 2 * rank, one_width, datum_to_array(ctx, value)) : NULL;
+    }
+    return a;
+}
+
 static Datum pad(const Invocation *call, const Argument *a) {
-    (void)call;
     static const char *const modes[] = {
         [CLV_PAD_CONSTANT] = "constant", [CLV_PAD_EDGE] = "edge",           [CLV_PAD_WRAP] = "wrap",
         [CLV_PAD_REFLECT] = "reflect",   [CLV_PAD_SYMMETRIC] = "symmetric", NULL};
@@ -54,7 +71,9 @@ static Datum pad(const Invocation *call, const Argument *a) {
         return datum_of(clv_pad(a[0].array, count, widths, (clv_pad_mode)mode));
     if (mode != CLV_PAD_CONSTANT)
         return error_datum(CLV_ERR_ARGUMENT, "constant_values needs the mode 'constant'");
-    return datum_of(clv_pad_with(a[0].array, count, widths, a[3].array));
+    if (datum_is_sequence(a[3].datum))
+        return datum_of(pad_each_end(call->ctx, a[0].array, widths, a[3].datum));
+    return datum_of(clv_pad_with(a[0].array, count, widths, datum_to_array(call->ctx, a[3].datum)));
 }
 
 static Datum tile(const Invocation *call, const Argument *a) {
@@ -104,7 +123,7 @@ const Function join_functions[] = {
     {"concat", join, {JOINED}, {.join = clv_concatenate}},
     {"stack", join, {JOINED}, {.join = clv_stack}},
     {"pad", pad,
-     {A, REQUIRED(pad_width, DATUM), OPTIONAL(mode, DATUM, 0), KEYWORD(constant_values, ARRAY, 0)},
+     {A, REQUIRED(pad_width, DATUM), OPTIONAL(mode, DATUM, 0), KEYWORD(constant_values, DATUM, 0)},
      {0}},
     {"tile", tile, {A, REQUIRED(reps, INTEGERS)}, {0}},
     {"repeat", repeat, {A, REQUIRED(repeats, DATUM), OPTIONAL(axis, AXIS, 0)}, {0}},

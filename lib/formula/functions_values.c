@@ -1,4 +1,5 @@
 /* Queries, conversions, gradients, and the one function that writes. */
+#include "base/number.h"
 #include "formula/access.h"
 #include "formula/functions.h"
 #include "formula/operators.h"
@@ -99,6 +100,15 @@ static Datum python_complex(const Invocation *call, const Argument *a) {
     return datum_of(clv_complex(call->ctx, a[0].real, a[1].real));
 }
 
+/* Whether a host integer lies beyond the range of an integer array, on the side that it bounds. */
+static bool bounds_nothing(const clv_array *array, const Datum *bound, bool lower) {
+    if (!array || bound->kind != DATUM_INTEGER || clv_dtype_of(array) == CLV_RECORD ||
+        !dtype_is_integer(clv_dtype_of(array)))
+        return false;
+    return lower ? bound->integer < integer_least(clv_dtype_of(array))
+                 : bound->integer > integer_greatest(clv_dtype_of(array));
+}
+
 static Datum clip(const Invocation *call, const Argument *a) {
     const Datum *low = a[1].datum ? a[1].datum : a[3].datum;
     const Datum *high = a[2].datum ? a[2].datum : a[4].datum;
@@ -106,8 +116,39 @@ static Datum clip(const Invocation *call, const Argument *a) {
         return error_datum(CLV_ERR_ARGUMENT, "a bound of clip is given twice");
     if (!low && !high)
         return apply_elementwise(call->ctx, OP_POSITIVE, a[0].datum);
-    Datum operands[] = {*a[0].datum, low ? *low : *high, high ? *high : *low};
-    return apply_elementwise(call->ctx, !low ? OP_MINIMUM : !high ? OP_MAXIMUM : OP_CLIP, operands);
+    if (low && high)
+        return apply_elementwise(call->ctx, OP_CLIP, (Datum[]){*a[0].datum, *low, *high});
+    Datum operands[] = {*a[0].datum, low ? *low : *high};
+    if (bounds_nothing(operands[0].array, &operands[1], low != NULL))
+        return apply_elementwise(call->ctx, OP_POSITIVE, operands);
+    return apply_elementwise(call->ctx, low ? OP_MAXIMUM : OP_MINIMUM, operands);
+}
+
+static Datum where(const Invocation *call, const Argument *a) {
+    if (a[1].datum && a[2].datum)
+        return apply_elementwise(call->ctx, OP_WHERE,
+                                 (Datum[]){*a[0].datum, *a[1].datum, *a[2].datum});
+    if (a[1].datum || a[2].datum)
+        return error_datum(CLV_ERR_ARGUMENT, "where takes both x and y, or neither");
+    return builtin_call(call->ctx, builtin_find("nonzero"), NULL, 1,
+                        &(Datum){.kind = DATUM_ARRAY, .array = a[0].array});
+}
+
+/* NumPy's own steps, so that the bits agree. */
+static Datum around(const Invocation *call, const Argument *a) {
+    clv_array *x = a[0].array;
+    clv_dtype type = clv_dtype_of(x);
+    int64_t decimals = a[1].integer;
+    if (decimals != 0 &&
+        (type == CLV_RECORD || type == CLV_BOOL || dtypes[type].kind == KIND_COMPLEX))
+        return error_datum(CLV_ERR_TYPE, "with decimals, round takes integers or real floats");
+    if (decimals == 0 || (decimals > 0 && dtype_is_integer(type)))
+        return datum_of(clv_round(x));
+    clv_array *scale = clv_num(call->ctx, pow(10, fabs((double)decimals)));
+    if (decimals > 0)
+        return datum_of(clv_div(clv_round(clv_mul(x, scale)), scale));
+    clv_array *rounded = clv_mul(clv_round(clv_div(x, scale)), scale);
+    return datum_of(dtype_is_integer(type) ? clv_astype(rounded, type) : rounded);
 }
 
 static Datum accumulate(const Invocation *call, const Argument *a) {
@@ -169,6 +210,10 @@ const Function value_functions[] = {
     {"clip", clip,
      {REQUIRED(a, DATUM), OPTIONAL(a_min, DATUM, 0), OPTIONAL(a_max, DATUM, 0), KEYWORD(min, DATUM, 0),
       KEYWORD(max, DATUM, 0)}, {0}},
+    {"where", where,
+     {REQUIRED(condition, ARRAY), OPTIONAL(x, DATUM, 0), OPTIONAL(y, DATUM, 0)}, {0}},
+    {"round", around, {A, OPTIONAL(decimals, INTEGER, 0)}, {0}},
+    {"around", around, {A, OPTIONAL(decimals, INTEGER, 0)}, {0}},
 
     {"accumulate", accumulate, {REQUIRED(dst, ARRAY), REQUIRED(src, ARRAY)}, {0}},
 

@@ -71,9 +71,8 @@ static Datum call(Machine *machine, const Symbol *callee, size_t count, const Da
     if (require_positional(callee->name, count, arguments) != CLV_OK)
         return FAILED_DATUM;
     if (count != arity)
-        return error_datum(CLV_ERR_ARGUMENT, "%s takes %zu argument%s, not %zu%s", callee->name,
-                           arity, arity == 1 ? "" : "s", count,
-                           callee->op == OP_WHERE ? "; for positions, write nonzero(mask)" : "");
+        return error_datum(CLV_ERR_ARGUMENT, "%s takes %zu argument%s, not %zu", callee->name,
+                           arity, arity == 1 ? "" : "s", count);
     if (callee->op != OP_COUNT)
         return apply_elementwise(ctx, callee->op, arguments);
     return datum_of(clv_astype(datum_to_array_as(ctx, arguments, callee->dtype), callee->dtype));
