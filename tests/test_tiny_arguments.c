@@ -1,6 +1,7 @@
 /* Each public function refuses NULL, bad axes, sizes that overflow and arrays of two contexts. */
 #include "support/support.h"
 
+#include <clview/opencl.h>
 #include <math.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -15,16 +16,52 @@ typedef clv_array *(*OverAxes)(clv_array *, int, const int64_t *, bool);
 typedef clv_array *(*WithList)(clv_array *, int, const int64_t *);
 typedef clv_array *(*Creator)(clv_context *, clv_dtype, int, const int64_t *);
 
-static const Unary unary[] = {clv_keep,       clv_alias,         clv_empty_like,    clv_zeros_like,
-                              clv_ones_like,  clv_copy,          clv_transpose,     clv_ravel,
-                              clv_real,       clv_imag,          clv_nonzero,       clv_structs,
-                              clv_to_columns, clv_to_components, clv_unlabel,       clv_sum,
-                              clv_prod,       clv_min,           clv_max,           clv_argmin,
-                              clv_argmax,     clv_mean,          clv_var,           clv_std,
-                              clv_any,        clv_all,           clv_count_nonzero, clv_norm,
-                              clv_logsumexp,  clv_sin,           clv_stop_gradient};
+static const Unary unary[] = {
+    clv_keep,    clv_alias,         clv_empty_like, clv_zeros_like,    clv_ones_like,
+    clv_copy,    clv_transpose,     clv_ravel,      clv_real,          clv_imag,
+    clv_nonzero, clv_structs,       clv_to_columns, clv_to_components, clv_unlabel,
+    clv_sum,     clv_prod,          clv_min,        clv_max,           clv_argmin,
+    clv_argmax,  clv_mean,          clv_var,        clv_std,           clv_any,
+    clv_all,     clv_count_nonzero, clv_norm,       clv_logsumexp,     clv_stop_gradient};
+static const Unary unary_elementwise[] = {
+    clv_negative, clv_positive, clv_abs,         clv_sign,          clv_square, clv_reciprocal,
+    clv_sqrt,     clv_rsqrt,    clv_cbrt,        clv_conj,          clv_floor,  clv_ceil,
+    clv_trunc,    clv_round,    clv_exp,         clv_exp2,          clv_expm1,  clv_log,
+    clv_log2,     clv_log10,    clv_log1p,       clv_erf,           clv_sin,    clv_cos,
+    clv_tan,      clv_asin,     clv_acos,        clv_atan,          clv_sinh,   clv_cosh,
+    clv_tanh,     clv_asinh,    clv_acosh,       clv_atanh,         clv_isnan,  clv_isinf,
+    clv_isfinite, clv_signbit,  clv_logical_not, clv_bitwise_invert};
 static const Binary binary[] = {clv_full_like, clv_mask,  clv_label_like, clv_matmul,
-                                clv_dot,       clv_outer, clv_add,        clv_grad};
+                                clv_dot,       clv_outer, clv_grad};
+static const Binary binary_elementwise[] = {clv_add,
+                                            clv_sub,
+                                            clv_mul,
+                                            clv_div,
+                                            clv_floor_divide,
+                                            clv_remainder,
+                                            clv_fmod,
+                                            clv_pow,
+                                            clv_hypot,
+                                            clv_minimum,
+                                            clv_maximum,
+                                            clv_copysign,
+                                            clv_nextafter,
+                                            clv_logaddexp,
+                                            clv_atan2,
+                                            clv_equal,
+                                            clv_not_equal,
+                                            clv_less,
+                                            clv_less_equal,
+                                            clv_greater,
+                                            clv_greater_equal,
+                                            clv_logical_and,
+                                            clv_logical_or,
+                                            clv_logical_xor,
+                                            clv_bitwise_and,
+                                            clv_bitwise_or,
+                                            clv_bitwise_xor,
+                                            clv_bitwise_left_shift,
+                                            clv_bitwise_right_shift};
 static const AlongAxis along_axis[] = {clv_expand_dims, clv_cumsum, clv_cumprod, clv_argsort,
                                        clv_sort};
 static const OverAxes over_axes[] = {clv_sum_axes,           clv_prod_axes,   clv_min_axes,
@@ -44,6 +81,18 @@ static void expect_pair_refused(clv_array *a, clv_array *b, const char *words) {
     const char *names[] = {"a", "b"};
     for (size_t k = 0; k < COUNT(binary); k++)
         REFUSED(binary[k](a, b));
+    for (size_t k = 0; k < COUNT(binary_elementwise); k++)
+        REFUSED(binary_elementwise[k](a, b));
+    REFUSED(clv_where(a, a, b));
+    REFUSED(clv_vjp(a, b, a));
+    REFUSED(clv_vjp(a, a, b));
+    REFUSED(clv_grad_many(a, 1, &b, &(clv_array *){NULL}));
+    REFUSED(clv_call(ctx, "hypot", CLV_ARRAYS(a, b)));
+    REFUSED(clv_run(ctx, "a[...] = b", CLV_ARGS(a, b)));
+    REFUSED(clv_run_with(ctx, "a[...] = b", CLV_ARGS(a, b), &(clv_run_options){0}));
+    REFUSED(clv_formula(ctx, "a + b", CLV_ARGS(a, b)));
+    REFUSED(clv_explain_formula(ctx, "a + b", CLV_ARGS(a, b), stdout));
+    REFUSED(clv_clip(a, b, b));
     REFUSED(clv_take(a, 0, b));
     REFUSED(clv_take_mode(a, 0, b, CLV_INDEX_CLIP));
     REFUSED(clv_take_along_axis(a, 0, b));
@@ -110,6 +159,10 @@ static void expect_creation_refused(clv_context *context, int rank, const int64_
     REFUSED(clv_from_host(context, CLV_U8, rank, dims, "a"));
     REFUSED(clv_structs_zeros(context, &byte_struct, rank, dims));
     REFUSED(clv_structs_from_host(context, &byte_struct, rank, dims, "a"));
+    REFUSED(clv_wrap_host(context, CLV_U8, rank, dims, &(char){0}, NULL));
+    REFUSED(clv_wrap_host_structs(context, &byte_struct, rank, dims, &(char){0}, NULL));
+    REFUSED(clv_wrap_buffer(context, NULL, CLV_U8, rank, dims, 0, NULL));
+    REFUSED(clv_wrap_buffer_structs(context, NULL, &byte_struct, rank, dims, 0, NULL));
     REFUSED(clv_random_bits(context, rank, dims, 1));
     REFUSED(clv_random_uniform(context, CLV_F32, rank, dims, 1));
     REFUSED(clv_random_normal(context, CLV_F32, rank, dims, 1));
@@ -122,6 +175,8 @@ START_TEST(null_handles) {
     double item = 0;
     for (size_t k = 0; k < COUNT(unary); k++)
         REFUSES_NULL(unary[k](NULL));
+    for (size_t k = 0; k < COUNT(unary_elementwise); k++)
+        REFUSES_NULL(unary_elementwise[k](NULL));
     for (size_t k = 0; k < COUNT(with_lengths); k++)
         REFUSES_NULL(with_lengths[k](NULL, CLV_DIMS(1)));
     expect_pair_refused(a, NULL, "NULL");
@@ -140,6 +195,11 @@ START_TEST(null_handles) {
     REFUSES_NULL(clv_bincount(NULL, 0));
     REFUSES_NULL(clv_pad(NULL, CLV_DIMS(1), CLV_PAD_EDGE));
     REFUSES_NULL(clv_explain_copy(NULL, stdout));
+    REFUSES_NULL(clv_print(NULL, stdout));
+    REFUSES_NULL(clv_save(NULL, "unwritten.npy"));
+    REFUSES_NULL(clv_export_buffer(NULL, &(cl_mem){NULL}, &(int64_t){0}, NULL));
+    REFUSES_NULL(clv_to_dlpack(NULL));
+    REFUSES_NULL(clv_to_dlpack_host(NULL));
     REFUSES_NULL(clv_shape(NULL));
     REFUSES_NULL(clv_context_of(NULL));
     ck_assert(clv_rank(NULL) == -1 && clv_size(NULL) == -1 && clv_item_size(NULL) == -1);
@@ -162,6 +222,24 @@ START_TEST(null_contexts) {
     REFUSES_NULL(clv_uint(NULL, 1));
     REFUSES_NULL(clv_bool(NULL, true));
     REFUSES_NULL(clv_complex(NULL, 1, 1));
+    REFUSES_NULL(clv_load(NULL, "unread.npy"));
+    REFUSES_NULL(clv_run(NULL, "1", NULL, 0, NULL));
+    REFUSES_NULL(clv_run_with(NULL, "1", NULL, 0, NULL, &(clv_run_options){0}));
+    REFUSES_NULL(clv_formula(NULL, "1", NULL, 0, NULL));
+    REFUSES_NULL(clv_explain_formula(NULL, "1", NULL, 0, NULL, stdout));
+    REFUSES_NULL(clv_define(NULL, "float f(float x) { return x; }", 0, NULL));
+    REFUSES_NULL(clv_call(NULL, "sin", CLV_ARRAYS(clv_int(ctx, 1))));
+    REFUSES_NULL(clv_context_describe(NULL, &(clv_device_info){0}));
+    REFUSES_NULL(clv_set_pool_limit(NULL, 0));
+    REFUSES_NULL(clv_queue(NULL));
+    REFUSES_NULL(clv_wait_for_events(NULL, 0, NULL));
+    REFUSES_NULL(clv_record_event(NULL, &(cl_event){NULL}));
+    REFUSES_NULL(clv_from_dlpack(NULL, NULL));
+    clv_clear_error();
+    clv_device_name(NULL);
+    ck_assert_int_eq(clv_last_status(), CLV_ERR_ARGUMENT);
+    clv_close(NULL);
+    clv_release(NULL);
     ck_assert_int_eq(clv_counter(NULL, "handles"), -1);
     clv_scope_end(clv_scope_begin(NULL));
 }
@@ -190,6 +268,29 @@ START_TEST(null_pointers) {
     REFUSES_NULL(clv_update(a, NULL, a));
     REFUSES_NULL(clv_explain(a, a, NULL));
     REFUSES_NULL(clv_pad(a, 1, NULL, CLV_PAD_EDGE));
+    REFUSES_NULL(clv_concatenate(1, NULL, 0));
+    REFUSES_NULL(clv_stack(1, NULL, 0));
+    REFUSES_NULL(clv_grad_many(a, 1, NULL, &(clv_array *){NULL}));
+    REFUSES_NULL(clv_grad_many(a, 1, &a, NULL));
+    REFUSES_NULL(clv_print(a, NULL));
+    REFUSES_NULL(clv_save(a, NULL));
+    REFUSES_NULL(clv_load(ctx, NULL));
+    REFUSES_NULL(clv_run(ctx, NULL, NULL, 0, NULL));
+    REFUSES_NULL(clv_run(ctx, "a", NULL, 1, &a));
+    REFUSES_NULL(clv_formula(ctx, "a", "a", 1, NULL));
+    REFUSES_NULL(clv_explain_formula(ctx, "a", CLV_ARGS(a), NULL));
+    REFUSES_NULL(clv_define(ctx, NULL, 0, NULL));
+    REFUSES_NULL(clv_define(ctx, "float f(float x) { return x; }", 1, NULL));
+    REFUSES_NULL(clv_call(ctx, NULL, 1, &a));
+    REFUSES_NULL(clv_call(ctx, "sin", 1, NULL));
+    REFUSES_NULL(clv_context_describe(ctx, NULL));
+    REFUSES_NULL(clv_export_buffer(a, NULL, &(int64_t){0}, NULL));
+    REFUSES_NULL(clv_export_buffer(a, &(cl_mem){NULL}, NULL, NULL));
+    REFUSES_NULL(clv_record_event(ctx, NULL));
+    REFUSES_NULL(clv_wrap_host(ctx, CLV_U8, CLV_DIMS(1), NULL, NULL));
+    REFUSES_NULL(clv_wrap_host_structs(ctx, NULL, CLV_DIMS(1), &(char){0}, NULL));
+    REFUSES_NULL(clv_wrap_buffer_structs(ctx, NULL, NULL, CLV_DIMS(1), 0, NULL));
+    ck_assert_int_eq(clv_counter(ctx, NULL), -1);
 }
 END_TEST
 

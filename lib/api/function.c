@@ -1,4 +1,5 @@
 /* Registering and calling the user's functions. */
+#include "api/check.h"
 #include "api/handle.h"
 #include "codegen/functions.h"
 
@@ -38,9 +39,11 @@ static UserFunction *derivative_from(const clv_context *context, const UserFunct
 
 static clv_status add_derivatives(const clv_context *context, UserFunction *function, size_t count,
                                   const char *const *texts) {
-    if (count && (count != (size_t)function->arity || !texts))
+    if (count)
+        TRY(check_pointer(texts, "derivatives"));
+    if (count && count != (size_t)function->arity)
         return error_set(CLV_ERR_ARGUMENT, "%s needs no derivatives or %d, but was given %zu",
-                         function->name, function->arity, texts ? count : 0);
+                         function->name, function->arity, count);
     for (size_t k = 0; k < count; k++) {
         if (!texts[k])
             continue;

@@ -86,6 +86,8 @@ static clv_status refuse_no_value(const Program *program) {
 static clv_status run_text(Machine *machine, const char *text, const char *names, size_t count,
                            const clv_run_options *options, bool needs_value) {
     TRY(check_pointer(text, "text"));
+    if (count > 0)
+        TRY(check_pointer(names, "names"));
     for (size_t k = 0; k < COUNT_OF(options->reserved); k++)
         if (options->reserved[k])
             return error_set(CLV_ERR_ARGUMENT, "options.reserved must hold NULLs; start from {0}");
