@@ -3,7 +3,7 @@
 #include "support/support.h"
 
 START_TEST(each_family_gives_its_answer) {
-    expect_each_family(ctx);
+    expect_each_family(ctx, clv_from_host);
 }
 END_TEST
 

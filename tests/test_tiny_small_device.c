@@ -123,14 +123,14 @@ static clv_array *bytes_array(int64_t bytes) {
 }
 
 START_TEST(each_family_gives_its_answer) {
-    expect_each_family(ctx);
+    expect_each_family(ctx, clv_from_host);
 }
 END_TEST
 
 START_TEST(kernels_keep_to_their_own_group_limit) {
     kernel_group_size = 24;
     clv_context *context = clv_open(NULL);
-    expect_each_family(context);
+    expect_each_family(context, clv_from_host);
     clv_close(context);
     kernel_group_size = GROUP_SIZE;
 }

@@ -140,11 +140,13 @@ static float one(int k) {
     return 1;
 }
 
-static const struct {
+typedef struct Family {
     const char *text;
     int count;
     float (*element)(int k);
-} families[] = {
+} Family;
+
+static const Family families[] = {
     {"y[...] = 2 * x + 1; y", SIZE, scaled},
     {"X.T + x.reshape(70, 36)", SIZE, transposed_sum},
     {"X.T.reshape(-1)[::-2]", SIZE / 2, deep},
@@ -180,47 +182,41 @@ const char *family_text(int family) {
     return families[family].text;
 }
 
-static clv_array *upload_x(clv_context *context) {
-    float values[SIZE];
-    for (int k = 0; k < SIZE; k++)
-        values[k] = x(k);
-    return clv_from_host(context, CLV_F32, CLV_DIMS(SIZE), values);
-}
-
-static clv_array *evaluate(clv_context *context, const char *text) {
+static clv_array *evaluate(clv_context *context, Upload upload, const char *text) {
     static const float zeros[SIZE];
+    float values[SIZE];
     int32_t indices[SIZE];
-    for (int k = 0; k < SIZE; k++)
+    for (int k = 0; k < SIZE; k++) {
+        values[k] = x(k);
         indices[k] = i(k);
-    clv_array *vector = upload_x(context);
+    }
+    clv_array *vector = upload(context, CLV_F32, CLV_DIMS(SIZE), values);
     return clv_formula(context, text, "x, X, i, y",
                        CLV_ARRAYS(vector, clv_reshape(vector, CLV_DIMS(ROWS, COLUMNS)),
-                                  clv_from_host(context, CLV_I32, CLV_DIMS(SIZE), indices),
-                                  clv_from_host(context, CLV_F32, CLV_DIMS(SIZE), zeros)));
+                                  upload(context, CLV_I32, CLV_DIMS(SIZE), indices),
+                                  upload(context, CLV_F32, CLV_DIMS(SIZE), zeros)));
 }
 
-static clv_status run(clv_context *context, const char *text, int count, float (*element)(int),
-                      bool *right) {
+static clv_status run(clv_context *context, Upload upload, const Family *family, bool *right) {
     float values[SIZE];
     clv_scope scope = clv_scope_begin(context);
-    clv_status status =
-        clv_read(evaluate(context, text), CLV_F32, values, (size_t)count * sizeof *values);
+    clv_status status = clv_read(evaluate(context, upload, family->text), CLV_F32, values,
+                                 (size_t)family->count * sizeof *values);
     clv_scope_end(scope);
     *right = status == CLV_OK;
-    for (int k = 0; k < count && *right; k++)
-        *right = values[k] == element(k);
+    for (int k = 0; k < family->count && *right; k++)
+        *right = values[k] == family->element(k);
     return status;
 }
 
 clv_status family_run(clv_context *context, int family, bool *right) {
-    return run(context, families[family].text, families[family].count, families[family].element,
-               right);
+    return run(context, clv_from_host, &families[family], right);
 }
 
-void expect_each_family(clv_context *context) {
+void expect_each_family(clv_context *context, Upload upload) {
     for (int family = 0; family < family_count(); family++) {
         bool right = false;
-        clv_status status = family_run(context, family, &right);
+        clv_status status = run(context, upload, &families[family], &right);
         ck_assert_msg(right, "%s: %s", family_text(family), status ? clv_last_error() : "wrong");
     }
 }
@@ -233,5 +229,5 @@ static float gram(int k) {
 }
 
 clv_status family_run_product(clv_context *context, bool *right) {
-    return run(context, "X @ X.T", ROWS * ROWS, gram, right);
+    return run(context, clv_from_host, &(Family){"X @ X.T", ROWS * ROWS, gram}, right);
 }

@@ -16,7 +16,11 @@ clv_status family_run(clv_context *context, int family, bool *right);
 /* The same for a float32 product that is large enough for CLBlast. */
 clv_status family_run_product(clv_context *context, bool *right);
 
+/* A way to make the inputs, such as clv_from_host. */
+typedef clv_array *(*Upload)(clv_context *context, clv_dtype dtype, int rank, const int64_t *dims,
+                             const void *data);
+
 /* Fails the test unless each family gives its answer. */
-void expect_each_family(clv_context *context);
+void expect_each_family(clv_context *context, Upload upload);
 
 #endif
