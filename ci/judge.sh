@@ -1,34 +1,42 @@
 #!/usr/bin/env bash
 # Runs the same formulas in NumPy and in clview.
-#   ci/judge.sh           random formulas on Oclgrind, then each elementwise function on PoCL
-#   ci/judge.sh --long    10,000 random formulas alone, half under each schedule
-# shellcheck source=ci/common.sh
+#   ci/judge.sh           each elementwise function, large formulas, and 800 random ones on Oclgrind
+#   ci/judge.sh --long    10,000 random formulas alone
+# Large and random formulas run under both schedules.
 . "$(dirname "$0")/common.sh"
 
 [[ $# == 0 || $* == --long ]] || die "usage: ci/judge.sh [--long]"
-cases=400
-[[ $# == 0 ]] || cases=5000
 
 need oclgrind
-configure judge -DBUILD_TESTING=OFF
-cmake --build "$builds/judge" -j "$jobs" --target clview >&2
+build_targets clview
 python_env
-export CLVIEW_LIBRARY=$builds/judge/libclview.so XDG_CACHE_HOME=$builds/cache
+export CLVIEW_LIBRARY=$builds/release/libclview.so CLVIEW_CACHE=off XDG_CACHE_HOME=$builds/cache
+judges=$root/tests/judge
 
-# judge SCHEDULE [OPTION...]. Oclgrind prints its findings and still exits with 0.
-judge() {
-    local log=$builds/judge/$1.log
-    CLVIEW_DEVICE=0 CLVIEW_SCHEDULE=$1 oclgrind --check-api --max-wgsize 256 "$python" -B \
-        "$root/tests/judge/judge_formulas.py" "${@:2}" 2>&1 |
-        tee "$log" | sed "s/^/$1: /"
+# random_formulas SEED COUNT. Oclgrind prints its findings and still exits with 0.
+random_formulas() {
+    local log=$builds/judge-$CLVIEW_SCHEDULE.log
+    CLVIEW_DEVICE=0 oclgrind --check-api --max-wgsize 256 "$python" -B \
+        "$judges/judge_formulas.py" --seed "$1" --cases "$2" 2>&1 | tee "$log" || return
     ! grep -Eq 'Kernel:|OCLGRIND FATAL|Oclgrind - |divergence' "$log" || die "Oclgrind found a fault"
 }
 
-judge cpu --seed 1 --cases "$cases" &
-other=$!
-judge gpu --seed 2 --cases "$cases" &
+# half SCHEDULE SEED PART...: the work of one processor. The parts are judge_elementwise.py's.
+half() {
+    local status=0
+    CLVIEW_SCHEDULE=$1 random_formulas "$2" "$cases" || status=1
+    if ((!long)); then
+        CLVIEW_SCHEDULE=$1 "$python" -B "$judges/judge_large.py" --seed "$2" || status=1
+        "$python" -B "$judges/judge_elementwise.py" "${@:3}" || status=1
+    fi
+    return "$status"
+}
+
+long=$#
+cases=$((long ? 5000 : 400))
+half cpu 1 types bool int8 int16 int32 int64 float32 complex64 | sed -u 's/^/1: /' &
+first=$!
 status=0
-wait $! || status=$?
-wait "$other" || status=$?
-[[ $# == 1 ]] || "$python" -B "$root/tests/judge/judge_elementwise.py" || status=$?
+half gpu 2 signs uint8 uint16 uint32 uint64 float16 float64 complex128 | sed -u 's/^/2: /' || status=1
+wait "$first" || status=1
 exit "$status"

@@ -1,6 +1,7 @@
 """Families of random formulas, each with NumPy's answer."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -16,14 +17,23 @@ def evaluated(maker: Maker, text: str, exact: bool = True) -> Case:
         return Case(text, None)
 
 
+def records_with(maker: Maker, base: str) -> str:
+    """Structs or columns whose field `a` holds `base`, after a field `key` of any real type."""
+    key = maker.name(maker.elements(maker.inputs[base].shape, maker.dtype("biuf"), range(4)))
+    records = f"columns(key={key}, a={base})"
+    return f"structs({records})" if maker.chance(0.7) else records
+
+
 def operand(maker: Maker, kinds: str = "biufc", choices: Sequence[float] = range(4)) -> str:
-    """A view of an array or of an expression, with many ties and at times a NaN."""
+    """A view of an array, a field or an expression, with many ties and at times a NaN."""
     dtype = maker.dtype(kinds)
     if dtype.kind in "ifc":
         choices = [*choices, -1, -2]
     if dtype.kind == "f" and maker.chance(0.2):
         choices = [*choices] * 4 + [math.nan]
     base = maker.array(dtype, choices)
+    if maker.chance(0.15):
+        return maker.view(f"{maker.view(records_with(maker, base), 2)}['a']", 2)
     return maker.view(f"({base} + {base})" if maker.chance(0.2) else base, 4)
 
 
@@ -117,6 +127,31 @@ def accumulate(maker: Maker) -> Case:
     return Case(text, expected.reshape(maker.inputs[base].shape))
 
 
+def crowd(maker: Maker) -> Case:
+    """Many terms added into few elements, which is done another way than few into many."""
+    bins, terms = maker.rng.randint(1, 6), maker.rng.randint(100, 200)
+    dtype = maker.dtype()
+    y, x = (maker.name(maker.elements((n,), dtype, range(3))) for n in (bins, terms))
+    at = maker.indices(bins, (terms,))
+    expected = maker.inputs[y].copy()
+    np.add.at(expected[::-1], maker.value(at), maker.inputs[x])
+    return Case(f"accumulate({y}[::-1][{at}], {x}); {y}", expected)
+
+
+def reorder(maker: Maker) -> Case:
+    records = f"{maker.view(records_with(maker, maker.array(maker.dtype())), 3)}.ravel()"
+    picks = maker.rng.choice([f"argsort({records}['key'])", f"{records}['key'] > 1"])
+    return evaluated(maker, f"{records}[{picks}]['a']")
+
+
+def compare(maker: Maker) -> Case:
+    x = operand(maker)
+    other = shaped(maker, maker.broadcastable(maker.value(x).shape))
+    function = maker.rng.choice(["allclose", "isclose"])
+    slack = f"rtol={maker.rng.choice([0, 0.3])}, atol={maker.rng.choice([0.05, 1.7, 9.1])}"
+    return evaluated(maker, f"{function}({x}, {other}, {slack}, equal_nan={maker.chance(0.5)})")
+
+
 def mask(maker: Maker) -> Case:
     x, shape = with_axes(maker, "iuf")
     axis = maker.rng.randrange(len(shape))
@@ -205,7 +240,25 @@ def product(maker: Maker) -> Case:
     return evaluated(maker, maker.view(rng.choice(texts), 2))
 
 
+def store(maker: Maker) -> Case:
+    """An operation's result assigned into a view, at times of one of its own operands."""
+    case = maker.rng.choice([reduce, reduce, scan, order, join, product, product, mask])(maker)
+    if case.expected is None:
+        return case
+    alike = [name for name, array in maker.inputs.items() if array.dtype == case.expected.dtype]
+    base = maker.rng.choice(alike) if alike else maker.array(case.expected.dtype)
+    destination = maker.fitted(base, case.expected.shape, may_broadcast=False)
+    if not re.search(rf"\b{base}\b", destination):
+        return case
+    expected = maker.inputs[base].copy()
+    positions = positions_of(maker, base, destination)
+    for position, value in zip(positions.flat, case.expected.flat, strict=True):
+        expected.flat[position] = value
+    return Case(f"{destination}[...] = {case.text}; {base}", expected, case.exact)
+
+
 FAMILIES: list[Callable[[Maker], Case]] = [
     *(read, assign, any_subscript, reduce, update, join, read, assign, accumulate, order),
     *(broadcast, reduce, product, assign, scan, mask, any_subscript),
+    *(store, crowd, reorder, store, compare, store),
 ]

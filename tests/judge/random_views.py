@@ -13,8 +13,20 @@ Shape = tuple[int, ...]
 MAX_ELEMENTS = 400
 MAX_RANK = 6
 
+
+def columns(**fields: Array) -> Array:
+    """A structured array of fields that have one shape."""
+    shape = next(iter(fields.values())).shape
+    records = np.empty(shape, [(name, field.dtype) for name, field in fields.items()])
+    for name, field in fields.items():
+        records[name] = field
+    return records
+
+
 NUMPY_NAMES: dict[str, Any] = {
     **{name: getattr(np, name) for name in np.__all__},
+    "columns": columns,
+    "structs": lambda records: records,
     "norm": np.linalg.norm,
     "vector_norm": np.linalg.vector_norm,
     "sliding_window_view": np.lib.stride_tricks.sliding_window_view,
@@ -128,7 +140,8 @@ class Maker:
                 taken = self.rng.choice([0, 1, 1, 1, 2, 2, 3])
                 items.append(self.mask(shape[axis : axis + taken]))
             elif self.chance(advanced):
-                items.append(self.indices(length, self.broadcastable(joint)))
+                # NumPy lets an index into an empty axis pass if the result is empty too.
+                items.append(self.indices(length, self.broadcastable(joint) if length else (0,)))
             elif length > 0 and self.chance(0.15):
                 items.append(str(self.axis(length)))
             else:
@@ -196,9 +209,9 @@ class Maker:
                 text, shape = deeper, result.shape
         return text
 
-    def fitted(self, text: str, shape: Shape) -> str:
+    def fitted(self, text: str, shape: Shape, may_broadcast: bool = True) -> str:
         """A view of shape `shape` over a random view of `text`."""
-        view = self.view(text, 3)
+        view = self.view(text, 3, may_broadcast)
         have, need = self.value(view).size, math.prod(shape)
         if have == 0:
             return f"ones({shape}, {self.value(view).dtype})"
