@@ -60,6 +60,10 @@ PATHS = [
     Path("FEW TALL", "x.T + y.reshape(x.shape[::-1])"),
     Path("C D E", "x.transpose((0, 2, 1)) + y.transpose((2, 1, 0)).reshape(len(x), -1, len(x[0]))"),
     Path("A B", "x[:, 1:].ravel()[5:] + y[:, 1:].T.ravel()[:-5]"),
+    # Structs.
+    Path("N", "r = structs(columns(a=x, b=y, c=z)); r['a'] += r['b'] ** 2; r['a'] - r['c']", REAL),
+    Path("N", "r = structs(columns(a=x, n=i)); r['a'], r['n'] = 1, r['n'] * 2; r['a'] + r['n']"),
+    Path("N", "r = structs(columns(a=x, n=i)); r[...] = r[argsort(r['n'])]; r['a']"),
     # Index arrays and masks.
     Path("N", "x[i] + y"),
     Path("N", "z[p] = x + y; z"),
@@ -87,6 +91,8 @@ PATHS = [
     Path("C D E", "min(x * y + z, axis=1, keepdims=True)", REAL),
     Path("N", "argmax(p % 1000 + x)", REAL),
     Path("A B", "argmax((x * y + z).T, axis=1)", REAL),
+    Path("N", "argmax(where(p < 3, nan, x))", FLOAT),
+    Path("A B", "min(where(x + y + z == 9, nan, x), axis=0)", FLOAT),
     Path("N", "any(p == len(p) - 1) & all(p >= 0) & ~all(p > 0)"),
     Path("A B", "var(x, axis=0) + mean(y)", SUMMABLE, exact=False),
     Path("A B", "x - max(x + y, axis=1, keepdims=True) + sum(z, axis=0)", SUMMABLE),
@@ -96,6 +102,7 @@ PATHS = [
     Path("N", "cumsum(x[::-1])", SUMMABLE),
     Path("A B", "cumsum(x, axis=0) - cumsum(y, axis=1)", SUMMABLE),
     Path("N", "argsort(x * y + z)", REAL),
+    Path("N", "argsort(where(y > 2, nan, x * z))", FLOAT),
     Path("A B", "sort(x * y + z, axis=0)", REAL),
     Path("N", "searchsorted(sort(i), p)"),
     Path("D E", "x @ y.T", "bhil"),
