@@ -167,8 +167,7 @@ class Maker:
         lines = tuple(rng.randint(1, 3) if k == first % rank else n for k, n in enumerate(shape))
         wider = tuple(rng.randint(1, 3) if n == 1 else n for n in (1, *shape))
         anywhere = range(-2 * length - 1, 2 * length + 2)
-        # NumPy loops for ever when it wraps round an empty axis.
-        mode = rng.choice(["wrap", "clip"]) if length else "raise"
+        mode = rng.choice(["wrap", "clip"])
         steps: list[Callable[[], str]] = [
             *[lambda: f"{x}[{self.subscript(shape)}]"] * 12,
             *[lambda: f"{x}.reshape({self.factors(math.prod(shape))})"] * 4,
@@ -183,9 +182,13 @@ class Maker:
             lambda: f"roll({x}, {rng.choice(anywhere)}, {rng.choice([first, None, moved])})",
             lambda: f"diagonal({x}, {rng.randint(-2, 2)}, {first}, {second})",
             lambda: f"sliding_window_view({x}, {rng.randint(1, 3)}, {first})",
-            lambda: f"take_along_axis({x}, asarray({self.indices(length, lines)}), {first})",
-            lambda: f"take({x}, {rng.choices(anywhere, k=4)}, {first}, mode='{mode}')",
         ]
+        # Along an empty axis, NumPy checks no index of an empty result, and wraps for ever.
+        if length:
+            steps += [
+                lambda: f"take_along_axis({x}, asarray({self.indices(length, lines)}), {first})",
+                lambda: f"take({x}, {rng.choices(anywhere, k=4)}, {first}, mode='{mode}')",
+            ]
         if may_broadcast:
             steps.append(lambda: f"broadcast_to({x}, {wider})")
         return rng.choice(steps if rank else steps[:14])()
