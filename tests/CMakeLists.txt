@@ -3,18 +3,11 @@
 
 pkg_check_modules(check REQUIRED QUIET IMPORTED_TARGET check)
 
-add_library(test_dependencies INTERFACE)
-target_include_directories(test_dependencies INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(test_dependencies INTERFACE clview_internal PkgConfig::check ${CMAKE_DL_LIBS})
-
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-if(support_sources)
-    add_library(test_support STATIC ${support_sources})
-    target_compile_options(test_support PRIVATE -ffunction-sections)
-    target_link_libraries(test_support PUBLIC test_dependencies)
-else()
-    add_library(test_support ALIAS test_dependencies)
-endif()
+add_library(test_support STATIC ${support_sources})
+target_compile_options(test_support PRIVATE -ffunction-sections)
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC clview_internal PkgConfig::check ${CMAKE_DL_LIBS})
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS test_sources)

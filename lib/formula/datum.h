@@ -40,7 +40,7 @@ typedef struct Datum {
         struct Sequence *sequence; /* DATUM_TUPLE, DATUM_LIST, DATUM_SLICE */
         uint32_t symbol;           /* DATUM_TARGET */
     };
-    Integer integer;
+    Wide integer;
 } Datum;
 
 typedef struct Sequence {
@@ -78,7 +78,7 @@ static inline bool datum_is_host_number(const Datum *datum) {
            (datum->kind == DATUM_ARRAY && clv_is_host_scalar(datum->array));
 }
 
-static inline Datum datum_integer(Integer value) {
+static inline Datum datum_integer(Wide value) {
     return (Datum){.kind = DATUM_INTEGER, .integer = value};
 }
 

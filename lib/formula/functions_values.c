@@ -93,7 +93,7 @@ static Datum python_int(const Invocation *call, const Argument *a) {
         return FAILED_DATUM;
     if (!(fabs(value) <= 0x1p64))
         return error_datum(CLV_ERR_TYPE, "%g can't be an integer", value);
-    return datum_integer((Integer)value);
+    return datum_integer((Wide)value);
 }
 
 static Datum python_complex(const Invocation *call, const Argument *a) {

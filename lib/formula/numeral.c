@@ -70,7 +70,7 @@ static bool take_exponent(Reader *reader, int64_t *exponent) {
 }
 
 static clv_status convert_integer(const char *digits, int base, Numeral *number) {
-    Integer value = 0;
+    Wide value = 0;
     for (const char *digit = digits; *digit; digit++) {
         value = value * base + (*digit <= '9' ? *digit - '0' : (*digit | 0x20) - 'a' + 10);
         if (value > UINT64_MAX)

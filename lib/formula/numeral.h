@@ -3,9 +3,7 @@
 #define CLVIEW_FORMULA_NUMERAL_H
 
 #include "base/error.h"
-
-/* Wide enough that arithmetic on integers which fit int64 or uint64 is exact, as Python's is. */
-__extension__ typedef __int128 Integer;
+#include "base/number.h"
 
 typedef enum NumeralKind { NUMERAL_INTEGER, NUMERAL_REAL, NUMERAL_IMAGINARY } NumeralKind;
 

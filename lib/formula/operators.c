@@ -9,8 +9,8 @@
 
 /* Results may leave 64 bits on their way, as in `2 ** 64 - 1`. */
 static Datum apply_to_integers(clv_context *ctx, Op op, size_t count, const Datum *operands) {
-    Integer a = operands[0].integer;
-    Integer b = operands[count - 1].integer;
+    Wide a = operands[0].integer;
+    Wide b = operands[count - 1].integer;
     if (ops[op].result == RESULT_BOOL)
         return apply_elementwise(ctx, op, operands);
     if (op == OP_DIVIDE)
@@ -21,7 +21,7 @@ static Datum apply_to_integers(clv_context *ctx, Op op, size_t count, const Datu
         return error_datum(CLV_ERR_ARGUMENT, "integer division by zero");
     if ((op == OP_LEFT_SHIFT || op == OP_RIGHT_SHIFT) && b < 0)
         return error_datum(CLV_ERR_ARGUMENT, "the shift count is negative");
-    Integer value = op_evaluate(op, number_integer(a), number_integer(b)).integer;
+    Wide value = op_evaluate(op, number_integer(a), number_integer(b)).integer;
     if (value >= WIDE_OVERFLOW || value <= -WIDE_OVERFLOW)
         return error_datum(CLV_ERR_LIMIT, "the integer is too large; compute it in floats");
     bool on_bits = op == OP_BITWISE_AND || op == OP_BITWISE_OR || op == OP_BITWISE_XOR;
@@ -48,7 +48,7 @@ static Datum concatenate(DatumKind kind, const Sequence *a, const Sequence *b) {
     return datum_sequence(kind, a->count + b->count, items);
 }
 
-static Datum repeat(const Datum *sequence, Integer times) {
+static Datum repeat(const Datum *sequence, Wide times) {
     size_t length = sequence->sequence->count;
     if (length > 0 && times > MAX_SEQUENCE_ITEMS / length)
         return error_datum(CLV_ERR_LIMIT, "the repeated list is too long; use tile or full");
