@@ -15,6 +15,20 @@
 // @block unaligned
 #define UNALIGNED(type, at) ((global struct __attribute__((packed)) { type value; } *)(at))->value
 
+/* Every other lane of `a` and then of `b`; each half is `even` or `odd`. Joining two halves goes
+ * through undefined lanes, which crash Oclgrind's check for uninitialised values. */
+// @block alternate
+#define ALTERNATE(type, a, a_half, b, b_half) (type)((a).a_half, (b).b_half)
+#ifdef __has_builtin
+#if __has_builtin(__builtin_shufflevector)
+#undef ALTERNATE
+#define FIRST_even 0
+#define FIRST_odd 1
+#define ALTERNATE(type, a, a_half, b, b_half) \
+    __builtin_shufflevector(a, b, EVERY_OTHER(FIRST_##a_half), EVERY_OTHER(LANES + FIRST_##b_half))
+#endif
+#endif
+
 // @block stream
 #define STREAM(value, at) (*(at) = value)
 #ifdef __has_builtin
@@ -70,8 +84,9 @@ static ushort add_halves(ushort a, ushort b) {
             FOR_LANES a[k] = UNALIGNED(vector, from + r + (c + k) * step);             \
             _Pragma("unroll") for (int round = 1; round < LANES; round *= 2) {         \
                 _Pragma("unroll") for (int k = 0; k < LANES / 2; k++) {                \
-                    b[k] = (vector)(a[2 * k].even, a[2 * k + 1].even);                 \
-                    b[k + LANES / 2] = (vector)(a[2 * k].odd, a[2 * k + 1].odd);       \
+                    vector low = a[2 * k], high = a[2 * k + 1];                        \
+                    b[k] = ALTERNATE(vector, low, even, high, even);                   \
+                    b[k + LANES / 2] = ALTERNATE(vector, low, odd, high, odd);         \
                 }                                                                      \
                 FOR_LANES a[k] = b[k];                                                 \
             }                                                                          \

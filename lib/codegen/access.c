@@ -103,8 +103,8 @@ static void emit_vector_load(const Emitter *emitter, int k) {
         text_format(emitter->text, "*(%s *)&%s", type.text, staged_element(k, "0").text);
     else if (load->address.pattern == PATTERN_PAIR) /* nothing is read past the last element */
         text_format(emitter->text,
-                    "(%s)(UNALIGNED(%s, %s).even, UNALIGNED(%s, %s + (LANES - 1)).odd)", type.text,
-                    type.text, at.text, type.text, at.text);
+                    "ALTERNATE(%s, UNALIGNED(%s, %s), even, UNALIGNED(%s, %s + (LANES - 1)), odd)",
+                    type.text, type.text, at.text, type.text, at.text);
     else if (!code_is_for_gpu(code))
         text_format(emitter->text, "UNALIGNED(%s, %s)", type.text, at.text);
     else if (is_proven_aligned(code, k))

@@ -3,7 +3,7 @@
 /* What a kernel's instructions call for. */
 typedef struct Needs {
     uint32_t types;
-    bool packed, streamed, runs, divides, divides_lanes;
+    bool packed, paired, streamed, runs, divides, divides_lanes;
 } Needs;
 
 static Needs find_needs(const KernelCode *code) {
@@ -17,6 +17,7 @@ static Needs find_needs(const KernelCode *code) {
             *(vector ? &needs.divides_lanes : &needs.divides) = true;
         }
         needs.packed = needs.packed || instruction->address.packed;
+        needs.paired = needs.paired || instruction->address.pattern == PATTERN_PAIR;
         needs.streamed = needs.streamed || instruction->address.streamed;
         needs.runs = needs.runs || instruction->address.pattern == PATTERN_RUNS;
     }
@@ -64,6 +65,14 @@ static void define_indices(Text *text, const KernelCode *code) {
         text_format(text, ", %d", lane);
     text_append(text, ")\n");
     blocks_write(text, "lanes", 0, NULL);
+}
+
+static void define_alternation(Text *text, int lanes) {
+    text_append(text, "#define EVERY_OTHER(first) first");
+    for (int lane = 2; lane < lanes; lane += 2)
+        text_format(text, ", first + %d", lane);
+    text_append(text, "\n");
+    blocks_write(text, "alternate", 0, NULL);
 }
 
 /* The counterpart of divide() in plan/address.c. */
@@ -125,6 +134,8 @@ void emit_prelude(const Emitter *emitter) {
     define_words(text, code);
     if (needs.packed || (code->lanes > 1 && !code_is_for_gpu(code)))
         blocks_write(text, "unaligned", 0, NULL);
+    if (code->lanes > 1 && (needs.paired || (code->stage_rows && !code_is_for_gpu(code))))
+        define_alternation(text, code->lanes);
     if (needs.streamed && code->lanes > 1)
         blocks_write(text, "stream", 0, NULL);
     if (needs.divides)

@@ -36,6 +36,10 @@ static float deep(int k) {
     return transposed(SIZE - 1 - 2 * k);
 }
 
+static float every_other(int k) {
+    return x(2 * k) - x(2 * k + 1);
+}
+
 static float stencil(int k) {
     int row = k / (COLUMNS - 1), column = k % (COLUMNS - 1);
     return X(row, column + 1) + X(row + 2, column);
@@ -150,6 +154,7 @@ static const Family families[] = {
     {"y[...] = 2 * x + 1; y", SIZE, scaled},
     {"X.T + x.reshape(70, 36)", SIZE, transposed_sum},
     {"X.T.reshape(-1)[::-2]", SIZE / 2, deep},
+    {"x[::2] - x[1::2]", SIZE / 2, every_other},
     {"X[:-2, 1:] + X[2:, :-1]", (ROWS - 2) * (COLUMNS - 1), stencil},
     {"roll(x, 5) - x", SIZE, rolled},
     {"x[1:] += x[:-1]; x", SIZE, overlapped},
