@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Runs each family of kernel on Oclgrind with its race, uninitialised-value and API checks, under
+# both schedules and index widths. A planted race first shows that a finding fails the stage.
+. "$(dirname "$0")/common.sh"
+
+configure release
+cmake --build "$builds/release" -j "$jobs" --target planted_race test_tiny_families >&2
+make_scratch
+export CLVIEW_DEVICE=0 CLVIEW_CACHE=off
+
+# Oclgrind prints its findings and still exits with 0. It tracks uninitialised values rightly only
+# in code that is not optimised.
+is_clean() {
+    local log
+    log=$(mktemp -p "$scratch")
+    oclgrind --data-races --uninitialized --check-api --build-options -cl-opt-disable \
+        --max-wgsize 256 --max-errors 10 "$builds/release/tests/$1" 2>&1 | tee "$log" &&
+        ! grep -Eq 'Kernel:|OCLGRIND FATAL|Oclgrind - |divergence' "$log"
+}
+
+if is_clean planted_race >"$scratch/planted" || ! grep -q 'data race' "$scratch/planted"; then
+    die "the planted race was not caught"
+fi
+say "The planted race was caught"
+
+for schedule in cpu gpu; do
+    for bits in 32 64; do
+        say "The $schedule schedule, with $bits-bit indices"
+        CLVIEW_SCHEDULE=$schedule CLVIEW_INDEX_BITS=$bits is_clean test_tiny_families ||
+            die "Oclgrind found a fault"
+    done
+done
