@@ -1,4 +1,4 @@
-"""Seeded random formulas, in NumPy and in clview: views, writes, reductions, joins and products."""
+"""Seeded random formulas, in NumPy and in clview: views, writes, operations and gradients."""
 
 import argparse
 import random

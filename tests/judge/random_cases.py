@@ -240,6 +240,10 @@ def product(maker: Maker) -> Case:
     return evaluated(maker, maker.view(rng.choice(texts), 2))
 
 
+def renamed(text: str, name: str, replacement: str) -> str:
+    return re.sub(rf"\b{name}\b", replacement, text)
+
+
 def store(maker: Maker) -> Case:
     """An operation's result assigned into a view, at times of one of its own operands."""
     case = maker.rng.choice([reduce, reduce, scan, order, join, product, product, mask])(maker)
@@ -248,7 +252,7 @@ def store(maker: Maker) -> Case:
     alike = [name for name, array in maker.inputs.items() if array.dtype == case.expected.dtype]
     base = maker.rng.choice(alike) if alike else maker.array(case.expected.dtype)
     destination = maker.fitted(base, case.expected.shape, may_broadcast=False)
-    if not re.search(rf"\b{base}\b", destination):
+    if destination.startswith("ones("):
         return case
     expected = maker.inputs[base].copy()
     positions = positions_of(maker, base, destination)
@@ -257,8 +261,35 @@ def store(maker: Maker) -> Case:
     return Case(f"{destination}[...] = {case.text}; {base}", expected, case.exact)
 
 
+def gradient(maker: Maker) -> Case:
+    """The gradient of weighted views of x, or of its square, adds each weight where it points."""
+    base = maker.array(np.dtype(maker.rng.choice("fd")), range(-3, 4))
+    x = maker.inputs[base]
+    expected = np.zeros_like(x)
+    terms = []
+    for _ in range(maker.rng.randint(1, 3)):
+        view = maker.view(base, 5)
+        positions = positions_of(maker, base, view)
+        weights = maker.elements(positions.shape, x.dtype, range(1, 5))
+        totals = np.bincount(positions.ravel(), weights.ravel(), x.size).reshape(x.shape)
+        if maker.chance(0.4):
+            view, totals = renamed(view, base, f"({base} * {base})"), 2 * x * totals
+        expected += totals
+        terms.append(f"sum({view} * {maker.name(weights)})")
+    variable = base
+    if maker.chance(0.3):
+        # The last term makes sure that the loss reaches the variable.
+        variable = maker.view(base, 3)
+        terms.append(f"sum({base})")
+        expected = np.asarray((expected.ravel() + 1)[positions_of(maker, base, variable)])
+    text = f"grad({' + '.join(terms)}, {variable})"
+    if maker.chance(0.3):
+        text = f"r = {records_with(maker, base)}; {renamed(text, base, 'r.a')}"
+    return Case(text, expected)
+
+
 FAMILIES: list[Callable[[Maker], Case]] = [
     *(read, assign, any_subscript, reduce, update, join, read, assign, accumulate, order),
     *(broadcast, reduce, product, assign, scan, mask, any_subscript),
-    *(store, crowd, reorder, store, compare, store),
+    *(store, crowd, reorder, store, compare, store, gradient, gradient),
 ]
