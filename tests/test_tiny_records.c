@@ -127,7 +127,7 @@ START_TEST(columns_share_their_arrays) {
     EXPECT(pos, CLV_F32, "(3, 2)", 8, 8, 9, 9, 4, 5);
     EXPECT(clv_field(clv_mask(table, clv_less(id, clv_int(ctx, 9))), "id"), CLV_I8, "(2,)", 8, 2);
     ck_assert(!clv_is_stored(pair("a, b", id, clv_negative(id))));
-    EXPECT_ERROR(pair("a", id, id), CLV_ERR_NAME, "2 values, but 1 names");
+    EXPECT_ERROR(pair("a", id, id), CLV_ERR_NAME, "2 values, but 1 name in");
     EXPECT_ERROR(clv_columns(CLV_ARGS(clv_at(id, 0, 0))), CLV_ERR_NAME, "in a variable first");
     EXPECT_ERROR(pair("a, a", id, id), CLV_ERR_NAME, "twice");
     EXPECT_ERROR(clv_assign(id, table), CLV_ERR_TYPE, "(pos, id)");
