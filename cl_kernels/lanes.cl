@@ -38,6 +38,15 @@
 #endif
 #endif
 
+/* OpenCL's own `prefetch` does nothing in PoCL. A fetch into the first-level cache would hold up
+ * the loads that are due, so this one stops at the second. */
+// @block prefetch
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(at) __builtin_prefetch((const void *)(size_t)(at), 0, 2)
+#else
+#define PREFETCH(at)
+#endif
+
 // @block add_halves
 static ushort add_halves(ushort a, ushort b) {
     vstore_half_rte(vload_half(0, (half *)&a) + vload_half(0, (half *)&b), 0, (half *)&a);
@@ -82,6 +91,7 @@ static ushort add_halves(ushort a, ushort b) {
             }                                                                          \
             vector a[LANES], b[LANES];                                                 \
             FOR_LANES a[k] = UNALIGNED(vector, from + r + (c + k) * step);             \
+            FOR_LANES PREFETCH(from + r + (c + k) * step + (long)LANES * step);        \
             _Pragma("unroll") for (int round = 1; round < LANES; round *= 2) {         \
                 _Pragma("unroll") for (int k = 0; k < LANES / 2; k++) {                \
                     vector low = a[2 * k], high = a[2 * k + 1];                        \

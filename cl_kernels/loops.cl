@@ -90,26 +90,64 @@ for (Index row = first_row; row < end_row; row++) {
     // @columns
 }
 
+// @block cpu_deep_map
+for (Index row = first_row; row < end_row; row++) {
+    // @row_code
+    for (Index depth = first_depth; depth < end_depth; depth++) {
+        // @depth_code
+        // @columns
+    }
+}
+
+/* Four totals take turns, so that each merge need not wait for the one before it. */
+// @block cpu_turns
+Total turn0 = identity, turn1 = identity, turn2 = identity, turn3 = identity;
+#define ALL_TURNS merge(merge(turn0, turn1), merge(turn2, turn3))
+
+// @block cpu_merge_in_turn
+term = merge(turn0, term);
+turn0 = turn1, turn1 = turn2, turn2 = turn3, turn3 = term;
+
+// @block cpu_rows
+for (Index row = first_row; row < end_row; row++) {
+    // @passes
+}
+
+// @block cpu_fold
+// @row_code
+{
+    // @fold_start
+    // @cpu_turns
+    // @columns
+    Total total = ALL_TURNS;
+    // @fold_end
+}
+
+// @block cpu_last_pass
+// @row_code
+// @columns
+
 // @block cpu_along
 const Index part = depth_tile * column_tiles + column_tile;
 for (Index row = first_row; row < end_row; row++) {
     // @row_code
-    Total total = identity, recent = identity;
+    // @cpu_turns
+    Total total = identity;
     int steps = 0;
     for (Index depth = first_depth; depth < end_depth; depth++) {
         // @depth_code
         // @columns
     }
-    total = merge_lanes(merge(total, recent));
+    total = merge_lanes(merge(total, ALL_TURNS));
     // @write_total
 }
 
 /* Short runs keep the rounding error of a long sum small. */
 // @block cpu_along_merge
-recent = merge(recent, term);
-if (++steps == 64) {
-    total = merge(total, recent);
-    recent = identity;
+// @cpu_merge_in_turn
+if (++steps == 256) {
+    total = merge(total, ALL_TURNS);
+    turn0 = turn1 = turn2 = turn3 = identity;
     steps = 0;
 }
 
@@ -188,6 +226,34 @@ for (int reach = count / 2; reach > 0; reach /= 2) {
         totals[item] = total = merge(total, totals[item + reach * apart]);
 }
 barrier(CLK_LOCAL_MEM_FENCE);
+
+// @block gpu_rows
+const int count = width, place = x, apart = 1;
+for (Index top = first_row; top < end_row; top += height) {
+    const bool active = top + y < end_row;
+    const Index row = active ? top + y : top;
+    // @passes
+}
+
+// @block gpu_fold
+// @row_code
+{
+    // @fold_start
+    Total total = identity;
+    if (active) {
+        // @columns
+    }
+    // @gpu_tree
+    total = totals[item - x];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    // @fold_end
+}
+
+// @block gpu_last_pass
+// @row_code
+if (active) {
+    // @columns
+}
 
 // @block gpu_along
 const Index part = depth_tile * column_tiles + column_tile;

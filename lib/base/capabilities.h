@@ -15,6 +15,7 @@ typedef struct Capabilities {
     int64_t cache_bytes;     /* last-level cache */
     int64_t parameter_bytes; /* all of a kernel's arguments together */
     int64_t buffer_bytes;    /* the largest buffer */
+    int64_t large_work;      /* fewer elements don't repay the build of a specialised kernel */
     bool fp64;
     bool atomics64;
     bool wide_indices; /* use 64-bit indices even where 32 bits would do */

@@ -3,6 +3,8 @@
  * Any access can go one lane at a time. A whole vector with a regular pattern has a faster way. */
 #include "codegen/emit.h"
 
+#include "base/integer.h"
+
 static bool has_vector_base(const KernelCode *code, const Address *address) {
     return code->lanes > 1 && code->instructions[address->base].level == LEVEL_COLUMN;
 }
@@ -18,8 +20,9 @@ Phrase lane_offset(const KernelCode *code, const Instruction *instruction, const
         return phrase("i%d + %.60s", address->base, column.text);
     case PATTERN_REVERSE:
         return phrase("i%d - %.60s", address->base, column.text);
-    case PATTERN_PAIR:
-        return phrase("i%d + %.60s * 2", address->base, column.text);
+    case PATTERN_SPACED:
+    case PATTERN_WOVEN:
+        return phrase("i%d + %.60s * %d", address->base, column.text, address->stride);
     case PATTERN_STRIDED:
     case PATTERN_STAGED:
         return phrase("i%d + %.60s * i%d", address->base, column.text, address->step);
@@ -93,6 +96,32 @@ static Phrase staged_element(int k, const char *lane) {
     return phrase("tile%d[(row - first_row) * PITCH + (column - first_column) + %s]", k, lane);
 }
 
+/* Picks the lanes out of the vectors that span them, and reads nothing past the last. */
+static void emit_spaced_lanes(const Emitter *emitter, const Instruction *load, const char *at) {
+    int lanes = emitter->code->lanes;
+    int stride = load->address.stride;
+    TypeName type = memory_type(emitter->code, load->dtype);
+    text_format(emitter->text, "(%s)(", type.text);
+    for (int lane = 0; lane < lanes; lane++) {
+        int start =
+            (int)int_min(lane * stride - lane * stride % lanes, (lanes - 1L) * (stride - 1));
+        text_format(emitter->text, "%s%sUNALIGNED(%s, %s + %d).s%x", lane ? "," : "", "\n    ",
+                    type.text, at, start, (unsigned)(lane * stride - start));
+    }
+    text_append(emitter->text, ")");
+}
+
+/* With folds, memory is idle during the pass after the one that reads it. */
+static void emit_prefetch(const Emitter *emitter, const Instruction *load) {
+    const KernelCode *code = emitter->code;
+    if (!load->address.ahead || emitter->filling == FILLING_PART ||
+        emitter->pass != int_min(code->fold_count, 1))
+        return;
+    for (int line = 0; line < int_max(load->address.stride, 1); line++)
+        text_format(emitter->text, "PREFETCH(%s + i%d + %d);\n", vector_start(code, load, "").text,
+                    load->address.ahead, line * code->lanes);
+}
+
 static void emit_vector_load(const Emitter *emitter, int k) {
     const KernelCode *code = emitter->code;
     const Instruction *load = &code->instructions[k];
@@ -100,11 +129,9 @@ static void emit_vector_load(const Emitter *emitter, int k) {
     Phrase at = vector_start(code, load, "");
     text_format(emitter->text, "m%d = ", k);
     if (load->address.pattern == PATTERN_STAGED)
-        text_format(emitter->text, "*(%s *)&%s", type.text, staged_element(k, "0").text);
-    else if (load->address.pattern == PATTERN_PAIR) /* nothing is read past the last element */
-        text_format(emitter->text,
-                    "ALTERNATE(%s, UNALIGNED(%s, %s), even, UNALIGNED(%s, %s + (LANES - 1)), odd)",
-                    type.text, type.text, at.text, type.text, at.text);
+        text_format(emitter->text, "vload%d(0, &%s)", code->lanes, staged_element(k, "0").text);
+    else if (load->address.pattern == PATTERN_SPACED)
+        emit_spaced_lanes(emitter, load, at.text);
     else if (!code_is_for_gpu(code))
         text_format(emitter->text, "UNALIGNED(%s, %s)", type.text, at.text);
     else if (is_proven_aligned(code, k))
@@ -133,6 +160,7 @@ void emit_load(const Emitter *emitter, int k) {
     }
     Phrase room;
     const char *condition = vector_condition(emitter, load, &room);
+    emit_prefetch(emitter, load);
     text_format(emitter->text, condition && !*condition ? "%s " : "%s m%d;\n", type.text, k);
     if (condition && *condition)
         text_format(emitter->text, "if (%s)\n    ", condition);
@@ -143,6 +171,27 @@ void emit_load(const Emitter *emitter, int k) {
     const char *lane = emitter->filling == FILLING_WHOLE ? "k" : "(k < n ? k : 0)";
     text_format(emitter->text, "%sFOR_LANES %s = %s;\n", condition ? "else\n    " : "",
                 memory_lane(code, k).text, loaded_element(code, k, lane).text);
+}
+
+void emit_kept_load(const Emitter *emitter, int k) {
+    const KernelCode *code = emitter->code;
+    int dtype = code->instructions[k].dtype;
+    text_format(emitter->text, "%s v%d;\n", value_type(code, dtype).text, k);
+    if (code->lanes > 1)
+        text_format(emitter->text,
+                    "if (%s)\n    v%d = vload%d(0, kept%d + column);\nelse\n    FOR_LANES ",
+                    emitter->filling == FILLING_WHOLE ? "true" : "n == LANES", k, code->lanes, k);
+    text_format(emitter->text, "%s = kept%d[column%s];\n",
+                lane_of(code, dtypes[dtype].cl_value, 'v', k).text, k,
+                code->lanes > 1 ? " + (k < n ? k : 0)" : "");
+}
+
+void emit_kept_store(const Emitter *emitter, int k) {
+    if (emitter->code->lanes == 1)
+        text_format(emitter->text, "kept%d[column] = v%d;\n", k, k);
+    else
+        text_format(emitter->text, "vstore%d(v%d, 0, kept%d + column);\n", emitter->code->lanes, k,
+                    k);
 }
 
 void emit_packing(const Emitter *emitter, int k, const char *value) {
@@ -166,26 +215,56 @@ static void emit_for_written_lanes(const Emitter *emitter, const Instruction *ou
                     lane_of(code, "uchar", 'v', output->operands[1]).text);
 }
 
-static void emit_vector_store(const Emitter *emitter, int k, const char *shift) {
+static void emit_stored_vector(const Emitter *emitter, int k, const char *value) {
     const KernelCode *code = emitter->code;
     const Instruction *output = &code->instructions[k];
-    const char *scalar = dtypes[output->dtype].cl_memory;
     TypeName type = memory_type(code, output->dtype);
-    Phrase value = phrase("m%d%.20s", k, lane_order(code, output).text);
     Text *text = emitter->text;
-    text_format(text, "{\n    global %s *at = %s;\n    ", scalar,
-                vector_start(code, output, shift).text);
+    text_append(text, "    ");
     if (output->address.streamed)
         text_format(text,
                     "if (stream && (size_t)at %% sizeof(%s) == 0)\n"
                     "        STREAM(%s, (global %s *)at);\n    else\n        ",
-                    type.text, value.text, type.text);
+                    type.text, value, type.text);
     if (!code_is_for_gpu(code))
-        text_format(text, "UNALIGNED(%s, at) = %s;\n}\n", type.text, value.text);
+        text_format(text, "UNALIGNED(%s, at) = %s;\n", type.text, value);
     else if (is_proven_aligned(code, k))
-        text_format(text, "*(global %s *)at = %s;\n}\n", type.text, value.text);
+        text_format(text, "*(global %s *)at = %s;\n", type.text, value);
     else
-        text_format(text, "vstore%d(%s, 0, at);\n}\n", code->lanes, value.text);
+        text_format(text, "vstore%d(%s, 0, at);\n", code->lanes, value);
+}
+
+/* The first strand stores them all. `at` points to its first lane. */
+static void emit_woven_vectors(const Emitter *emitter, int k) {
+    const KernelCode *code = emitter->code;
+    int stride = code->instructions[k].address.stride;
+    TypeName type = memory_type(code, code->instructions[k].dtype);
+    int strands[UINT8_MAX] = {k};
+    for (int n = 1; n < stride; n++)
+        strands[n] = next_output(code, strands[n - 1] + 1);
+    text_format(emitter->text, "    %s woven;\n", type.text);
+    for (int start = 0; start < stride * code->lanes; start += code->lanes) {
+        text_format(emitter->text, "    %swoven = (%s)(", start ? "at += LANES, " : "", type.text);
+        for (int at = start; at < start + code->lanes; at++)
+            text_format(emitter->text, "%sm%d.s%x", at > start ? ", " : "", strands[at % stride],
+                        (unsigned)(at / stride));
+        text_append(emitter->text, ");\n");
+        emit_stored_vector(emitter, k, "woven");
+    }
+}
+
+static void emit_vector_store(const Emitter *emitter, int k, const char *shift) {
+    const KernelCode *code = emitter->code;
+    const Instruction *output = &code->instructions[k];
+    text_append(emitter->text, "{\n");
+    if (output->address.strand == 0)
+        text_format(emitter->text, "    global %s *at = %s;\n", dtypes[output->dtype].cl_memory,
+                    vector_start(code, output, shift).text);
+    if (output->address.pattern != PATTERN_WOVEN)
+        emit_stored_vector(emitter, k, phrase("m%d%.20s", k, lane_order(code, output).text).text);
+    else if (output->address.strand == 0)
+        emit_woven_vectors(emitter, k);
+    text_append(emitter->text, "}\n");
 }
 
 void emit_store(const Emitter *emitter, int k, const char *shift) {
@@ -194,7 +273,7 @@ void emit_store(const Emitter *emitter, int k, const char *shift) {
     bool guarded = output->operands[1] && code->action != ACTION_REDUCE;
     Phrase offset = phrase("%.80s%s", lane_offset(code, output, "k").text, shift);
     Phrase element = element_at(output, offset.text);
-    if (code->reduces_columns) {
+    if (code->reduces_columns || output->kind == VALUE_FOLD) {
         text_format(emitter->text, "%s = m%d%s;\n", element.text, k, code->lanes > 1 ? ".s0" : "");
         return;
     }

@@ -105,6 +105,10 @@ static void emit_call(const Emitter *emitter, int k) {
 
 static void emit_value(const Emitter *emitter, int k) {
     const Instruction *value = &emitter->code->instructions[k];
+    if (value->kept && emitter->pass != instruction_first_pass(value)) {
+        emit_kept_load(emitter, k);
+        return;
+    }
     if (value->kind == VALUE_LOAD)
         emit_load(emitter, k);
     text_format(emitter->text, "%s v%d = ", value_type(emitter->code, value->dtype).text, k);
@@ -117,6 +121,8 @@ static void emit_value(const Emitter *emitter, int k) {
     else
         emit_call(emitter, k);
     text_append(emitter->text, ";\n");
+    if (value->kept)
+        emit_kept_store(emitter, k);
 }
 
 static void emit_index(const Emitter *emitter, int k) {
@@ -128,14 +134,19 @@ static void emit_index(const Emitter *emitter, int k) {
                 index_expression(emitter, k).text);
 }
 
+static bool is_due(const Emitter *emitter, const Instruction *instruction, Level level) {
+    return instruction->level == level && !(instruction->skips >> emitter->pass & 1) &&
+           instruction->kind != OUTPUT && instruction->kind != VALUE_FOLD;
+}
+
 void emit_level(const Emitter *emitter, Level level) {
     const KernelCode *code = emitter->code;
     for (int k = 1; k < code->count; k++)
-        if (code->instructions[k].level == level && instruction_is_index(&code->instructions[k]))
+        if (is_due(emitter, &code->instructions[k], level) &&
+            instruction_is_index(&code->instructions[k]))
             emit_index(emitter, k);
-    for (int k = 1; k < code->count; k++) {
-        const Instruction *value = &code->instructions[k];
-        if (value->level == level && !instruction_is_index(value) && value->kind != OUTPUT)
+    for (int k = 1; k < code->count; k++)
+        if (is_due(emitter, &code->instructions[k], level) &&
+            !instruction_is_index(&code->instructions[k]))
             emit_value(emitter, k);
-    }
 }

@@ -17,6 +17,7 @@ typedef struct Emitter {
     const KernelCode *code;
     Text *text;
     Filling filling;
+    int pass;
 } Emitter;
 
 /* A short piece of an expression. */
@@ -52,6 +53,10 @@ void emit_addition(const Emitter *emitter, int k);
 void emit_atomic_addition(const Emitter *emitter, int dtype, const char *space, const char *at,
                           const char *addend);
 
+/* A value that is kept from one pass to the next is vk, and a row of them is keptk. */
+void emit_kept_load(const Emitter *emitter, int k);
+void emit_kept_store(const Emitter *emitter, int k);
+
 /* Defines mk from `value`, a vector of the type of the output's source. */
 void emit_packing(const Emitter *emitter, int k, const char *value);
 
@@ -62,11 +67,17 @@ Phrase buffer_pointer(const Instruction *instruction);
 Phrase lane_offset(const KernelCode *code, const Instruction *instruction, const char *lane);
 
 /* totals.c: the type Total with `merge` and `merge_lanes`, and the code that uses them. */
-Op reduction_op(Reduction reduction);
 void define_totals(Templates *templates, const KernelCode *code);
 void emit_identity(const Emitter *emitter);
 void emit_term(const Emitter *emitter);
 void emit_total_writes(const Emitter *emitter);
+
+/* What stands before and after the loop of the pass's fold. There a Total is a plain vector. */
+void emit_fold_start(const Emitter *emitter);
+void emit_fold_end(const Emitter *emitter);
+
+/* The fold that the pass computes, or 0 for the last pass. */
+int fold_of_pass(const KernelCode *code, int pass);
 
 /* The number of the first output at or after instruction `from`, or the count if there is none. */
 int next_output(const KernelCode *code, int from);

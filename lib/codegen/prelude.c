@@ -3,7 +3,7 @@
 /* What a kernel's instructions call for. */
 typedef struct Needs {
     uint32_t types;
-    bool packed, paired, streamed, runs, divides, divides_lanes;
+    bool packed, streamed, prefetched, runs, divides, divides_lanes;
 } Needs;
 
 static Needs find_needs(const KernelCode *code) {
@@ -17,8 +17,8 @@ static Needs find_needs(const KernelCode *code) {
             *(vector ? &needs.divides_lanes : &needs.divides) = true;
         }
         needs.packed = needs.packed || instruction->address.packed;
-        needs.paired = needs.paired || instruction->address.pattern == PATTERN_PAIR;
         needs.streamed = needs.streamed || instruction->address.streamed;
+        needs.prefetched = needs.prefetched || instruction->address.ahead;
         needs.runs = needs.runs || instruction->address.pattern == PATTERN_RUNS;
     }
     return needs;
@@ -33,7 +33,7 @@ static void define_functions(Templates *templates, const Kernel *kernel, uint32_
     }
     size_t count = 0;
     for (int k = 0; k < code->count; k++)
-        if (code->instructions[k].kind == VALUE_APPLY)
+        if (code->instructions[k].kind == VALUE_APPLY || code->instructions[k].kind == VALUE_FOLD)
             uses[count++] = function_use(kernel, k);
     if (code->action == ACTION_REDUCE) {
         clv_dtype dtype = (clv_dtype)code->instructions[next_output(code, 0)].dtype;
@@ -134,10 +134,12 @@ void emit_prelude(const Emitter *emitter) {
     define_words(text, code);
     if (needs.packed || (code->lanes > 1 && !code_is_for_gpu(code)))
         blocks_write(text, "unaligned", 0, NULL);
-    if (code->lanes > 1 && (needs.paired || (code->stage_rows && !code_is_for_gpu(code))))
+    if (code->lanes > 1 && code->stage_rows && !code_is_for_gpu(code))
         define_alternation(text, code->lanes);
     if (needs.streamed && code->lanes > 1)
         blocks_write(text, "stream", 0, NULL);
+    if (needs.prefetched || (code->stage_rows && !code_is_for_gpu(code)))
+        blocks_write(text, "prefetch", 0, NULL);
     if (needs.divides)
         define_division(text, code, 1);
     if (needs.divides_lanes)

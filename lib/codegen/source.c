@@ -6,12 +6,13 @@
 typedef struct Assembly {
     const Kernel *kernel;
     const KernelCode *code;
+    int pass;
     Choices choices;
 } Assembly;
 
 static Emitter emitter_for(Assembly *assembly, const char *hole, Filling filling) {
     return (Emitter){assembly->kernel, assembly->code, choices_text(&assembly->choices, hole),
-                     filling};
+                     filling, assembly->pass};
 }
 
 static void choose(Assembly *assembly, const char *hole, const char *block) {
@@ -49,13 +50,14 @@ static void fill_body(Assembly *assembly, const char *hole, Filling filling) {
     const KernelCode *code = assembly->code;
     Emitter emitter = emitter_for(assembly, hole, filling);
     emit_level(&emitter, LEVEL_COLUMN);
-    if (code->action == ACTION_REDUCE) {
+    if (code->action == ACTION_REDUCE || assembly->pass < code->fold_count) {
         emit_term(&emitter);
         choose(assembly, hole, "merge_term");
         return;
     }
-    FOR_OUTPUTS (k, code) {
+    FOR_OUTPUTS (k, code)
         emit_packing(&emitter, k, phrase("v%d", code->instructions[k].operands[0]).text);
+    FOR_OUTPUTS (k, code) {
         if (code->action == ACTION_STORE)
             emit_store(&emitter, k, "");
         else
@@ -87,10 +89,12 @@ static void fill_columns(Assembly *assembly) {
         fill_body(assembly, "part_body", FILLING_PART);
         choose(assembly, "body", "both_bodies");
     }
-    if (code->peeled)
+    /* A fold's order of additions must not depend on where its row is stored. */
+    bool peeled = code->peeled && assembly->pass == code->fold_count;
+    if (peeled)
         fill_lead(assembly);
-    choose(assembly, "head", code->peeled ? "aligning_head" : "no_head");
-    const char *on_gpu = code->peeled ? "gpu_aligning_columns" : "gpu_columns";
+    choose(assembly, "head", peeled ? "aligning_head" : "no_head");
+    const char *on_gpu = peeled ? "gpu_aligning_columns" : "gpu_columns";
     choose(assembly, "columns", code_is_for_gpu(code) ? on_gpu : on_cpu);
 }
 
@@ -135,8 +139,12 @@ static void fill_local_bins(Assembly *assembly) {
 
 static void fill_map(Assembly *assembly) {
     const KernelCode *code = assembly->code;
-    choose(assembly, "tile", code->stage_rows ? "staged_tile" : "plain_tile");
-    choose(assembly, "tile_loops", code_is_for_gpu(code) ? "gpu_map" : "cpu_map");
+    const char *on_cpu = code->deep ? "cpu_deep_map" : "cpu_map";
+    choose(assembly, "tile",
+           code->stage_rows ? "staged_tile"
+           : code->deep     ? "deep_tile"
+                            : "plain_tile");
+    choose(assembly, "tile_loops", code_is_for_gpu(code) ? "gpu_map" : on_cpu);
     if (code->stage_rows)
         fill_staging(assembly);
     if (code->action == ACTION_ADD_LOCAL)
@@ -162,15 +170,60 @@ static void fill_reduction(Assembly *assembly) {
     emit_total_writes(&writes);
 }
 
+static void fill_level(Assembly *assembly, Level level) {
+    static const char *const holes[] = {"kernel_code", "row_code", "depth_code"};
+    Emitter emitter = emitter_for(assembly, holes[level], FILLING_WHOLE);
+    emit_level(&emitter, level);
+}
+
+/* Each pass fills the holes of the column loop in its own way. */
+static void write_pass(Text *text, const Kernel *kernel, int pass) {
+    const KernelCode *code = &kernel->code;
+    bool gpu = code_is_for_gpu(code);
+    Assembly assembly = {.kernel = kernel, .code = code, .pass = pass};
+    fill_level(&assembly, LEVEL_ROW);
+    fill_columns(&assembly);
+    if (pass == code->fold_count) {
+        blocks_write(text, gpu ? "gpu_last_pass" : "cpu_last_pass", 0, &assembly.choices);
+        return;
+    }
+    Emitter start = emitter_for(&assembly, "fold_start", FILLING_WHOLE);
+    emit_fold_start(&start);
+    Emitter end = emitter_for(&assembly, "fold_end", FILLING_WHOLE);
+    emit_fold_end(&end);
+    choose(&assembly, "merge_term", gpu ? "gpu_merge" : "cpu_merge_in_turn");
+    text_format(text, "Total v%d;\n", fold_of_pass(code, pass));
+    blocks_write(text, gpu ? "gpu_fold" : "cpu_fold", 0, &assembly.choices);
+}
+
+static void fill_passes(Assembly *assembly) {
+    const KernelCode *code = assembly->code;
+    Text *before = choices_text(&assembly->choices, "before_tiles");
+    text_format(before, "typedef %s Total;\n",
+                value_type(code, code->instructions[fold_of_pass(code, 0)].dtype).text);
+    if (code_is_for_gpu(code))
+        text_format(before, "local Total totals[%d];\n", code->group_size);
+    for (int k = 0; k < code->count; k++)
+        if (code->instructions[k].kept)
+            text_format(before, "%s kept%d[%d * LANES] __attribute__((aligned(64)));\n",
+                        dtypes[code->instructions[k].dtype].cl_value, k, MAX_FOLDED_VECTORS);
+    choose(assembly, "tile", "plain_tile");
+    choose(assembly, "tile_loops", code_is_for_gpu(code) ? "gpu_rows" : "cpu_rows");
+    for (int pass = 0; pass <= code->fold_count; pass++)
+        write_pass(choices_text(&assembly->choices, "passes"), assembly->kernel, pass);
+}
+
 static void fill_holes(Assembly *assembly) {
-    static const char *const levels[] = {"kernel_code", "row_code", "depth_code"};
     const KernelCode *code = assembly->code;
     fill_tiling(assembly);
-    for (int level = LEVEL_KERNEL; level < LEVEL_COLUMN; level++) {
-        Emitter emitter = emitter_for(assembly, levels[level], FILLING_WHOLE);
-        emit_level(&emitter, (Level)level);
-    }
+    fill_level(assembly, LEVEL_KERNEL);
     choose(assembly, "for_tiles", code->action == ACTION_ADD_OWNED ? "all_tiles" : "shared_tiles");
+    if (code->fold_count) {
+        fill_passes(assembly);
+        return;
+    }
+    fill_level(assembly, LEVEL_ROW);
+    fill_level(assembly, LEVEL_DEPTH);
     fill_columns(assembly);
     if (code->action == ACTION_REDUCE)
         fill_reduction(assembly);
@@ -179,10 +232,12 @@ static void fill_holes(Assembly *assembly) {
 }
 
 static bool is_written(const KernelCode *code, int buffer) {
-    FOR_OUTPUTS (k, code)
-        if (instruction_uses_memory(&code->instructions[k]) &&
-            code->instructions[k].address.buffer == buffer)
+    for (int k = 0; k < code->count; k++) {
+        const Instruction *store = &code->instructions[k];
+        if ((store->kind == OUTPUT || store->kind == VALUE_FOLD) &&
+            instruction_uses_memory(store) && store->address.buffer == buffer)
             return true;
+    }
     return false;
 }
 
@@ -200,7 +255,7 @@ static void emit_signature(Text *source, const KernelCode *code) {
 const char *kernel_source(const Kernel *kernel) {
     Text source = {0};
     Assembly assembly = {.kernel = kernel, .code = &kernel->code};
-    emit_prelude(&(Emitter){kernel, &kernel->code, &source, FILLING_WHOLE});
+    emit_prelude(&(Emitter){kernel, &kernel->code, &source, FILLING_WHOLE, 0});
     emit_signature(&source, &kernel->code);
     fill_holes(&assembly);
     blocks_write(&source, "kernel", 4, &assembly.choices);

@@ -4,13 +4,6 @@
  * equal values, and of NaNs, the least position wins, so totals may merge in any order. */
 #include "codegen/emit.h"
 
-Op reduction_op(Reduction reduction) {
-    static const Op by_reduction[] = {
-        [REDUCE_SUM] = OP_ADD,     [REDUCE_PRODUCT] = OP_MULTIPLY, [REDUCE_MIN] = OP_MINIMUM,
-        [REDUCE_MAX] = OP_MAXIMUM, [REDUCE_ARGMIN] = OP_MINIMUM,   [REDUCE_ARGMAX] = OP_MAXIMUM};
-    return by_reduction[reduction];
-}
-
 static bool has_positions(const KernelCode *code) {
     return code->reduction >= REDUCE_ARGMIN;
 }
@@ -75,21 +68,51 @@ void emit_identity(const Emitter *emitter) {
                     code->instructions[k].operands[1]);
 }
 
+/* Lanes past the end of a reduced axis hold the identity. */
+static void emit_operand(const Emitter *emitter, int k, bool along) {
+    const KernelCode *code = emitter->code;
+    const uint16_t *operands = code->instructions[k].operands;
+    clv_dtype dtype = source_type(code, k);
+    int size = dtype == CLV_F16 ? 4 : dtypes[dtype].size;
+    if (along && emitter->filling != FILLING_WHOLE)
+        text_format(emitter->text, "convert_%s(LANE_NUMBERS >= (Index)n) ? v%d : ",
+                    value_type(code, dtype_find(KIND_SIGNED, size)).text, operands[1]);
+    text_format(emitter->text, "v%d;\n", operands[0]);
+}
+
 void emit_term(const Emitter *emitter) {
     const KernelCode *code = emitter->code;
-    /* Lanes past the end of a kept axis are never written, so they may hold anything. */
-    bool masked = code->reduces_columns && emitter->filling != FILLING_WHOLE;
+    if (code->fold_count) {
+        text_append(emitter->text, "Total term = ");
+        emit_operand(emitter, fold_of_pass(code, emitter->pass), true);
+        return;
+    }
     text_append(emitter->text, "Total term;\n");
     FOR_OUTPUTS (k, code) {
-        const uint16_t *operands = code->instructions[k].operands;
-        clv_dtype dtype = source_type(code, k);
-        int size = dtype == CLV_F16 ? 4 : dtypes[dtype].size;
         text_format(emitter->text, "term.%s = ", member_of(code, k));
-        if (masked)
-            text_format(emitter->text, "convert_%s(LANE_NUMBERS >= (Index)n) ? v%d : ",
-                        value_type(code, dtype_find(KIND_SIGNED, size)).text, operands[1]);
-        text_format(emitter->text, "v%d;\n", operands[0]);
+        emit_operand(emitter, k, code->reduces_columns);
     }
+}
+
+void emit_fold_start(const Emitter *emitter) {
+    const KernelCode *code = emitter->code;
+    int k = fold_of_pass(code, emitter->pass);
+    FunctionUse use = function_use(emitter->kernel, k);
+    text_format(emitter->text, "#undef merge\n#define merge %s\nconst Total identity = v%d;\n",
+                function_name(&use).text, code->instructions[k].operands[1]);
+}
+
+void emit_fold_end(const Emitter *emitter) {
+    const KernelCode *code = emitter->code;
+    int k = fold_of_pass(code, emitter->pass);
+    for (int reach = code->lanes / 2; reach > 0; reach /= 2)
+        text_format(emitter->text, "total = merge(total, total%s);\n",
+                    swizzle(code->lanes, reach, 1).text);
+    /* The lanes merged in different orders, so they may differ in the sign of a zero. */
+    text_format(emitter->text, "v%d = total%s;\n", k, code->lanes > 1 ? ".s0" : "");
+    emit_packing(emitter, k, "total");
+    text_append(emitter->text, code_is_for_gpu(code) ? "if (active && x == 0)\n    " : "");
+    emit_store(emitter, k, "");
 }
 
 void emit_total_writes(const Emitter *emitter) {

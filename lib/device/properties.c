@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_GROUP = 256, NARROWEST_VECTOR = 16, WIDEST_VECTOR = 64 };
+enum { LARGEST_GROUP = 256, LARGE_WORK = 1 << 15, NARROWEST_VECTOR = 16, WIDEST_VECTOR = 64 };
 
 /* A run of queries, checked once at the end. After a failure they give zeros and empty text. */
 typedef struct Queries {
@@ -134,6 +134,7 @@ static void derive_capabilities(Queries *queries, Properties *properties) {
         .cache_bytes = query_ulong(queries, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
         .parameter_bytes = info->parameter_bytes,
         .buffer_bytes = info->buffer_bytes,
+        .large_work = LARGE_WORK,
         .fp64 = info->fp64,
         .atomics64 = info->atomics64,
     };

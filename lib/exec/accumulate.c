@@ -127,7 +127,7 @@ clv_status exec_accumulate(Executor *executor, Assignment pair) {
         return exec_assign(executor, 1, &pair);
     }
     Evaluation evaluation;
-    clv_status status = evaluation_begin(&evaluation, executor, 1, &pair.source, NULL);
+    clv_status status = evaluation_prepare(&evaluation, executor, pair.source);
     if (!status) {
         status = add_repeated(executor, pair);
         exec_report_write(executor, pair.destination);

@@ -5,6 +5,7 @@
  */
 #include "exec/destination.h"
 #include "exec/evaluation.h"
+#include "exec/rows.h"
 #include "exec/workspace.h"
 #include "view/overlap.h"
 
@@ -208,6 +209,12 @@ static clv_status write_pairs(const Evaluation *evaluation, size_t count, const 
     return status;
 }
 
+static clv_status run_statement(Evaluation *evaluation, size_t count, const Assignment *pairs) {
+    TRY(rows_try_to_assign(evaluation, count, pairs));
+    TRY(evaluation_finish(evaluation, count == 1 ? pairs : NULL));
+    return evaluation->delivered ? CLV_OK : write_pairs(evaluation, count, pairs);
+}
+
 clv_status exec_assign(Executor *executor, size_t count, const Assignment *assignments) {
     if (count == 0)
         return CLV_OK;
@@ -222,10 +229,9 @@ clv_status exec_assign(Executor *executor, size_t count, const Assignment *assig
         sources[k] = assignments[k].source;
     }
     Evaluation evaluation;
-    clv_status status = evaluation_begin(&evaluation, executor, count, sources,
-                                         count == 1 ? assignments[0].destination : NULL);
-    if (!status && !evaluation.delivered)
-        status = write_pairs(&evaluation, count, assignments);
+    clv_status status = evaluation_begin(&evaluation, executor, count, sources);
+    if (!status)
+        status = run_statement(&evaluation, count, assignments);
     evaluation_end(&evaluation);
     return status;
 }

@@ -119,38 +119,59 @@ static clv_status deliver(Executor *executor, Node *node, Node *destination) {
     return status;
 }
 
-static clv_status store(Executor *executor, Node *node) {
-    Node *out = exec_allocate(executor, node->dtype, &node->shape);
+static clv_status store(Executor *executor, const Step *step) {
+    Node *node = step->node;
+    Node *out = step->memory ? step->memory : exec_allocate(executor, node->dtype, &node->shape);
     TRY(compute(executor, node, out));
     node_set_result(node, out);
     return CLV_OK;
 }
 
 clv_status evaluation_begin(Evaluation *evaluation, Executor *executor, size_t count,
-                            Node *const *roots, Node *destination) {
+                            Node *const *roots) {
     *evaluation = (Evaluation){.executor = executor};
     executor->workspace->depth++;
     TRY(walk_and_check(evaluation, count, roots));
     Steps steps;
     TRY(fusion_plan(&evaluation->order, count, roots, executor->workspace->budget, &steps));
     evaluation->steps = steps;
-    const Node *last = steps.count ? steps.steps[steps.count - 1].node : NULL;
-    evaluation->delivered = last && destination && !node_is_fusible(last) &&
-                            last == node_beneath_reshape(roots[0]) &&
-                            shape_equal(&roots[0]->shape, &destination->shape) &&
-                            can_deliver(evaluation, last, destination);
-    for (size_t k = 0; k < steps.count; k++) {
-        Node *node = steps.steps[k].node;
-        PoolMark mark = pool_mark();
-        clv_status status = evaluation->delivered && node == last
-                                ? deliver(executor, node, destination)
-                                : store(executor, node);
-        pool_drain(mark);
-        TRY(status);
-        for (const Step *dead = steps.steps[k].expired; dead; dead = dead->next_expired)
-            node_set_result(dead->node, NULL);
-    }
     return CLV_OK;
+}
+
+/* Into `destination`, if there is one. */
+static clv_status run_next_step(Evaluation *evaluation, Node *destination) {
+    const Step *step = &evaluation->steps.steps[evaluation->done++];
+    PoolMark mark = pool_mark();
+    clv_status status = destination ? deliver(evaluation->executor, step->node, destination)
+                                    : store(evaluation->executor, step);
+    pool_drain(mark);
+    for (const Step *dead = step->expired; dead; dead = dead->next_expired)
+        node_set_result(dead->node, NULL);
+    return status;
+}
+
+clv_status evaluation_run(Evaluation *evaluation, size_t end) {
+    while (evaluation->done < end)
+        TRY(run_next_step(evaluation, NULL));
+    return CLV_OK;
+}
+
+clv_status evaluation_finish(Evaluation *evaluation, const Assignment *pair) {
+    size_t count = evaluation->steps.count;
+    if (evaluation->done == count)
+        return CLV_OK;
+    const Node *last = evaluation->steps.steps[count - 1].node;
+    evaluation->delivered = pair && !node_is_fusible(last) &&
+                            last == node_beneath_reshape(pair->source) &&
+                            shape_equal(&pair->source->shape, &pair->destination->shape) &&
+                            can_deliver(evaluation, last, pair->destination);
+    TRY(evaluation_run(evaluation, count - 1));
+    return run_next_step(evaluation, evaluation->delivered ? pair->destination : NULL);
+}
+
+clv_status evaluation_prepare(Evaluation *evaluation, Executor *executor, Node *root) {
+    TRY(evaluation_begin(evaluation, executor, 1, &root));
+    return evaluation_finish(evaluation, NULL);
 }
 
 void evaluation_end(Evaluation *evaluation) {

@@ -9,14 +9,24 @@ typedef struct Evaluation {
     Executor *executor;
     Order order; /* down to the nodes that were in memory at the start */
     Steps steps;
-    bool delivered; /* the one root is already in the destination that was offered */
+    size_t done;    /* of the steps */
+    bool delivered; /* the roots are already in their destinations */
 } Evaluation;
 
-/* Checks the roots and computes their stored parts. If a `destination` is offered for the one root,
- * and that root is computed into memory anyway, it may be computed there. Call evaluation_end
+/* Checks the roots, and lists the steps that compute their stored parts. Call evaluation_end
  * afterwards, even on failure. */
 clv_status evaluation_begin(Evaluation *evaluation, Executor *executor, size_t count,
-                            Node *const *roots, Node *destination);
+                            Node *const *roots);
+
+/* Runs the steps before number `end`. */
+clv_status evaluation_run(Evaluation *evaluation, size_t end);
+
+/* Runs all that are left. If the statement is just `pair`, and its source is computed into memory
+ * anyway, that may be its destination. `pair` may be NULL. */
+clv_status evaluation_finish(Evaluation *evaluation, const Assignment *pair);
+
+/* evaluation_begin and evaluation_finish, for one root. */
+clv_status evaluation_prepare(Evaluation *evaluation, Executor *executor, Node *root);
 
 /* Frees the temporaries. */
 void evaluation_end(Evaluation *evaluation);

@@ -50,7 +50,7 @@ Node *exec_dense(Executor *executor, Node *node) {
     Node *held = node_beneath_reshape(node);
     if (!node_is_fusible(held) || held->result) {
         Evaluation evaluation;
-        clv_status status = evaluation_begin(&evaluation, executor, 1, &held, NULL);
+        clv_status status = evaluation_prepare(&evaluation, executor, held);
         /* An explanation takes its results back, so this holds on to the storage first. */
         held = status ? NULL : node_stored(held->result->storage, held->result->map, held->dtype);
         evaluation_end(&evaluation);

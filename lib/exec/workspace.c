@@ -30,7 +30,7 @@ clv_status work_fit(Executor *executor, const Work *work, Node **source) {
     return workspace->plan.too_big ? refuse_size() : CLV_OK;
 }
 
-static clv_status explain_plan(Explanation *explanation, const Plan *plan) {
+static clv_status explain_plan(Explanation *explanation, const Plan *plan, const Shape *shape) {
     static const char *const actions[] = {
         [ACTION_STORE] = "elementwise",
         [ACTION_REDUCE] = "reduction",
@@ -45,8 +45,9 @@ static clv_status explain_plan(Explanation *explanation, const Plan *plan) {
         loops.dims[axis] = plan->loops.axes[axis].length;
     Text text = {0};
     text_format(&text, "%s over %s, as loops %s with %d lane%s and %d-bit indices",
-                actions[code->action], shape_text(plan->work->shape).text, shape_text(&loops).text,
-                code->lanes, code->lanes == 1 ? "" : "s", code->wide ? 64 : 32);
+                plan->work->fold_count ? "row reductions and elementwise" : actions[code->action],
+                shape_text(shape).text, shape_text(&loops).text, code->lanes,
+                code->lanes == 1 ? "" : "s", code->wide ? 64 : 32);
     const char *summary = text_string(&text);
     const char *source = summary ? kernel_source(&plan->kernel) : NULL;
     if (!source)
@@ -59,8 +60,10 @@ clv_status work_launch(Executor *executor) {
     Kernel *kernel = &executor->workspace->plan.kernel;
     const KernelCode *code = &kernel->code;
     Device *device = executor->device;
+    const Shape *shape = executor->workspace->plan.work->shape;
+    TRY(plan_unroll(&executor->workspace->plan));
     if (executor->explanation)
-        return explain_plan(executor->explanation, &executor->workspace->plan);
+        return explain_plan(executor->explanation, &executor->workspace->plan, shape);
     Program *program = device_find_program(device, code, kernel_key_bytes(code));
     if (!program)
         program = device_build_program(device, code, kernel_key_bytes(code), kernel_source(kernel));

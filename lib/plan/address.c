@@ -37,11 +37,6 @@ static Level level_of(const Plan *plan, int instruction) {
     return (Level)plan->kernel.code.instructions[instruction].level;
 }
 
-static int word(Plan *plan, int64_t value) {
-    return plan_append(plan,
-                       &(Instruction){.kind = INDEX_WORD, .word = plan_index_word(plan, value)});
-}
-
 static int coordinate(Plan *plan, Level level) {
     return plan_append(plan, &(Instruction){.kind = INDEX_COORDINATE, .level = (uint8_t)level});
 }
@@ -56,7 +51,7 @@ static int combine(Plan *plan, InstructionKind kind, int a, int b) {
 static int add_scaled(Plan *plan, int sum, int index, int64_t scale) {
     if (index == 0 || scale == 0)
         return sum;
-    int scaled = scale == 1 ? index : combine(plan, INDEX_MULTIPLY, index, word(plan, scale));
+    int scaled = scale == 1 ? index : combine(plan, INDEX_MULTIPLY, index, plan_index(plan, scale));
     return combine(plan, INDEX_ADD, sum, scaled);
 }
 
@@ -68,8 +63,8 @@ static int divide(Plan *plan, int index, int64_t divisor) {
     Product multiplier = (excess << (plan->kernel.code.wide ? 64 : 32)) / (uint64_t)divisor + 1;
     Instruction quotient = {.kind = INDEX_DIVIDE, .level = (uint8_t)level_of(plan, index)};
     quotient.operands[0] = (uint16_t)index;
-    quotient.operands[1] = (uint16_t)word(plan, (int64_t)(uint64_t)multiplier);
-    quotient.operands[2] = (uint16_t)word(plan, shift);
+    quotient.operands[1] = (uint16_t)plan_index(plan, (int64_t)(uint64_t)multiplier);
+    quotient.operands[2] = (uint16_t)plan_index(plan, shift);
     return plan_append(plan, &quotient);
 }
 
@@ -85,7 +80,7 @@ static void unravel(Plan *plan, Point *point, AxisSet chosen, int position) {
         }
         int64_t length = point->loops.axes[axis].length;
         int quotient = divide(plan, position, length);
-        int whole = combine(plan, INDEX_MULTIPLY, quotient, word(plan, length));
+        int whole = combine(plan, INDEX_MULTIPLY, quotient, plan_index(plan, length));
         point->coordinates[axis] = combine(plan, INDEX_SUBTRACT, position, whole);
         position = quotient;
     }
@@ -94,7 +89,7 @@ static void unravel(Plan *plan, Point *point, AxisSet chosen, int position) {
 /* Adds the outer loops' parts first, so that each partial sum is hoisted as far as it can go. */
 static int evaluate_affine(Plan *plan, const Point *point, const Map *layer, const Affine *affine,
                            int64_t unit) {
-    int sum = word(plan, affine->base / unit);
+    int sum = plan_index(plan, affine->base / unit);
     for (int level = LEVEL_ROW; level <= LEVEL_COLUMN; level++)
         for (int axis = 0; axis < point->loops.count; axis++) {
             int at = point->coordinates[axis];
@@ -126,7 +121,7 @@ static Address stepping(Plan *plan, int base, int64_t step, bool packed) {
         address.pattern = step == 1 ? PATTERN_UNIT : PATTERN_REVERSE;
     } else {
         address.pattern = PATTERN_STRIDED;
-        address.step = (uint16_t)word(plan, step);
+        address.step = (uint16_t)plan_index(plan, step);
     }
     return address;
 }
@@ -170,7 +165,7 @@ static int evaluate_term(Plan *plan, const Point *point, const Map *layer, const
     int index = evaluate_affine(plan, point, layer, &term->index, 1);
     if (term->kind != TERM_TABLE)
         return combine(plan, term->kind == TERM_WRAP ? INDEX_WRAP : INDEX_CLAMP, index,
-                       word(plan, term->extent));
+                       plan_index(plan, term->extent));
     Pattern pattern = level_of(plan, index) == LEVEL_COLUMN ? PATTERN_INDEXED : PATTERN_SAME;
     return load_table(plan, term->table,
                       (Address){.pattern = (uint8_t)pattern, .base = (uint16_t)index});
@@ -285,7 +280,7 @@ void build_addresses(Plan *plan) {
     AxisSet rows = 0;
     AxisSet depth = 0;
     for (int axis = 0; axis < plan->loops.count - 1; axis++)
-        *(plan->loops.axes[axis].reduced ? &depth : &rows) |= 1U << axis;
+        *(plan_axis_is_depth(plan, axis) ? &depth : &rows) |= 1U << axis;
     if (rows)
         unravel(plan, &addressing.point, rows, coordinate(plan, LEVEL_ROW));
     if (depth)

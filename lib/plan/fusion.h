@@ -11,6 +11,7 @@ enum { KERNEL_BUDGET = 256 };
  * temporaries, listed under the last step that reads them. */
 typedef struct Step {
     Node *node;
+    Node *memory; /* for its result, if that is already allocated */
     struct Step *expired, *next_expired;
 } Step;
 

@@ -4,6 +4,9 @@
  * over the other reduced axes, and `row` over all the rest. That space is cut into tiles, and a
  * group works through one tile at a time. The body is a list of instructions in SSA form.
  *
+ * A kernel that stores may also have folds: reductions over the columns, whose totals its outputs
+ * use. It then makes one pass along each row for each fold, and a last one for the outputs.
+ *
  * KernelCode holds all that the source depends on, and its bytes are the program's cache key.
  * Sizes, strides, offsets and scalars are not in it: they are `words`, passed at each launch. */
 #ifndef CLVIEW_PLAN_KERNEL_H
@@ -19,8 +22,10 @@ enum {
     MAX_WORDS = 2048,
     MAX_BUFFERS = 96,
     MAX_OUTPUTS = 16,
+    MAX_FOLDS = 6,
     /* The most that the private and local arrays of a kernel hold. */
-    MAX_ACCUMULATOR_VECTORS = 256,
+    MAX_ACCUMULATOR_VECTORS = 320,
+    MAX_FOLDED_VECTORS = 1024,
     LOCAL_BIN_BYTES = 16384,
 };
 
@@ -44,6 +49,9 @@ typedef enum InstructionKind {
     VALUE_LOAD,
     VALUE_INDEX, /* the offset in `address`, as a number */
     VALUE_APPLY, /* `op`; for OP_USER, `word` is the function's id */
+    /* Operand 0 reduced over the columns by `op`, from the identity operand 1. It goes to all
+     * lanes, and to `address`. */
+    VALUE_FOLD,
     /* Operand 0 goes to `address`, where the bool operand 1 holds if there is one. In a reduction
      * operand 1 is the identity. */
     OUTPUT,
@@ -55,7 +63,8 @@ typedef enum Pattern {
     PATTERN_SAME,
     PATTERN_UNIT,
     PATTERN_REVERSE,
-    PATTERN_PAIR,    /* by 2, and the elements between may be read */
+    PATTERN_SPACED,  /* by `stride`, and the elements between may be read */
+    PATTERN_WOVEN,   /* by `stride`; that many outputs in a row fill each other's gaps */
     PATTERN_STRIDED, /* by `step` */
     PATTERN_STAGED,  /* by `step`, and by 1 from row to row: read through a transposed tile */
     PATTERN_RUNS,    /* `base` is a vector, mostly of consecutive offsets */
@@ -65,9 +74,12 @@ typedef enum Pattern {
 typedef struct Address {
     uint8_t buffer;
     uint8_t pattern;
-    bool packed;         /* misaligned, so offsets count bytes and not elements */
-    bool streamed;       /* an output that the kernel does not read, and may write past the cache */
+    bool packed;   /* misaligned, so offsets count bytes and not elements */
+    bool streamed; /* an output that the kernel does not read, and may write past the cache */
+    uint8_t stride;
+    uint8_t strand;      /* which of the woven outputs this is */
     uint16_t base, step; /* index instructions */
+    uint16_t ahead;      /* another, or 0: how far from an element the one to prefetch is */
 } Address;
 
 typedef struct Instruction {
@@ -75,6 +87,8 @@ typedef struct Instruction {
     uint32_t word;
     Address address;
     uint16_t operands[MAX_OPERANDS];
+    uint16_t skips; /* bit p is set if pass p has no need of it */
+    uint16_t kept;  /* nonzero if later passes take the value that the first one computed */
 } Instruction;
 
 /* What a kernel does with its outputs. */
@@ -111,7 +125,8 @@ typedef struct KernelCode {
     uint8_t generated; /* 0, where the keys of hand-written kernels have a letter */
     uint8_t schedule, action, reduction;
     uint8_t lanes;
-    uint8_t buffer_count;
+    uint8_t buffer_count, fold_count;
+    bool deep;            /* the loop outside the columns is the depth, though nothing is reduced */
     bool wide;            /* 64-bit indices */
     bool reduces_columns; /* else a reduction keeps the column axis */
     bool aligned;         /* every unit access starts at a multiple of its vector's size */
@@ -139,12 +154,24 @@ static inline size_t kernel_key_bytes(const KernelCode *code) {
     return offsetof(KernelCode, instructions) + code->count * sizeof(Instruction);
 }
 
+static inline Op reduction_op(Reduction reduction) {
+    static const Op by_reduction[] = {
+        [REDUCE_SUM] = OP_ADD,     [REDUCE_PRODUCT] = OP_MULTIPLY, [REDUCE_MIN] = OP_MINIMUM,
+        [REDUCE_MAX] = OP_MAXIMUM, [REDUCE_ARGMIN] = OP_MINIMUM,   [REDUCE_ARGMAX] = OP_MAXIMUM};
+    return by_reduction[reduction];
+}
+
 static inline bool instruction_is_index(const Instruction *instruction) {
     return instruction->kind < VALUE_WORD;
 }
 
+static inline int instruction_first_pass(const Instruction *instruction) {
+    return __builtin_ctz(~(unsigned)instruction->skips);
+}
+
 static inline bool instruction_uses_memory(const Instruction *instruction) {
     return instruction->kind == INDEX_LOAD || instruction->kind == VALUE_LOAD ||
+           instruction->kind == VALUE_FOLD ||
            (instruction->kind == OUTPUT && instruction->address.pattern != PATTERN_NOWHERE);
 }
 

@@ -5,13 +5,7 @@
 
 #include "base/integer.h"
 
-enum {
-    CACHE_LINE = 64,
-    /* An axis shorter than this leaves most of a vector, or of a group, idle. */
-    SHORT_AXIS = 8,
-    /* Below this many elements no special loop order repays the build of one more kernel. */
-    LARGE_WORK = 1 << 15,
-};
+enum { MOST_UNROLLED_INSTRUCTIONS = 320 };
 
 static bool terms_follow(const LoopAxis *axis, const Map *layer) {
     for (int t = 0; t < layer->term_count; t++)
@@ -53,7 +47,7 @@ static bool never_wraps(const Loops *loops, const Map *map, int64_t period) {
     return low >= 0 && high < period;
 }
 
-bool loops_step(const Loops *loops, int axis, const Map *map, int64_t *step) {
+static bool find_step(const Loops *loops, int axis, const Map *map, bool exact, int64_t *step) {
     const LoopAxis *loop = &loops->axes[axis];
     if (terms_follow(loop, map))
         return false;
@@ -63,11 +57,20 @@ bool loops_step(const Loops *loops, int axis, const Map *map, int64_t *step) {
         return true;
     Landing landing;
     if (below->below || !find_landing(below, *step, &landing) ||
-        (landing.axis > 0 && !never_wraps(loops, map, landing.period)))
+        (exact && landing.axis > 0 && !never_wraps(loops, map, landing.period)))
         return false;
     LoopAxis landed = {.source = landing.axis, .factor = landing.steps};
     *step = loop_stride(&landed, below, &below->offset);
     return !terms_follow(&landed, below);
+}
+
+bool loops_step(const Loops *loops, int axis, const Map *map, int64_t *step) {
+    return find_step(loops, axis, map, true, step);
+}
+
+int64_t loops_usual_step(const Loops *loops, int axis, const Map *map) {
+    int64_t step;
+    return find_step(loops, axis, map, false, &step) ? step : 0;
 }
 
 static bool continues_into(const Plan *plan, const LoopAxis *outer, const LoopAxis *inner) {
@@ -179,12 +182,13 @@ static int cheapest_axis(const Plan *plan, int64_t length) {
 /* On a GPU a group spreads over several short rows, unless they all feed one result. */
 static bool wants_longer_columns(const Plan *plan) {
     const LoopAxis *column = loops_column(&plan->loops);
-    if (column->length >= SHORT_AXIS || shape_count(plan->work->shape) < LARGE_WORK)
+    if (column->length >= SHORT_AXIS || !plan_is_large(plan))
         return false;
-    if (plan->capabilities->schedule == SCHEDULE_CPU)
+    if (plan_is_for_cpu(plan))
         return true;
     int longer = cheapest_axis(plan, SHORT_AXIS);
-    return column->reduced && longer >= 0 && plan->loops.axes[longer].reduced;
+    return plan->work->action == ACTION_REDUCE && column->reduced && longer >= 0 &&
+           plan->loops.axes[longer].reduced;
 }
 
 /* Puts next to the columns the axis along which a transposed operand is contiguous. */
@@ -208,11 +212,56 @@ static void block_transposed_operand(Plan *plan) {
     }
 }
 
+/* Offers the loop axis to plan_unroll, if that would leave a long axis and a kernel of fair size.
+ */
+static bool offer_to_unroll(Plan *plan, int axis) {
+    const LoopAxis *loop = &plan->loops.axes[axis];
+    if (!plan_is_for_cpu(plan) || plan->work->action != ACTION_STORE || !plan_is_large(plan) ||
+        loop->length >= SHORT_AXIS || loop->factor != 1 ||
+        loop->length != plan->work->shape->dims[loop->source] ||
+        loop->length * plan->access_count > MAX_ACCESSES ||
+        loop->length * plan->kernel.code.count > MOST_UNROLLED_INSTRUCTIONS ||
+        cheapest_axis(plan, SHORT_AXIS) < 0)
+        return false;
+    plan->loops.short_axis = loop->source;
+    return true;
+}
+
+/* Folds run along the columns. Unless they will be unrolled, that must be the best order anyway. */
+static void order_for_folds(Plan *plan) {
+    Loops *loops = &plan->loops;
+    int count = 0;
+    int folded = 0;
+    for (int axis = 0; axis < loops->count; axis++)
+        if (loops->axes[axis].reduced) {
+            count++;
+            folded = axis;
+        }
+    bool natural = folded == loops->count - 1 && (loops->count == 1 || !wants_longer_columns(plan));
+    plan->too_big = count != 1 || !(offer_to_unroll(plan, folded) || natural);
+    move_innermost(loops, folded);
+}
+
+static void order_loops(Plan *plan) {
+    Loops *loops = &plan->loops;
+    if (wants_longer_columns(plan) && cheapest_axis(plan, SHORT_AXIS) >= 0) {
+        offer_to_unroll(plan, loops->count - 1);
+        move_innermost(loops, cheapest_axis(plan, SHORT_AXIS));
+        loops->blocked = true;
+    } else if (plan->work->action == ACTION_STORE) {
+        block_transposed_operand(plan);
+    }
+    /* A loop of its own spares each row the divisions that find the outer coordinates. */
+    plan->kernel.code.deep = plan_is_for_cpu(plan) && plan->work->action != ACTION_REDUCE &&
+                             loops->count > 2 && !loops->blocked;
+}
+
 void choose_loops(Plan *plan) {
     const Work *work = plan->work;
     Loops *loops = &plan->loops;
     loops->count = 0;
     loops->blocked = false;
+    loops->short_axis = -1;
     for (int axis = 0; axis < work->shape->rank; axis++)
         if (work->shape->dims[axis] > 1)
             loops->axes[loops->count++] =
@@ -224,14 +273,14 @@ void choose_loops(Plan *plan) {
     for (int k = 0; k < plan->access_count; k++)
         if (plan->accesses[k].map->below)
             split_at_wraps(loops, plan->accesses[k].map);
-    if (loops->count == 1)
-        return;
-    sort_by_stride(plan);
-    move_innermost(loops, cheapest_axis(plan, 1));
-    if (wants_longer_columns(plan) && cheapest_axis(plan, SHORT_AXIS) >= 0) {
-        move_innermost(loops, cheapest_axis(plan, SHORT_AXIS));
-        loops->blocked = true;
-    } else if (work->action == ACTION_STORE) {
-        block_transposed_operand(plan);
+    if (loops->count > 1) {
+        sort_by_stride(plan);
+        move_innermost(loops, cheapest_axis(plan, 1));
     }
+    if (plan->kernel.code.fold_count)
+        order_for_folds(plan);
+    else if (loops->count > 1)
+        order_loops(plan);
+    plan->kernel.code.reduces_columns =
+        work->action == ACTION_REDUCE && loops_column(loops)->reduced;
 }

@@ -16,6 +16,7 @@ typedef struct Lowering {
     Plan *plan;
     int depth;
     bool failed;
+    int folds[MAX_FOLDS]; /* the value of each of the work's, or 0 */
 } Lowering;
 
 static int constant(Plan *plan, clv_dtype dtype, Scalar value) {
@@ -125,6 +126,80 @@ static int elementwise(Lowering *lowering, const Node *node, const Map *at) {
     return value;
 }
 
+static Scalar extreme(clv_dtype dtype, bool greatest) {
+    if (dtypes[dtype].kind >= KIND_FLOAT) {
+        double infinity = greatest ? INFINITY : -INFINITY;
+        return (Scalar){.real = infinity, .imag = infinity};
+    }
+    if (dtypes[dtype].kind != KIND_SIGNED)
+        return (Scalar){.integer = !greatest ? 0 : dtype == CLV_BOOL ? 1 : -1};
+    int64_t most = INT64_MAX >> (64 - 8 * dtypes[dtype].size);
+    return (Scalar){.integer = greatest ? most : -most - 1};
+}
+
+static Scalar identity(Reduction reduction, clv_dtype dtype) {
+    if (reduction == REDUCE_SUM)
+        return (Scalar){.integer = 0};
+    if (reduction == REDUCE_PRODUCT)
+        return dtypes[dtype].kind >= KIND_FLOAT ? (Scalar){.real = 1} : (Scalar){.integer = 1};
+    return extreme(dtype, reduction == REDUCE_MIN || reduction == REDUCE_ARGMIN);
+}
+
+/* A fold over an unrolled axis is a chain of plain operations. */
+static int unrolled_fold(Lowering *lowering, const Node *node) {
+    const Unrolled *unrolled = &lowering->plan->unrolled;
+    int total = constant(lowering->plan, node->dtype, identity(node->reduction, node->dtype));
+    for (int k = 0; k < unrolled->count; k++)
+        total = apply(lowering->plan, reduction_op(node->reduction), node->dtype, total,
+                      lower(lowering, node->inputs[0], unrolled->slices[k]));
+    return total;
+}
+
+static int new_fold(Lowering *lowering, const Output *fold) {
+    Plan *plan = lowering->plan;
+    const Node *node = fold->source;
+    if (plan->unrolled.count)
+        return unrolled_fold(lowering, node);
+    Instruction instruction = {.kind = VALUE_FOLD,
+                               .level = LEVEL_ROW,
+                               .dtype = (uint8_t)node->dtype,
+                               .op = (uint8_t)reduction_op(node->reduction)};
+    instruction.operands[0] = (uint16_t)lower(lowering, node->inputs[0], NULL);
+    instruction.operands[1] =
+        (uint16_t)constant(plan, node->dtype, identity(node->reduction, node->dtype));
+    plan->kernel.code.fold_count++;
+    const Node *totals = fold->destination;
+    return add_access(plan, (Access){totals->storage, totals->map, totals->dtype, true, 0},
+                      &instruction);
+}
+
+/* Whether each position of the work reads the total of its own row. */
+static bool reads_own_row(const Plan *plan, const Node *node, const Map *at) {
+    const Shape *shape = plan->work->shape;
+    if (plan->unrolled.count || shape_count(&node->shape) == 1)
+        return true;
+    if (!at || !map_is_affine(at) || at->offset.base != 0 || !shape_equal(&at->shape, shape))
+        return false;
+    int64_t stride = 1;
+    for (int axis = shape->rank - 1; axis >= 0; stride *= node->shape.dims[axis--])
+        if (at->offset.strides[axis] != (node->shape.dims[axis] > 1 ? stride : 0))
+            return false;
+    return true;
+}
+
+static int fold(Lowering *lowering, const Node *node, const Map *at) {
+    const Work *work = lowering->plan->work;
+    for (size_t k = 0; k < work->fold_count; k++) {
+        if (work->folds[k].source != node || !reads_own_row(lowering->plan, node, at))
+            continue;
+        if (!lowering->folds[k])
+            lowering->folds[k] = new_fold(lowering, &work->folds[k]);
+        return lowering->folds[k];
+    }
+    lowering->plan->too_big = true;
+    return 0;
+}
+
 static int lower_new(Lowering *lowering, const Node *node, const Map *at) {
     if (node->constant)
         return constant(lowering->plan, node->dtype, node->value);
@@ -135,7 +210,7 @@ static int lower_new(Lowering *lowering, const Node *node, const Map *at) {
         return elementwise(lowering, node, at);
     if (node->kind == NODE_VIEW)
         return lower(lowering, node->inputs[0], seen_through(lowering, at, node->map));
-    return leaf(lowering, node, at);
+    return node->kind == NODE_REDUCE ? fold(lowering, node, at) : leaf(lowering, node, at);
 }
 
 /* Host scalars never merge by value: a kernel must not change when two of them happen to agree. */
@@ -169,44 +244,25 @@ static int lower(Lowering *lowering, const Node *node, const Map *at) {
     return value;
 }
 
-static Scalar extreme(clv_dtype dtype, bool greatest) {
-    if (dtypes[dtype].kind >= KIND_FLOAT) {
-        double infinity = greatest ? INFINITY : -INFINITY;
-        return (Scalar){.real = infinity, .imag = infinity};
-    }
-    if (dtypes[dtype].kind != KIND_SIGNED)
-        return (Scalar){.integer = !greatest ? 0 : dtype == CLV_BOOL ? 1 : -1};
-    int64_t most = INT64_MAX >> (64 - 8 * dtypes[dtype].size);
-    return (Scalar){.integer = greatest ? most : -most - 1};
-}
-
-static Scalar identity(Reduction reduction, clv_dtype dtype) {
-    if (reduction == REDUCE_SUM)
-        return (Scalar){.integer = 0};
-    if (reduction == REDUCE_PRODUCT)
-        return dtypes[dtype].kind >= KIND_FLOAT ? (Scalar){.real = 1} : (Scalar){.integer = 1};
-    return extreme(dtype, reduction == REDUCE_MIN || reduction == REDUCE_ARGMIN);
-}
-
-static void lower_output(Lowering *lowering, size_t k) {
+static void lower_output(Lowering *lowering, const Output *output, const Map *at) {
     Plan *plan = lowering->plan;
     const Work *work = plan->work;
-    const Output *output = &work->outputs[k];
     const Node *destination = output->destination;
     clv_dtype dtype = output->source->dtype;
     Instruction instruction = {.kind = OUTPUT,
                                .level = LEVEL_COLUMN,
                                .dtype = (uint8_t)(destination ? destination->dtype : dtype)};
-    instruction.operands[0] = (uint16_t)lower(lowering, output->source, NULL);
+    instruction.operands[0] = (uint16_t)lower(lowering, output->source, at);
     if (output->guard)
-        instruction.operands[1] = (uint16_t)lower(lowering, output->guard, NULL);
-    if (work->action == ACTION_REDUCE)
+        instruction.operands[1] = (uint16_t)lower(lowering, output->guard, at);
+    if (work->action == ACTION_REDUCE) {
         /* Of equal values the least position wins. */
-        instruction.operands[1] =
-            (uint16_t)constant(plan, dtype, identity(k ? REDUCE_MIN : work->reduction, dtype));
-    if (destination)
-        add_access(plan,
-                   (Access){destination->storage, destination->map, destination->dtype, true, 0},
+        Reduction reduction = output == work->outputs ? work->reduction : REDUCE_MIN;
+        instruction.operands[1] = (uint16_t)constant(plan, dtype, identity(reduction, dtype));
+    }
+    const Map *map = destination ? seen_through(lowering, at, destination->map) : NULL;
+    if (map)
+        add_access(plan, (Access){destination->storage, map, destination->dtype, true, 0},
                    &instruction);
     else
         plan_append(plan, &instruction);
@@ -214,7 +270,15 @@ static void lower_output(Lowering *lowering, size_t k) {
 
 clv_status lower_values(Plan *plan) {
     Lowering lowering = {.plan = plan};
-    for (size_t k = 0; k < plan->work->count; k++)
-        lower_output(&lowering, k);
+    const Work *work = plan->work;
+    const Unrolled *unrolled = &plan->unrolled;
+    for (size_t k = 0; k < work->count; k++) {
+        if (!unrolled->count)
+            lower_output(&lowering, &work->outputs[k], NULL);
+        for (int n = 0; n < unrolled->count; n++)
+            lower_output(&lowering, &work->outputs[k], unrolled->slices[n]);
+    }
+    for (size_t k = 0; unrolled->count && k < work->fold_count; k++)
+        lower_output(&lowering, &work->folds[k], unrolled->slices[0]);
     return lowering.failed ? error_status() : CLV_OK;
 }

@@ -6,10 +6,16 @@
 
 #include "plan/plan.h"
 
+enum { MAX_LANES = 16, CACHE_LINE = 64 };
+
 clv_status lower_values(Plan *plan);
 void choose_loops(Plan *plan);
 void build_addresses(Plan *plan);
-void choose_schedule(Plan *plan);
+void refine_patterns(Plan *plan);
+void choose_lanes(Plan *plan);
+void assign_passes(Plan *plan);
+void choose_tiles(Plan *plan);
+void place_prefetches(Plan *plan);
 
 int plan_append(Plan *plan, const Instruction *instruction);
 
@@ -17,8 +23,29 @@ int plan_append(Plan *plan, const Instruction *instruction);
 uint32_t plan_words(Plan *plan, const void *data, size_t bytes);
 uint32_t plan_index_word(Plan *plan, int64_t value);
 
+/* A new instruction whose value is that word. */
+int plan_index(Plan *plan, int64_t value);
+
+static inline bool plan_is_for_cpu(const Plan *plan) {
+    return plan->kernel.code.schedule == SCHEDULE_CPU;
+}
+
+static inline bool plan_is_large(const Plan *plan) {
+    return plan->unrolled.count || shape_count(plan->work->shape) >= plan->capabilities->large_work;
+}
+
+static inline Instruction *plan_instruction(Plan *plan, const Access *access) {
+    return &plan->kernel.code.instructions[access->instruction];
+}
+
 static inline const LoopAxis *loops_column(const Loops *loops) {
     return &loops->axes[loops->count - 1];
+}
+
+/* For a loop axis other than the columns. */
+static inline bool plan_axis_is_depth(const Plan *plan, int axis) {
+    return plan->loops.axes[axis].reduced ||
+           (plan->kernel.code.deep && axis == plan->loops.count - 2);
 }
 
 static inline int64_t loop_stride(const LoopAxis *axis, const Map *layer, const Affine *affine) {
@@ -27,5 +54,8 @@ static inline int64_t loop_stride(const LoopAxis *axis, const Map *layer, const 
 
 /* Whether each step along loop axis `axis` adds the same `step` to the map's result. */
 bool loops_step(const Loops *loops, int axis, const Map *map, int64_t *step);
+
+/* What a step adds except where a reshaped layer wraps, or 0 if there is no such number. */
+int64_t loops_usual_step(const Loops *loops, int axis, const Map *map);
 
 #endif

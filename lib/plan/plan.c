@@ -1,6 +1,8 @@
 #include "plan/passes.h"
 
 #include "base/error.h"
+#include "base/integer.h"
+#include "view/movement.h"
 #include "view/overlap.h"
 
 #include <string.h>
@@ -32,30 +34,68 @@ uint32_t plan_index_word(Plan *plan, int64_t value) {
     return plan->kernel.code.wide ? plan_words(plan, &value, 8) : plan_words(plan, &narrow, 4);
 }
 
-clv_status plan_kernel(Plan *plan, const Capabilities *capabilities, const Work *work) {
+int plan_index(Plan *plan, int64_t value) {
+    return plan_append(plan,
+                       &(Instruction){.kind = INDEX_WORD, .word = plan_index_word(plan, value)});
+}
+
+static void place_words(Plan *plan) {
+    KernelCode *code = &plan->kernel.code;
+    code->tiling_word = code->word_count;
+    for (int field = 0; field < TILING_COUNT; field++)
+        plan_index_word(plan, plan->kernel.tiling[field]);
+    int64_t pointer_bytes = 8 * ((int64_t)code->buffer_count + 1);
+    int64_t room = plan->capabilities->parameter_bytes;
+    code->words_in_buffer = pointer_bytes + 4 * (int64_t)code->word_count > room;
+    plan->too_big = plan->too_big || pointer_bytes > room;
+}
+
+static clv_status run_passes(Plan *plan, const Work *work) {
+    static void (*const passes[])(Plan *) = {choose_loops,     build_addresses, refine_patterns,
+                                             choose_lanes,     assign_passes,   choose_tiles,
+                                             place_prefetches, place_words};
     KernelCode *code = &plan->kernel.code;
     memset(code, 0, offsetof(KernelCode, instructions));
     code->action = (uint8_t)work->action;
     code->reduction = (uint8_t)work->reduction;
-    plan->capabilities = capabilities;
+    /* The owner of a range or of bins works alone, on any device. */
+    bool alone = work->action == ACTION_ADD_OWNED || work->action == ACTION_ADD_PRIVATE;
+    code->schedule = (uint8_t)(alone ? SCHEDULE_CPU : plan->capabilities->schedule);
+    code->group_size = (uint16_t)(plan_is_for_cpu(plan) ? 1 : plan->capabilities->group_size);
     plan->work = work;
     plan->too_big = false;
     plan->access_count = plan->lowered_count = 0;
     plan_append(plan, &(Instruction){.kind = INDEX_ZERO});
 
     TRY(lower_values(plan));
-    if (plan->too_big)
-        return CLV_OK;
-    choose_loops(plan);
-    build_addresses(plan);
-    if (plan->too_big)
-        return CLV_OK;
-    choose_schedule(plan);
-    int64_t pointer_bytes = 8 * ((int64_t)code->buffer_count + 1);
-    code->words_in_buffer =
-        pointer_bytes + 4 * (int64_t)code->word_count > capabilities->parameter_bytes;
-    plan->too_big = plan->too_big || pointer_bytes > capabilities->parameter_bytes;
+    for (size_t k = 0; k < COUNT_OF(passes) && !plan->too_big; k++)
+        passes[k](plan);
     return CLV_OK;
+}
+
+clv_status plan_kernel(Plan *plan, const Capabilities *capabilities, const Work *work) {
+    plan->capabilities = capabilities;
+    plan->unrolled.count = 0;
+    return run_passes(plan, work);
+}
+
+clv_status plan_unroll(Plan *plan) {
+    const Work *work = plan->work;
+    int axis = plan->loops.short_axis;
+    if (axis < 0)
+        return CLV_OK;
+    Unrolled *unrolled = &plan->unrolled;
+    unrolled->count = (int)work->shape->dims[axis];
+    for (int k = 0; k < unrolled->count; k++) {
+        unrolled->slices[k] = move_slice(work->shape, axis, k, 1, 1);
+        if (!unrolled->slices[k])
+            return error_status();
+    }
+    unrolled->shape = unrolled->slices[0]->shape;
+    unrolled->work = *work;
+    unrolled->work.shape = &unrolled->shape;
+    TRY(run_passes(plan, &unrolled->work));
+    return plan->too_big ? plan_kernel(plan, plan->capabilities, work) : CLV_OK;
 }
 
 bool plan_reads(const Plan *plan, const Node *destination, bool same_kernel) {

@@ -1,0 +1,185 @@
+/* Tiles and groups.
+ *
+ * On a CPU a group is one item, which runs through a contiguous tile in native vectors. On a GPU
+ * the items of a group lie side by side along the columns, and several rows deep if those are
+ * short. Sizes only change the tiling words, so they build no new kernel. */
+#include "plan/passes.h"
+
+#include "base/integer.h"
+
+enum {
+    GPU_STEPS = 4, /* vectors for each item of a tile */
+    GPU_WARP = 32,
+    GPU_MAX_GROUPS = 1 << 16,
+    CPU_TILE = 1 << 14,     /* elements */
+    CPU_MIN_TILE = 1 << 12, /* less doesn't repay a second thread */
+    CPU_BLOCKED_COLUMNS = 512,
+    /* The longest runs of additions in one tile, which bound the rounding error of a sum. Along
+     * the columns there are two levels of accumulators. */
+    LONGEST_RUN = 256,
+    LONGEST_NESTED_RUN = 1 << 13,
+};
+
+/* The size of equal pieces of `length` that are at most about `most`, in whole vectors. */
+static int64_t even_pieces(int64_t length, int64_t most, int64_t lanes) {
+    return length <= most ? length
+                          : int_round_up(int_divide_up(length, int_divide_up(length, most)), lanes);
+}
+
+static void tile_for_cpu(Plan *plan, int64_t *tiling) {
+    const KernelCode *code = &plan->kernel.code;
+    int64_t share =
+        shape_count(plan->work->shape) / (4 * (int64_t)plan->capabilities->compute_units);
+    int64_t size = int_max(int_min(share, CPU_TILE), CPU_MIN_TILE);
+    int64_t most = plan->loops.blocked ? CPU_BLOCKED_COLUMNS : size;
+    if (code->action == ACTION_REDUCE && !code->reduces_columns) {
+        most = int_min(most, MAX_ACCUMULATOR_VECTORS * (int64_t)code->lanes);
+        tiling[TILING_TILE_DEPTH] = even_pieces(tiling[TILING_DEPTH], LONGEST_RUN, 1);
+    } else if (code->action == ACTION_REDUCE) {
+        size = int_min(int_max(int_min(share, 4 * (int64_t)CPU_TILE), CPU_TILE),
+                       LONGEST_NESTED_RUN * (int64_t)code->lanes);
+        /* The rows of a blocked tile share cache lines, so all of them must fit in the cache. */
+        most = plan->loops.blocked ? int_min(size, CPU_MIN_TILE) : size;
+    }
+    /* A few long rows share tiles, so that an operand that is broadcast to them is read once. */
+    bool few_rows = code->action == ACTION_STORE && tiling[TILING_ROWS] > 1 &&
+                    tiling[TILING_ROWS] < SHORT_AXIS && tiling[TILING_COLUMNS] > CPU_TILE;
+    if (few_rows)
+        most = CPU_MIN_TILE;
+    if (code->fold_count)
+        most = tiling[TILING_COLUMNS];
+    int64_t columns = even_pieces(tiling[TILING_COLUMNS], most, MAX_LANES);
+    if (code->action == ACTION_REDUCE && !code->reduces_columns)
+        columns = int_min(columns, most);
+    int64_t room = int_max(size / int_round_up(columns, code->lanes), 1);
+    if (plan->loops.blocked || few_rows)
+        room = int_max(room, 16);
+    if (code->reduces_columns || code->deep)
+        tiling[TILING_TILE_DEPTH] = even_pieces(tiling[TILING_DEPTH], room, 1);
+    tiling[TILING_TILE_COLUMNS] = columns;
+    tiling[TILING_TILE_ROWS] = int_max(room / tiling[TILING_TILE_DEPTH], 1);
+}
+
+static void tile_for_gpu(Plan *plan, int64_t *tiling) {
+    const KernelCode *code = &plan->kernel.code;
+    int64_t items = code->group_size;
+    int64_t vectors = int_divide_up(tiling[TILING_COLUMNS], code->lanes);
+    int shift = int_log2_up(int_min(vectors, items));
+    /* Each item takes more steps once there are groups enough to fill the device. */
+    int64_t steps = shape_count(plan->work->shape) /
+                    (items * code->lanes * 16 * plan->capabilities->compute_units);
+    if (code->action == ACTION_REDUCE && !code->reduces_columns) {
+        if (tiling[TILING_DEPTH] >= items / 4)
+            shift = (int)int_min(shift, int_max(int_log2_up(items) - 2, 0));
+        steps = int_min(int_max(steps, 32), LONGEST_RUN);
+        /* Too shallow to share among the items of a column, which then take a row each. */
+        bool shallow = tiling[TILING_DEPTH] < int_min(4 * (items >> shift), LONGEST_RUN) &&
+                       tiling[TILING_ROWS] > 1;
+        tiling[TILING_TILE_COLUMNS] = (int64_t)code->lanes << shift;
+        tiling[TILING_TILE_DEPTH] = shallow ? tiling[TILING_DEPTH] : (items >> shift) * steps;
+        tiling[TILING_TILE_ROWS] = shallow ? items >> shift : 1;
+    } else if (code->fold_count) {
+        shift = (int)int_min(shift, int_log2_up(int_max(vectors / GPU_STEPS, GPU_WARP)));
+        tiling[TILING_TILE_COLUMNS] = tiling[TILING_COLUMNS];
+        tiling[TILING_TILE_ROWS] = items >> shift;
+    } else {
+        steps = code->action == ACTION_REDUCE ? int_min(int_max(steps, 16), LONGEST_RUN)
+                                              : int_min(int_max(steps, 1), GPU_STEPS);
+        int64_t along = int_min(int_divide_up(vectors, (int64_t)1 << shift), steps);
+        tiling[TILING_TILE_COLUMNS] = (along * code->lanes) << shift;
+        tiling[TILING_TILE_DEPTH] = int_min(tiling[TILING_DEPTH], steps / along);
+        tiling[TILING_TILE_ROWS] =
+            (items >> shift) * (code->action == ACTION_REDUCE ? 1 : steps / along);
+    }
+    tiling[TILING_SHIFT] = shift;
+}
+
+/* A CPU takes narrower tiles than it has room for, if some of its threads would have none. */
+static void tile_for_staging(const Plan *plan, int64_t *tiling) {
+    const KernelCode *code = &plan->kernel.code;
+    int64_t columns = code->stage_columns;
+    int64_t share = shape_count(plan->work->shape) / plan->capabilities->compute_units;
+    while (plan_is_for_cpu(plan) && columns > code->stage_rows &&
+           2 * columns * code->stage_rows > share)
+        columns /= 2;
+    tiling[TILING_TILE_ROWS] = code->stage_rows;
+    tiling[TILING_TILE_COLUMNS] = columns;
+    tiling[TILING_SHIFT] = int_log2_up(columns);
+}
+
+static void cut_into_tiles(Plan *plan) {
+    Kernel *kernel = &plan->kernel;
+    const KernelCode *code = &kernel->code;
+    const Loops *loops = &plan->loops;
+    int64_t *tiling = kernel->tiling;
+    for (int field = 0; field < TILING_COUNT; field++)
+        tiling[field] = field != TILING_SHIFT && field != TILING_STREAM;
+    tiling[TILING_COLUMNS] = loops_column(loops)->length;
+    for (int axis = 0; axis < loops->count - 1; axis++)
+        tiling[plan_axis_is_depth(plan, axis) ? TILING_DEPTH : TILING_ROWS] *=
+            loops->axes[axis].length;
+    tiling[TILING_ROW_PERIOD] = tiling[TILING_ROWS];
+    if (code->stage_rows) {
+        tiling[TILING_ROW_PERIOD] = loops->axes[loops->count - 2].length;
+        tile_for_staging(plan, tiling);
+    } else if (plan_is_for_cpu(plan)) {
+        tile_for_cpu(plan, tiling);
+    } else {
+        tile_for_gpu(plan, tiling);
+    }
+    tiling[TILING_COLUMN_TILES] =
+        int_divide_up(tiling[TILING_COLUMNS], tiling[TILING_TILE_COLUMNS]);
+    tiling[TILING_DEPTH_TILES] = int_divide_up(tiling[TILING_DEPTH], tiling[TILING_TILE_DEPTH]);
+    int64_t row_tiles = tiling[TILING_ROWS] / tiling[TILING_ROW_PERIOD] *
+                        int_divide_up(tiling[TILING_ROW_PERIOD], tiling[TILING_TILE_ROWS]);
+    tiling[TILING_TILES] = row_tiles * tiling[TILING_DEPTH_TILES] * tiling[TILING_COLUMN_TILES];
+    kernel->parts =
+        tiling[TILING_DEPTH_TILES] * (code->reduces_columns ? tiling[TILING_COLUMN_TILES] : 1);
+    kernel->groups = int_min(tiling[TILING_TILES], GPU_MAX_GROUPS);
+}
+
+static int64_t bytes_stored(const Plan *plan) {
+    int64_t bytes = 0;
+    for (size_t k = 0; k < plan->work->count; k++)
+        bytes += node_item_size(plan->work->outputs[k].destination);
+    return int_min(shape_count(plan->work->shape), INT32_MAX) * bytes *
+           int_max(plan->unrolled.count, 1);
+}
+
+/* The fields that depend on what happens to the outputs. */
+static void place_outputs(Plan *plan) {
+    Kernel *kernel = &plan->kernel;
+    const Work *work = plan->work;
+    int64_t *tiling = kernel->tiling;
+    const Access *output = &plan->accesses[plan->access_count - 1];
+    int64_t unit = plan_instruction(plan, output)->address.packed ? 1 : dtypes[output->dtype].size;
+    if (work->groups)
+        kernel->groups = work->groups;
+    switch (work->action) {
+    case ACTION_STORE:
+        tiling[TILING_STREAM] =
+            bytes_stored(plan) >= int_min(plan->capabilities->cache_bytes / 2, (int64_t)16 << 20);
+        break;
+    case ACTION_REDUCE:
+        tiling[TILING_SPAN] =
+            tiling[TILING_ROWS] * (kernel->code.reduces_columns ? 1 : tiling[TILING_COLUMNS]);
+        break;
+    case ACTION_ADD_OWNED:
+        tiling[TILING_FIRST] = output->map->low / unit;
+        tiling[TILING_SPAN] = (output->map->high - output->map->low) / unit / work->groups + 1;
+        break;
+    case ACTION_ADD_LOCAL:
+        kernel->groups = int_min(kernel->groups, 4 * (int64_t)plan->capabilities->compute_units);
+        tiling[TILING_SPAN] = work->bins;
+        break;
+    case ACTION_ADD_PRIVATE:
+    case ACTION_ADD_ATOMIC:
+        tiling[TILING_SPAN] = work->bins;
+        break;
+    }
+}
+
+void choose_tiles(Plan *plan) {
+    cut_into_tiles(plan);
+    place_outputs(plan);
+}
