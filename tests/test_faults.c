@@ -16,6 +16,7 @@ typedef clv_status (*Scenario)(clv_context *context, bool *right);
 
 static char folder[] = "/tmp/clview-faults-XXXXXX";
 static int family;
+static cl_mem hidden;
 
 static clv_status equals(clv_array *a, double expected, bool *right) {
     double value = 0;
@@ -75,6 +76,37 @@ static clv_status random_order(clv_context *context, bool *right) {
     return equals(clv_sum(clv_random_permutation(context, 10, 1)), 45, right);
 }
 
+static clv_status own_structs(clv_context *context, bool *right) {
+    typedef struct {
+        float a, b;
+    } Pair;
+    const clv_member members[] = {CLV_MEMBER(Pair, a, CLV_F32), CLV_MEMBER(Pair, b, CLV_F32)};
+    const clv_struct type = CLV_STRUCT(Pair, members);
+    Pair pairs[] = {{1, 2}, {3, 4}};
+    clv_array *p = clv_structs_from_host(context, &type, CLV_DIMS(2), pairs);
+    TRY(clv_run(context, "p.a, p.b = p.b, p.a", CLV_ARGS(p)));
+    TRY(clv_read(p, CLV_RECORD, pairs, sizeof pairs));
+    *right = pairs[1].a == 4 && pairs[1].b == 3;
+    return CLV_OK;
+}
+
+/* Backward through a stencil, a scan, a sort and a maximum, for each part of a vector. */
+static clv_status gradients(clv_context *context, bool *right) {
+    clv_array *x = one_to_four(context);
+    const char *text = "c = components(a=x, b=x[1])\n"
+                       "loss = sum(cumsum(c.a[1:] * c.a[:-1])) + c.b * max(sort(c.a))\n"
+                       "grad(loss, c).a[3]";
+    return equals(clv_formula(context, text, CLV_ARGS(x)), 5, right);
+}
+
+/* More layers than a kernel takes, so that they fold into a table. */
+static clv_status deep_view(clv_context *context, bool *right) {
+    clv_array *a = clv_reshape(one_to_four(context), CLV_DIMS(2, 2));
+    for (int k = 0; k < 11; k++)
+        a = clv_reshape(clv_roll(clv_ravel(clv_transpose(a)), 0, 2), CLV_DIMS(2, 2));
+    return equals(clv_sum(a), 10, right);
+}
+
 static clv_status save_and_load(clv_context *context, const char *name, bool *right) {
     char path[sizeof folder + 16];
     snprintf(path, sizeof path, "%s/%s", folder, name);
@@ -115,6 +147,13 @@ static clv_status buffers_and_events(clv_context *context, bool *right) {
     clReleaseEvent(event);
     TRY(status);
     return equals(clv_wrap_buffer(context, buffer, CLV_F32, 0, NULL, offset + 8, NULL), 3, right);
+}
+
+/* The host may not touch it, so writing and reading both go through a copy on the device. */
+static clv_status hidden_buffer(clv_context *context, bool *right) {
+    clv_array *a = clv_wrap_buffer(context, hidden, CLV_F32, 0, NULL, 0, NULL);
+    TRY(clv_write(a, CLV_F32, &(float){6}, sizeof(float)));
+    return equals(a, 6, right);
 }
 
 static clv_status tensors(clv_context *context, bool *right) {
@@ -200,19 +239,27 @@ static void sweep_all(FaultKind kind) {
     SWEEP(many_writes);
     SWEEP(user_function);
     SWEEP(random_order);
+    SWEEP(own_structs);
+    SWEEP(gradients);
+    SWEEP(deep_view);
     SWEEP(npy_file);
     SWEEP(npz_file);
     SWEEP(printing);
     SWEEP(buffers_and_events);
+    SWEEP(hidden_buffer);
     SWEEP(tensors);
 }
 
 START_TEST(every_fault_is_survived) {
     setenv("CLVIEW_CACHE", "off", 1);
     ck_assert_ptr_nonnull(mkdtemp(folder));
+    cl_context owner = NULL;
+    clGetCommandQueueInfo(clv_queue(ctx), CL_QUEUE_CONTEXT, sizeof(cl_context), &owner, NULL);
+    hidden = clCreateBuffer(owner, CL_MEM_HOST_NO_ACCESS, sizeof(float), NULL, NULL);
     sweep_all(FAULT_ALLOCATION);
     sweep_all(FAULT_OPENCL);
     sweep_all(FAULT_DEVICE_MEMORY);
+    clReleaseMemObject(hidden);
     faults_forget_programs();
     ck_assert_msg(rmdir(folder) == 0, "a failed save left a file in %s", folder);
 }
