@@ -26,6 +26,8 @@ static clv_array *wrap_tightly(clv_context *context, clv_dtype dtype, int rank, 
 START_TEST(kernels_stop_at_the_end_of_a_buffer) {
     offset = 0;
     expect_each_family(ctx, wrap_tightly);
+    test_plan_as_large();
+    expect_each_family(ctx, wrap_tightly);
 }
 END_TEST
 

@@ -98,6 +98,9 @@ PATHS = [
     Path("A B", "x - max(x + y, axis=1, keepdims=True) + sum(z, axis=0)", SUMMABLE),
     Path("A B", "e = exp(x - max(x, 1, keepdims=True)); e / sum(e, 1, keepdims=True)", "fd", False),
     Path("FEW TALL", "x / sum(abs(x), axis=1, keepdims=True) * 1000", FLOAT, exact=False),
+    Path("A B", "x -= max(x, axis=1, keepdims=True); x", REAL),
+    Path("TALL FEW", "z[...] = x - sum(x * y, axis=1, keepdims=True); z", SUMMABLE),
+    Path("FEW TALL", "x, y = x - min(x, axis=0), y + max(x, axis=0); x * y", REAL),
     # Scans, order and generated products.
     Path("N", "cumsum(x[::-1])", SUMMABLE),
     Path("A B", "cumsum(x, axis=0) - cumsum(y, axis=1)", SUMMABLE),

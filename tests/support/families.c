@@ -104,6 +104,10 @@ static float below_row_max(int k) {
     return x(k) - X(k / COLUMNS, (int)row_argmax(k / COLUMNS));
 }
 
+static float short_rows(int k) {
+    return x(k) * x(k % 3) - x(k - k % 3);
+}
+
 enum { SORTED = 300 };
 
 static int count_below(float value) {
@@ -166,6 +170,7 @@ static const Family families[] = {
     {"sum(X, axis=0)", COLUMNS, column_sum},
     {"argmax(X, axis=1)", ROWS, row_argmax},
     {"X - max(X, axis=1, keepdims=True)", SIZE, below_row_max},
+    {"N = x.reshape(-1, 3); N * N[0] - N[:, :1]", SIZE, short_rows},
     {"cumsum(x)", SIZE, running},
     {"sort(x[:300])", SORTED, sorted},
     {"searchsorted(sort(x[:300]), x[:50])", 50, searched},

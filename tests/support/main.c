@@ -1,6 +1,7 @@
 /* Runs the tests of one executable, each between the same set-up and checks. */
 #include "support/support.h"
 
+#include "api/context.h"
 #include "base/object.h"
 
 #include <stdlib.h>
@@ -10,13 +11,22 @@ clv_context *ctx;
 static PoolMark mark;
 static clv_scope scope;
 
+void test_plan_as_large(void) {
+    static Capabilities capabilities;
+    capabilities = *device_capabilities(ctx->device);
+    capabilities.large_work = 1;
+    ctx->executor.capabilities = &capabilities;
+}
+
 static void begin_test(void) {
     /* A test that failed did not reach end_test. */
     pool_drain(mark);
     clv_scope_end(scope);
     clv_clear_error();
-    if (ctx)
-        scope = clv_scope_begin(ctx);
+    if (!ctx)
+        return;
+    ctx->executor.capabilities = device_capabilities(ctx->device);
+    scope = clv_scope_begin(ctx);
 }
 
 static void end_test(void) {

@@ -38,6 +38,7 @@ void trials_run(void (*run)(Trial *trial), int count, int64_t size) {
     capabilities = *device_capabilities(ctx->device);
     for (uint64_t seed = first; seed < end; seed++) {
         capabilities.wide_indices = seed % 2;
+        capabilities.large_work = seed % 3 ? 1 : device_capabilities(ctx->device)->large_work;
         ctx->executor.capabilities = &capabilities;
         PoolMark mark = pool_mark();
         clv_scope scope = clv_scope_begin(ctx);

@@ -81,6 +81,9 @@ void expect_error(const char *file, int line, bool failed, clv_status status, co
                                               : false) == ((call) != 0), \
                                      status, words))
 
+/* Until the test ends, small arrays get the kernels that are otherwise kept for large ones. */
+void test_plan_as_large(void);
+
 /* The next of a seeded sequence, in [0, bound). */
 int64_t test_random(uint64_t *state, int64_t bound);
 
