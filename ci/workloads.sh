@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
-# Runs each of the benchmark's cases at a small size, for its check against plain C.
+# Runs each of the benchmark's cases at a small size, for its check against plain C. Then checks
+# how the kernels that a GPU gets at full size compile.
 . "$(dirname "$0")/common.sh"
 
 build release
 export XDG_CACHE_HOME=$builds/cache CLVIEW_CACHE=off
 "$builds/release/tools/clview-bench" --all --side 256 --runs 1
+python_env
+"$python" "$root/ci/check_gpu_code.py" "$builds/release/tools/clview-bench"

@@ -84,14 +84,6 @@ static Phrase lane_order(const KernelCode *code, const Instruction *instruction)
     return reverse ? swizzle(code->lanes, code->lanes - 1, -1) : phrase("%s", "");
 }
 
-static bool is_proven_aligned(const KernelCode *code, int k) {
-    const Instruction *instruction = &code->instructions[k];
-    if (instruction->address.pattern != PATTERN_UNIT || instruction->kind == INDEX_LOAD ||
-        (instruction->kind == OUTPUT && code->action != ACTION_STORE))
-        return false;
-    return code->aligned || (code->peeled && k == next_output(code, 0));
-}
-
 static Phrase staged_element(int k, const char *lane) {
     return phrase("tile%d[(row - first_row) * PITCH + (column - first_column) + %s]", k, lane);
 }
@@ -134,7 +126,7 @@ static void emit_vector_load(const Emitter *emitter, int k) {
         emit_spaced_lanes(emitter, load, at.text);
     else if (!code_is_for_gpu(code))
         text_format(emitter->text, "UNALIGNED(%s, %s)", type.text, at.text);
-    else if (is_proven_aligned(code, k))
+    else if (load->aligned)
         text_format(emitter->text, "*(global %s *)(%s)", type.text, at.text);
     else
         text_format(emitter->text, "vload%d(0, %s)", code->lanes, at.text);
@@ -228,7 +220,7 @@ static void emit_stored_vector(const Emitter *emitter, int k, const char *value)
                     type.text, value, type.text);
     if (!code_is_for_gpu(code))
         text_format(text, "UNALIGNED(%s, at) = %s;\n", type.text, value);
-    else if (is_proven_aligned(code, k))
+    else if (output->aligned)
         text_format(text, "*(global %s *)at = %s;\n", type.text, value);
     else
         text_format(text, "vstore%d(%s, 0, at);\n", code->lanes, value);

@@ -88,8 +88,11 @@ typedef struct Instruction {
     Address address;
     uint16_t operands[MAX_OPERANDS];
     uint16_t skips; /* bit p is set if pass p has no need of it */
-    uint16_t kept;  /* nonzero if later passes take the value that the first one computed */
+    bool kept;      /* later passes take the value that the first one computed */
+    bool aligned;   /* GPU: each whole vector at `address` starts at a multiple of its size */
 } Instruction;
+
+_Static_assert(sizeof(Instruction) == 24 + 2 * MAX_OPERANDS, "padding would enter the cache key");
 
 /* What a kernel does with its outputs. */
 typedef enum Action {
@@ -129,7 +132,6 @@ typedef struct KernelCode {
     bool deep;            /* the loop outside the columns is the depth, though nothing is reduced */
     bool wide;            /* 64-bit indices */
     bool reduces_columns; /* else a reduction keeps the column axis */
-    bool aligned;         /* every unit access starts at a multiple of its vector's size */
     bool peeled;          /* columns are cut so that the first output's vectors are aligned */
     bool costly;          /* too much to compile twice, for whole vectors and for the tail */
     bool words_in_buffer; /* they don't fit in the arguments, and follow as one more buffer */

@@ -56,38 +56,64 @@ static int count_lanes(Plan *plan) {
     return (int)int_min(plan->capabilities->vector_bytes / census.widest_value, MAX_LANES);
 }
 
-static bool access_is_aligned(const Plan *plan, const Access *access, int64_t bytes) {
+/* Whether vectors of `access` are aligned wherever those of `leader` are, or, with no leader, from
+ * the first column on. */
+static bool keeps_step(const Plan *plan, const Access *access, const Access *leader) {
     const Map *map = access->map;
-    int64_t bits = map->offset.base | access->storage->alignment;
-    for (int axis = 0; axis < plan->loops.count - 1; axis++)
-        bits |= loop_stride(&plan->loops.axes[axis], map, &map->offset);
+    const Map *lead = leader ? leader->map : NULL;
+    int size = dtypes[access->dtype].size;
+    if (map->below || (lead && (!map_is_affine(lead) || dtypes[leader->dtype].size != size)))
+        return false;
+    int64_t bits = (map->offset.base - (lead ? lead->offset.base : 0)) |
+                   access->storage->alignment | (leader ? leader->storage->alignment : 0);
+    for (int axis = 0; axis < plan->loops.count - 1; axis++) {
+        const LoopAxis *loop = &plan->loops.axes[axis];
+        bits |= loop_stride(loop, map, &map->offset) -
+                (lead ? loop_stride(loop, lead, &lead->offset) : 0);
+    }
     for (int t = 0; t < map->term_count; t++)
         bits |= map->terms[t].scale;
-    return !map->below && bits % bytes == 0;
+    return bits % ((int64_t)plan->kernel.code.lanes * size) == 0;
 }
 
-static void choose_alignment(Plan *plan) {
-    KernelCode *code = &plan->kernel.code;
-    if (code->lanes == 1)
-        return;
-    const Instruction *first_output = NULL;
-    code->aligned = !plan_is_for_cpu(plan);
+static bool moves_vectors(Plan *plan, const Access *access) {
+    return access->storage && plan_instruction(plan, access)->address.pattern == PATTERN_UNIT &&
+           !(access->written && plan->work->action == ACTION_REDUCE);
+}
+
+/* The first output, if the columns can be cut so that its vectors are aligned. */
+static const Access *output_to_peel(Plan *plan) {
+    const KernelCode *code = &plan->kernel.code;
+    if (code->action != ACTION_STORE || (code->fold_count && !plan_is_for_cpu(plan)))
+        return NULL;
     for (int k = 0; k < plan->access_count; k++) {
         const Access *access = &plan->accesses[k];
-        const Instruction *instruction = plan_instruction(plan, access);
-        if (instruction->kind == OUTPUT && !first_output)
-            first_output = instruction;
-        if (code->aligned && access->storage && instruction->address.pattern == PATTERN_UNIT &&
-            !(access->written && code->action == ACTION_REDUCE))
-            code->aligned =
-                access_is_aligned(plan, access, (int64_t)code->lanes * dtypes[access->dtype].size);
+        const Instruction *output = plan_instruction(plan, access);
+        if (output->kind == OUTPUT)
+            return output->address.pattern == PATTERN_UNIT && !output->operands[1] ? access : NULL;
     }
-    code->peeled = !code->aligned && code->action == ACTION_STORE &&
-                   (!code->fold_count || plan_is_for_cpu(plan)) && first_output &&
-                   first_output->address.pattern == PATTERN_UNIT && !first_output->operands[1];
+    return NULL;
+}
+
+/* A CPU has no need of proof. For small work one kernel serves every misalignment. */
+static void choose_alignment(Plan *plan) {
+    bool all = !plan_is_for_cpu(plan);
+    for (int k = 0; all && k < plan->access_count; k++)
+        all =
+            !moves_vectors(plan, &plan->accesses[k]) || keeps_step(plan, &plan->accesses[k], NULL);
+    const Access *leader = all ? NULL : output_to_peel(plan);
+    plan->kernel.code.peeled = leader != NULL;
+    for (int k = 0; !plan_is_for_cpu(plan) && k < plan->access_count; k++) {
+        const Access *access = &plan->accesses[k];
+        if (moves_vectors(plan, access))
+            plan_instruction(plan, access)->aligned =
+                all || access == leader ||
+                (plan_is_large(plan) && keeps_step(plan, access, leader));
+    }
 }
 
 void choose_lanes(Plan *plan) {
     plan->kernel.code.lanes = (uint8_t)count_lanes(plan);
-    choose_alignment(plan);
+    if (plan->kernel.code.lanes > 1)
+        choose_alignment(plan);
 }
