@@ -129,7 +129,7 @@ START_TEST(record_of_500_fields) {
     for (int k = 0; k < FIELDS; k++)
         columns[k] = ARRAY(CLV_F32, k, 1000 + k, 2000 + k);
     clv_array *record = clv_columns_named(numbered_names(), FIELDS, columns);
-    clv_array *structs = clv_structs(record);
+    clv_array *structs = clv_to_structs(record);
     EXPECT_OK(clv_assign(record, clv_flip(structs, CLV_ALL_AXES)));
     EXPECT_OK(clv_update(structs, clv_add, record));
     EXPECT(columns[7], CLV_F32, "(3,)", 2007, 1007, 7);
@@ -163,6 +163,23 @@ START_TEST(vector_of_10000_components) {
 }
 END_TEST
 
+/* Each element takes the sum of itself and the one at the other end, so half of the reads are of
+ * elements that an earlier kernel would have written. */
+START_TEST(statement_of_20000_pairs) {
+    enum { PAIRS = 20000 };
+    static clv_array *destinations[PAIRS], *sources[PAIRS];
+    static double expected[PAIRS];
+    clv_array *x = COUNTING(CLV_I32, PAIRS);
+    for (int k = 0; k < PAIRS; k++) {
+        destinations[k] = clv_at(x, 0, k);
+        sources[k] = clv_add(destinations[k], clv_at(x, 0, -1 - k));
+        expected[k] = PAIRS - 1;
+    }
+    EXPECT_OK(clv_assign_many(PAIRS, destinations, sources));
+    EXPECT_VALUES(x, 0, CLV_I32, "(20000,)", PAIRS, expected);
+}
+END_TEST
+
 static clv_status count_up(clv_array *x, clv_array *order, int steps) {
     clv_status status = CLV_OK;
     for (int step = 0; step < steps && !status; step++) {
@@ -193,4 +210,5 @@ END_TEST
 
 DEVICE_TESTS(chain_of_100000_additions, fifty_doublings, twenty_nested_stencils,
              three_hundred_operands, thousand_stacked_views, thousand_views_of_an_expression,
-             record_of_500_fields, vector_of_10000_components, loop_of_100000_steps)
+             record_of_500_fields, vector_of_10000_components, statement_of_20000_pairs,
+             loop_of_100000_steps)

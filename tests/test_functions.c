@@ -49,7 +49,6 @@ START_TEST(malformed_definitions_are_refused) {
     EXPECT_ERROR(define("float f(float x) { return x;"), CLV_ERR_SYNTAX, "}");
     EXPECT_ERROR(define("int f(int x) { return x; } int g(int x) { return x; }"), CLV_ERR_SYNTAX,
                  "one function");
-    EXPECT_ERROR(define("float sin(float x) { return x; }"), CLV_ERR_NAME, "sin");
     EXPECT_ERROR(define("int f(int a, int b, int c, int d, int e, int g, int h, int i, int j) {}"),
                  CLV_ERR_LIMIT, "8 parameters");
     EXPECT_ERROR(clv_define(ctx, "float f(float x, float y) {}", 1, (const char *[]){"1"}),

@@ -23,6 +23,7 @@ static const char *const renamed[][2] = {
     {"sliding_window", "sliding_window_view"},
     {"columns_named", "columns"},
     {"to_columns", "columns"},
+    {"to_structs", "structs"},
     {"components_named", "components"},
     {"to_components", "components"},
     {"random_uniform", "uniform"},

@@ -297,6 +297,19 @@ START_TEST(an_imported_tensor_lasts_as_long_as_its_views) {
 }
 END_TEST
 
+START_TEST(tensors_on_one_buffer_last_as_long_as_any_of_them) {
+    DLManagedTensor first = tensor_of(counting_buffer(8, 0), kDLOpenCL, (int64_t[]){2, 2});
+    DLManagedTensor second = first;
+    second.dl_tensor.byte_offset = 16;
+    clv_array *a = clv_from_dlpack(ctx, &first), *b = clv_from_dlpack(ctx, &second);
+    clv_release(a);
+    EXPECT(b, CLV_F32, "(2, 2)", 4, 5, 6, 7);
+    ck_assert_int_eq(deletions, 0);
+    clv_release(b);
+    ck_assert_int_eq(deletions, 2);
+}
+END_TEST
+
 START_TEST(a_refused_tensor_stays_the_callers) {
     DLManagedTensor tensor = tensor_of(counting_buffer(3, 0), kDLOpenCL, (int64_t[]){2, 2});
     EXPECT_ERROR(clv_from_dlpack(ctx, &tensor), CLV_ERR_ARGUMENT, "12 bytes");
@@ -355,5 +368,5 @@ DEVICE_TESTS(a_context_retains_the_applications_queue, strides_describe_a_column
              an_exported_buffer_is_never_pooled, foreign_indices_are_captured_each_time,
              events_order_work_without_blocking, sync_reports_work_that_failed_later,
              host_memory_is_used_in_place, an_imported_tensor_lasts_as_long_as_its_views,
-             a_refused_tensor_stays_the_callers, every_type_makes_the_round_trip,
-             host_tensors_outlive_their_context)
+             tensors_on_one_buffer_last_as_long_as_any_of_them, a_refused_tensor_stays_the_callers,
+             every_type_makes_the_round_trip, host_tensors_outlive_their_context)

@@ -19,7 +19,7 @@ typedef clv_array *(*Creator)(clv_context *, clv_dtype, int, const int64_t *);
 static const Unary unary[] = {
     clv_keep,    clv_alias,         clv_empty_like, clv_zeros_like,    clv_ones_like,
     clv_copy,    clv_transpose,     clv_ravel,      clv_real,          clv_imag,
-    clv_nonzero, clv_structs,       clv_to_columns, clv_to_components, clv_unlabel,
+    clv_nonzero, clv_to_structs,    clv_to_columns, clv_to_components, clv_unlabel,
     clv_sum,     clv_prod,          clv_min,        clv_max,           clv_argmin,
     clv_argmax,  clv_mean,          clv_var,        clv_std,           clv_any,
     clv_all,     clv_count_nonzero, clv_norm,       clv_logsumexp,     clv_stop_gradient};

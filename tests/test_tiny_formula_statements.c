@@ -168,6 +168,9 @@ START_TEST(users_functions) {
     GIVES("lerp([0, 10], 20, 0.5)", "float32 [10.0, 15.0]");
     REFUSES("lepr(1, 2, 3)", CLV_ERR_NAME, "did you mean 'lerp'?");
     REFUSES("lerp(1, 2, t=3)", CLV_ERR_ARGUMENT, "no keywords");
+    /* So a new built-in function can't break a program that has its own. */
+    EXPECT_OK(clv_define(ctx, "float cbrt(float x) { return x + 1; }", 0, NULL));
+    GIVES("cbrt([8, 27])", "float32 [9.0, 28.0]");
 }
 END_TEST
 

@@ -27,7 +27,7 @@ START_TEST(records_keep_their_names) {
     clv_array *n = ARRAY(CLV_I8, 4, 5, 6);
     clv_array *unused = ARRAY(CLV_F64, 7, 8, 9);
     clv_array *columns = clv_columns(CLV_ARGS(n, a, unused));
-    clv_array *records[] = {columns, clv_structs(columns)};
+    clv_array *records[] = {columns, clv_to_structs(columns)};
     for (int k = 0; k < 2; k++) {
         clv_array *x = clv_num(ctx, 2);
         clv_array *product = clv_mul(clv_field(records[k], "a"), clv_field(records[k], "n"));

@@ -72,7 +72,7 @@ START_TEST(names_fields_and_parts) {
               *pos = clv_columns(CLV_ARGS(x));
     clv_array *records = clv_columns(CLV_ARGS(pos, id));
     EXPECT_PRINTS(records, "pos.x: [0.5 1. ]\nid: [3 4]");
-    EXPECT_PRINTS(clv_at(clv_structs(records), 0, 1), "pos.x: 1.0\nid: 4");
+    EXPECT_PRINTS(clv_at(clv_to_structs(records), 0, 1), "pos.x: 1.0\nid: 4");
 }
 END_TEST
 

@@ -98,7 +98,7 @@ START_TEST(packed_structs) {
     EXPECT_OK(clv_update(clv_field(p, "value"), clv_mul, clv_field(p, "flag")));
     EXPECT_OK(clv_assign(p, clv_roll(p, 0, 1)));
     EXPECT(clv_field(p, "value"), CLV_F32, "(3,)", 1.5, 10.5, 5);
-    ck_assert_int_eq(clv_item_size(clv_structs(p)), 8);
+    ck_assert_int_eq(clv_item_size(clv_to_structs(p)), 8);
 }
 END_TEST
 
@@ -142,7 +142,7 @@ START_TEST(names_can_hold_anything) {
     EXPECT(clv_field(record, "a.b"), CLV_I64, "()", 1);
     EXPECT(clv_field(clv_field_at(record, 1), "b"), CLV_I64, "()", 2);
     EXPECT(clv_field(record, "a.c"), CLV_I64, "()", 3);
-    EXPECT(clv_field(clv_structs(record), names[2]), CLV_I64, "()", 4);
+    EXPECT(clv_field(clv_to_structs(record), names[2]), CLV_I64, "()", 4);
 }
 END_TEST
 
@@ -256,7 +256,7 @@ START_TEST(components_nest_and_convert) {
     clv_array *rate = clv_int(ctx, 2);
     clv_array *model = clv_components(CLV_ARGS(rate, layer));
     EXPECT(clv_field(model, "layer.b"), CLV_F32, "()", 0.5);
-    clv_array *structs = clv_structs(model);
+    clv_array *structs = clv_to_structs(model);
     ck_assert_int_eq(clv_rank(structs), 0);
     EXPECT(clv_to_components(structs), CLV_F32, "(6,)", 2, 0, 1, 2, 3, 0.5);
     EXPECT(clv_field(clv_to_columns(model), "layer.w"), CLV_F32, "(2, 2)", 0, 1, 2, 3);

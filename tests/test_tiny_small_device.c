@@ -136,6 +136,12 @@ START_TEST(kernels_keep_to_their_own_group_limit) {
 }
 END_TEST
 
+START_TEST(wide_keys_are_sorted_in_the_local_memory_there_is) {
+    clv_array *x = COUNTING(CLV_I64, 1100);
+    EXPECT(clv_formula(ctx, "all(sort(x[::-1]) == x)", CLV_ARGS(x)), CLV_BOOL, "()", 1);
+}
+END_TEST
+
 START_TEST(single_precision_needs_no_double) {
     clv_array *x = ARRAY(CLV_F32, 1, 4, 7);
     EXPECT_NEAR(clv_formula(ctx, "x * sqrt(2) * where(x > 2, 1.0, 0.0)", CLV_ARGS(x)), 1e-6,
@@ -202,6 +208,7 @@ START_TEST(an_array_past_the_largest_buffer_is_refused) {
 END_TEST
 
 DEVICE_TESTS(each_family_gives_its_answer, kernels_keep_to_their_own_group_limit,
-             single_precision_needs_no_double, double_precision_is_refused,
-             wide_integers_accumulate_without_wide_atomics, many_operands_fit_the_arguments,
-             a_full_device_first_empties_the_pool, an_array_past_the_largest_buffer_is_refused)
+             wide_keys_are_sorted_in_the_local_memory_there_is, single_precision_needs_no_double,
+             double_precision_is_refused, wide_integers_accumulate_without_wide_atomics,
+             many_operands_fit_the_arguments, a_full_device_first_empties_the_pool,
+             an_array_past_the_largest_buffer_is_refused)

@@ -13,8 +13,8 @@ struct DLManagedTensor;
 /** A stored array on the elements of `tensor`: kDLOpenCL memory as for clv_wrap_buffer(), or kDLCPU
  * memory as for clv_wrap_host().
  *
- * On success clview owns the tensor, and calls its deleter once it is no longer needed. After a
- * failure the tensor is still the caller's. */
+ * On success clview owns the tensor, and calls its deleter once no array on its buffer is left.
+ * After a failure the tensor is still the caller's. */
 CLV_API clv_array *clv_from_dlpack(clv_context *ctx, struct DLManagedTensor *tensor);
 
 /** A kDLOpenCL tensor on the elements of `a`, a writable numeric view that strides can describe.

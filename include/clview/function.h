@@ -15,9 +15,10 @@
  * @endcode
  *
  * @param ctx The context that gets the function.
- * @param source One OpenCL C 1.2 function of 1 to 8 parameters. Its name must be new. Parameters
- * and the result are `bool`, `char`, `short`, `int`, `long`, their unsigned forms, `float` or
- * `double`; `float2` and `double2` stand for complex numbers.
+ * @param source One OpenCL C 1.2 function of 1 to 8 parameters. Its name must not be registered
+ * already; in formulas it hides a built-in function of that name. Parameters and the result are
+ * `bool`, `char`, `short`, `int`, `long`, their unsigned forms, `float` or `double`; `float2` and
+ * `double2` stand for complex numbers.
  * @param derivative_count 0, or the number of parameters.
  * @param derivatives The derivative by each parameter, for clv_grad(): an OpenCL C expression over
  * the parameters, or NULL if there is none. It may instead be the bare name of a registered

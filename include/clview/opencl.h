@@ -11,8 +11,12 @@
 #include <clview/records.h>
 
 #ifndef CL_TARGET_OPENCL_VERSION
-/** The version of the OpenCL API that clview needs, unless the application chose its own. */
-#define CL_TARGET_OPENCL_VERSION 120
+/** @cond Unless the application chose a version, it gets the calls of 1.2 and of later ones. */
+#define CL_TARGET_OPENCL_VERSION 300
+#ifndef CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#endif
+/** @endcond */
 #endif
 #include <CL/cl.h>
 

@@ -82,7 +82,7 @@ CLV_API clv_array *clv_structs_from_host(clv_context *ctx, const clv_struct *typ
                                          const int64_t *dims, const void *data);
 
 /** Copies a record into structs, laid out as a C compiler would: in order, each field aligned. */
-CLV_API clv_array *clv_structs(clv_array *records);
+CLV_API clv_array *clv_to_structs(clv_array *records);
 
 /** Copies a record into structs of the given type. Fields are matched by name and converted. */
 CLV_API clv_array *clv_structs_as(clv_array *records, const clv_struct *type);

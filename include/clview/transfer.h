@@ -13,7 +13,8 @@ CLV_API clv_array *clv_from_host(clv_context *ctx, clv_dtype dtype, int rank, co
 /** Waits for the elements of `a` and puts them at `out`, row-major and converted to `dtype`.
  * `bytes` must be their exact size. Reading a host scalar does not involve the device.
  *
- * CLV_RECORD reads whole structs, padding included, or columns as clv_structs() lays them out. */
+ * CLV_RECORD reads whole structs, padding included, or columns as clv_to_structs() lays them out.
+ */
 CLV_API clv_status clv_read(clv_array *a, clv_dtype dtype, void *out, size_t bytes);
 
 /** Assigns the row-major elements at `data`, of type `dtype`, to the stored array `a`. `bytes`

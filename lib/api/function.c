@@ -87,8 +87,7 @@ static clv_status define(Call *call, const char *source, size_t count, const cha
     UserFunction *function = function_parse(source);
     if (!function)
         return error_status();
-    if (registered(context, function->name) ||
-        op_find(function->name, strlen(function->name)) != OP_COUNT)
+    if (registered(context, function->name))
         return error_set(CLV_ERR_NAME, "there is already a function named %s", function->name);
     TRY(add_derivatives(context, function, count, texts));
     UserFunction *newest = (UserFunction *)context->functions;

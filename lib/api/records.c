@@ -36,7 +36,7 @@ static bool begin_with_fields(Call *call, clv_array *records) {
            call_begin(call, 1, &records);
 }
 
-clv_array *clv_structs(clv_array *records) {
+clv_array *clv_to_structs(clv_array *records) {
     Call call;
     if (!begin_with_fields(&call, records))
         return NULL;

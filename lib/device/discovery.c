@@ -12,6 +12,7 @@
 typedef struct DeviceList {
     Properties *items;
     size_t count, capacity;
+    cl_int failure; /* of a platform or device that was passed over */
 } DeviceList;
 
 /* Loaders and drivers set themselves up in the first query, and not all of them do so safely. */
@@ -26,7 +27,17 @@ static clv_status none_installed(const char *what) {
                      what);
 }
 
+/* A device that is too old, or whose driver can't answer, doesn't hide the others. */
+static bool takes_our_kernels(DeviceList *list, cl_device_id id) {
+    char version[1024] = "";
+    cl_int code = clGetDeviceInfo(id, CL_DEVICE_OPENCL_C_VERSION, sizeof version, version, NULL);
+    list->failure = code == CL_SUCCESS ? list->failure : code;
+    return strcmp(version, "OpenCL C 1.2") >= 0;
+}
+
 static clv_status add_device(DeviceList *list, cl_device_id id) {
+    if (!takes_our_kernels(list, id))
+        return CLV_OK;
     list->items = pool_grow(list->items, list->count, &list->capacity, sizeof *list->items);
     if (!list->items)
         return error_status();
@@ -48,18 +59,18 @@ static clv_status add_devices(DeviceList *list, cl_platform_id platform, cl_uint
 
 /* A platform that can't list its devices doesn't hide those of the others. */
 static clv_status add_platforms(DeviceList *list, const cl_platform_id *platforms, cl_uint count) {
-    cl_int failure = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++) {
         cl_uint devices = 0;
         cl_int code = clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 0, NULL, &devices);
         if (code == CL_SUCCESS && devices > 0)
             TRY(add_devices(list, platforms[i], devices));
         else if (code != CL_SUCCESS && code != CL_DEVICE_NOT_FOUND)
-            failure = code;
+            list->failure = code;
     }
     if (list->count > 0)
         return CLV_OK;
-    return failure ? runtime_failure("clGetDeviceIDs", failure) : none_installed("device");
+    return list->failure ? runtime_failure("listing the devices", list->failure)
+                         : none_installed("1.2 device");
 }
 
 static clv_status find_platforms(DeviceList *list) {

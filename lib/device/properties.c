@@ -8,6 +8,9 @@
 
 enum { LARGEST_GROUP = 256, LARGE_WORK = 1 << 15, NARROWEST_VECTOR = 16, WIDEST_VECTOR = 64 };
 
+/* The most local memory that a kernel takes for each item of its group. */
+enum { ITEM_LOCAL_BYTES = 128 };
+
 /* A run of queries, checked once at the end. After a failure they give zeros and empty text. */
 typedef struct Queries {
     cl_device_id id;
@@ -129,7 +132,8 @@ static void derive_capabilities(Queries *queries, Properties *properties) {
         .schedule = properties->host_cpu ? SCHEDULE_CPU : SCHEDULE_GPU,
         .compute_units = (int)info->compute_units,
         .vector_bytes = power_within(vector_bytes, NARROWEST_VECTOR, WIDEST_VECTOR),
-        .group_size = power_within(info->group_size, 1, LARGEST_GROUP),
+        .group_size = power_within(int_min(info->group_size, info->local_bytes / ITEM_LOCAL_BYTES),
+                                   1, LARGEST_GROUP),
         .local_bytes = info->local_bytes,
         .cache_bytes = query_ulong(queries, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
         .parameter_bytes = info->parameter_bytes,

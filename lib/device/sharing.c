@@ -11,6 +11,7 @@ typedef struct Loan {
     atomic_int holders;
     void (*give_back)(void *);
     void *owner;
+    struct Loan *older; /* another on the same storage, which this one holds */
 } Loan;
 
 /* The record of one foreign storage. */
@@ -69,10 +70,12 @@ static void place_on_host(Share *share, uintptr_t base, uintptr_t begin) {
 }
 
 static void release_loan(Loan *loan) {
-    if (!loan || atomic_fetch_sub(&loan->holders, 1) > 1)
-        return;
-    loan->give_back(loan->owner);
-    free(loan);
+    while (loan && atomic_fetch_sub(&loan->holders, 1) == 1) {
+        Loan *older = loan->older;
+        loan->give_back(loan->owner);
+        free(loan);
+        loan = older;
+    }
 }
 
 void sharing_forget(Device *device, Storage *storage) {
@@ -258,15 +261,15 @@ char *sharing_export_to_host(Device *device, Storage *storage) {
 
 clv_status sharing_adopt(Device *device, Storage *storage, void (*give_back)(void *), void *owner) {
     Share *share = share_of_buffer(device, storage->buffer);
-    /* One owner is enough to keep the memory there. */
-    if (!share || share->loan) {
+    if (!share) { /* it is empty */
         give_back(owner);
         return CLV_OK;
     }
-    share->loan = memory_resize(NULL, sizeof *share->loan);
-    if (!share->loan)
+    Loan *loan = memory_resize(NULL, sizeof *loan);
+    if (!loan)
         return error_status();
-    *share->loan = (Loan){1, give_back, owner};
+    *loan = (Loan){1, give_back, owner, share->loan};
+    share->loan = loan;
     return CLV_OK;
 }
 

@@ -7,6 +7,7 @@
 #include "exec/evaluation.h"
 #include "exec/rows.h"
 #include "exec/workspace.h"
+#include "exec/written.h"
 #include "view/overlap.h"
 
 /* A pair may join one of this many batches before it. */
@@ -21,14 +22,10 @@ typedef struct Batch {
 
 typedef struct Batches {
     Executor *executor;
-    const Evaluation *evaluation;
     Batch *first, *last;
     size_t batch_count;
-    bool ordered; /* some batch must follow another, because both write one element */
-    /* The destinations of the batches settled so far, if the statement reads their storage. */
-    Node **written;
-    size_t written_count, written_capacity;
-    const Storage *unread;
+    bool ordered;    /* some batch must follow another, because both write one element */
+    Written written; /* by the batches settled so far */
 } Batches;
 
 static const Shape *batch_shape(const Batch *batch) {
@@ -105,10 +102,7 @@ static bool has_hazard(const Batches *batches, const Batch *batch) {
     for (size_t k = 0; k < batch->count; k++)
         if (plan_reads(plan, batch->outputs[k].destination, true))
             return true;
-    for (size_t k = 0; k < batches->written_count; k++)
-        if (plan_reads(plan, batches->written[k], false))
-            return true;
-    return false;
+    return written_is_read(&batches->written, plan);
 }
 
 static clv_status store_hazardous_sources(Batches *batches, Batch *batch) {
@@ -157,28 +151,15 @@ static clv_status settle(Batches *batches, Batch *batch, Work *work) {
     }
 }
 
-static clv_status note_writes(Batches *batches, const Batch *batch) {
-    for (size_t k = 0; k < batch->count; k++) {
-        Node *destination = batch->outputs[k].destination;
-        if (destination->storage == batches->unread ||
-            !evaluation_reads(batches->evaluation, destination->storage)) {
-            batches->unread = destination->storage;
-            continue;
-        }
-        batches->written = pool_grow(batches->written, batches->written_count,
-                                     &batches->written_capacity, sizeof(Node *));
-        if (!batches->written)
-            return error_status();
-        batches->written[batches->written_count++] = destination;
-    }
-    return CLV_OK;
-}
-
-static clv_status settle_all(Batches *batches, Work *work) {
+static clv_status settle_all(Batches *batches, size_t count, const Assignment *pairs, Work *work) {
     for (Batch *batch = batches->first; batch; batch = batch->next) {
         TRY(settle(batches, batch, work));
-        if (batch->next)
-            TRY(note_writes(batches, batch));
+        if (batches->batch_count == 1)
+            break;
+        if (batch == batches->first)
+            TRY(written_start(&batches->written, count, pairs));
+        for (size_t k = 0; k < batch->count; k++)
+            written_mark(&batches->written, batch->outputs[k].destination);
     }
     return CLV_OK;
 }
@@ -195,24 +176,27 @@ static clv_status launch_all(const Batches *batches, Work *work) {
     return CLV_OK;
 }
 
-static clv_status write_pairs(const Evaluation *evaluation, size_t count, const Assignment *pairs) {
-    Batches batches = {.executor = evaluation->executor, .evaluation = evaluation};
+static clv_status write_pairs(Executor *executor, size_t count, const Assignment *pairs) {
+    Batches batches = {.executor = executor};
     for (size_t k = 0; k < count; k++)
         if (shape_count(&pairs[k].destination->shape) > 0)
             TRY(add_pair(&batches, pairs[k]));
     put_largest_first(&batches);
     Work work;
-    TRY(settle_all(&batches, &work));
+    TRY(settle_all(&batches, count, pairs, &work));
     clv_status status = launch_all(&batches, &work);
-    for (size_t k = 0; k < count; k++)
-        exec_report_write(batches.executor, pairs[k].destination);
+    if (batches.batch_count == 1)
+        for (size_t k = 0; k < count; k++)
+            exec_report_write(executor, pairs[k].destination);
+    else if (!executor->explanation)
+        written_report(&batches.written);
     return status;
 }
 
 static clv_status run_statement(Evaluation *evaluation, size_t count, const Assignment *pairs) {
     TRY(rows_try_to_assign(evaluation, count, pairs));
     TRY(evaluation_finish(evaluation, count == 1 ? pairs : NULL));
-    return evaluation->delivered ? CLV_OK : write_pairs(evaluation, count, pairs);
+    return evaluation->delivered ? CLV_OK : write_pairs(evaluation->executor, count, pairs);
 }
 
 clv_status exec_assign(Executor *executor, size_t count, const Assignment *assignments) {

@@ -64,15 +64,6 @@ static const Node *memory_of(const Node *node) {
     return node->storage ? node : node_result(node);
 }
 
-bool evaluation_reads(const Evaluation *evaluation, const Storage *storage) {
-    for (size_t k = 0; k < evaluation->order.count; k++) {
-        const Node *memory = memory_of(evaluation->order.nodes[k]);
-        if (memory && memory->storage == storage)
-            return true;
-    }
-    return false;
-}
-
 static bool can_deliver(const Evaluation *evaluation, const Node *node, const Node *destination) {
     int size = node_item_size(destination);
     if (node->kind == NODE_MATMUL) {

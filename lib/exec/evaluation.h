@@ -31,8 +31,6 @@ clv_status evaluation_prepare(Evaluation *evaluation, Executor *executor, Node *
 /* Frees the temporaries. */
 void evaluation_end(Evaluation *evaluation);
 
-bool evaluation_reads(const Evaluation *evaluation, const Storage *storage);
-
 /* The nodes that generated kernels compute into memory: `out` is as for algorithms.h. */
 clv_status compute_reduction(Executor *executor, const Node *node, Node *out);
 clv_status compute_join(Executor *executor, const Node *node, Node *out);

@@ -11,6 +11,7 @@
 #include <inttypes.h>
 
 enum { A, B, C, MATRICES };
+enum { BLAS_USUAL_GROUP = 256 };
 
 /* One batch axis, with its stride in each of the matrices. */
 typedef struct BatchAxis {
@@ -173,11 +174,19 @@ static clv_status explain_calls(Explanation *explanation, Node *const *matrices,
     return CLV_OK;
 }
 
+/* GEMV keeps a NaN that is in its output. CLBlast may refuse a device with small groups, so there a
+ * first run finds that out while the output is still whole. */
+static clv_status clear_for_gemv(Executor *executor, const Calls *calls, Node *out) {
+    if (executor->capabilities->group_size < BLAS_USUAL_GROUP && !executor->explanation)
+        TRY(blas_multiply(executor->device, &calls->product));
+    return exec_fill_with_zeros(executor, out);
+}
+
 static clv_status multiply(Executor *executor, Node *const *matrices) {
     Calls calls;
     TRY(plan_calls(matrices, &calls));
     if (blas_uses_gemv(&calls.product))
-        TRY(exec_fill_with_zeros(executor, matrices[C]));
+        TRY(clear_for_gemv(executor, &calls, matrices[C]));
     if (executor->explanation)
         return explain_calls(executor->explanation, matrices, &calls.product);
     return run_calls(executor->device, &calls, 0, calls.product);

@@ -11,6 +11,8 @@ enum {
     CPU_BLOCKS_PER_UNIT = 8,
     GPU_ELEMENTS_PER_ITEM = 4,
     GPU_GROUPS_PER_UNIT = 16,
+    LARGEST_TILE = 1024,
+    TILE_ELEMENT_BYTES = 32, /* a complex128 key and its position, with some to spare */
 };
 
 /* Starts with a letter, which the key of a generated kernel never does. */
@@ -37,7 +39,8 @@ static const char *routine_source(const Executor *executor, const Routine *routi
     text_format(&text, "#define T %s\n#define PART_BITS %d\n#define %s\n", type->cl_memory,
                 8 * dtypes[type->real].size, kinds[type->kind]);
     text_format(&text, "#define INDEX %s\n#define GROUP %d\n#define TILE %d\n",
-                dtypes[routine->index].cl_memory, group_size(executor), ROUTINE_TILE);
+                dtypes[routine->index].cl_memory, group_size(executor),
+                routine_tile(executor->capabilities));
     text_format(&text, "\n%s\n%s\n%s", cl_routine, routine->library ? routine->library : "",
                 routine->source);
     return text_string(&text);
@@ -95,6 +98,13 @@ int64_t routine_groups(const Executor *executor, int64_t count) {
     int64_t per_unit = gpu ? GPU_GROUPS_PER_UNIT : CPU_BLOCKS_PER_UNIT;
     int64_t most = per_unit * executor->capabilities->compute_units;
     return int_max(1, int_min(int_divide_up(count, block), most));
+}
+
+int routine_tile(const Capabilities *capabilities) {
+    int tile = LARGEST_TILE;
+    while (tile > 2 && (int64_t)tile * TILE_ELEMENT_BYTES > capabilities->local_bytes)
+        tile /= 2;
+    return tile;
 }
 
 clv_dtype routine_index_type(const Executor *executor, int64_t length) {

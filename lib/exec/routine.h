@@ -4,7 +4,7 @@
 
 #include "exec/exec.h"
 
-enum { ROUTINE_TILE = 1024, ROUTINE_MAX_ARRAYS = 4 };
+enum { ROUTINE_MAX_ARRAYS = 4 };
 
 /* One launch. `stage`, `option`, `dtype` and `index` together name its program. */
 typedef struct Routine {
@@ -29,6 +29,9 @@ clv_status routine_run(Executor *executor, const Routine *routine, const void *p
 
 /* How many groups should share light work on `count` elements. At least 1. */
 int64_t routine_groups(const Executor *executor, int64_t count);
+
+/* The most elements that a group or an item holds at once: a power of two. */
+int routine_tile(const Capabilities *capabilities);
 
 /* int32 if that holds every position below `length`, else int64. */
 clv_dtype routine_index_type(const Executor *executor, int64_t length);

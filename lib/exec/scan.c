@@ -30,7 +30,7 @@ static void plan_for_cpu(Scan *scan, const Capabilities *capabilities, bool in_o
     ScanParameters *p = &scan->parameters;
     int64_t units = capabilities->compute_units;
     int64_t even_share = int_divide_up(p->lines.inner, int_divide_up(units, p->lines.outer));
-    p->bundle = int_min(int_round_up(even_share, MIN_CPU_BUNDLE), ROUTINE_TILE);
+    p->bundle = int_min(int_round_up(even_share, MIN_CPU_BUNDLE), routine_tile(capabilities));
     int64_t tasks = p->lines.outer * int_divide_up(p->lines.inner, p->bundle);
     cut_lines(p, in_order || tasks >= units ? 1 : scan->routine.groups / tasks);
     scan->routine.stage = p->lines.inner == 1 ? "SCAN_ROWS" : "SCAN_COLUMNS";

@@ -31,8 +31,9 @@ static int64_t power_of_two_from(int64_t count) {
 /* A GPU sorts what fits in local memory. A CPU cuts lines only to give each core a piece. */
 static void cut_into_pieces(const Executor *executor, SortParameters *p, int64_t groups) {
     if (routine_on_gpu(executor)) {
-        p->piece_length = int_min(power_of_two_from(p->length), ROUTINE_TILE);
-        p->tile = int_min(power_of_two_from(p->lines) * p->piece_length, ROUTINE_TILE);
+        int tile = routine_tile(executor->capabilities);
+        p->piece_length = int_min(power_of_two_from(p->length), tile);
+        p->tile = int_min(power_of_two_from(p->lines) * p->piece_length, tile);
     } else {
         int64_t cores = int_min(groups, executor->capabilities->compute_units);
         p->piece_length = int_divide_up(p->length, int_divide_up(cores, p->lines));

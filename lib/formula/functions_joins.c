@@ -130,7 +130,7 @@ const Function join_functions[] = {
 
     {"columns", bundle, {REQUIRED(fields, NAMED)}, {.bundle = clv_columns_named}},
     {"components", bundle, {REQUIRED(parts, NAMED)}, {.bundle = clv_components_named}},
-    {"structs", apply_unary, {REQUIRED(records, ARRAY)}, {.unary = clv_structs}},
+    {"structs", apply_unary, {REQUIRED(records, ARRAY)}, {.unary = clv_to_structs}},
     {"label_like", apply_binary, {A, REQUIRED(like, ARRAY)}, {.binary = clv_label_like}},
     {"unlabel", apply_unary, {A}, {.unary = clv_unlabel}},
     {0},

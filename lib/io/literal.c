@@ -5,10 +5,12 @@
 #include "base/integer.h"
 #include "base/object.h"
 
+#include <clview/records.h>
 #include <string.h>
 #include <utf8proc.h>
 
-enum { MAX_NESTING = 40 };
+/* Each level of a record takes a list and a tuple. */
+enum { MAX_NESTING = 2 * CLV_MAX_NESTING + 4 };
 
 typedef struct Reader {
     const char *start, *at, *end;

@@ -50,7 +50,7 @@ static clv_status structured_type(const Layout *layout, clv_dtype dtype, NpyType
 
 clv_status npy_encode(clv_array *a, NpyFile *file) {
     if (a && a->value.columns)
-        a = clv_structs(a);
+        a = clv_to_structs(a);
     if (!a)
         return error_status();
     clv_dtype dtype = clv_dtype_of(a);

@@ -18,13 +18,16 @@ void watch_stop(Watch *watch) {
     watch->link = NULL;
 }
 
+void watch_expire(Watch *watch) {
+    watch->stale = true;
+    watch_stop(watch);
+}
+
 void watch_report_write(Storage *storage, const Map *map, int64_t size) {
     Watch *next;
     for (Watch *watch = storage->watches; watch; watch = next) {
         next = watch->next;
-        if (maps_may_overlap(watch->map, watch->size, map, size)) {
-            watch->stale = true;
-            watch_stop(watch);
-        }
+        if (maps_may_overlap(watch->map, watch->size, map, size))
+            watch_expire(watch);
     }
 }

@@ -17,6 +17,9 @@ void watch_start(Watch *watch, Storage *storage, const Map *map, int size);
 /* Harmless on a watch that is zeroed, stale or stopped. */
 void watch_stop(Watch *watch);
 
+/* Marks it stale, and stops it. */
+void watch_expire(Watch *watch);
+
 /* Makes stale, and stops, each watch that a write through `map` may touch. */
 void watch_report_write(Storage *storage, const Map *map, int64_t size);
 

@@ -64,11 +64,19 @@ static float last_written(int bin) {
     return 0;
 }
 
-static float accumulated(int bin) {
+static float sum_in_bin(int bin, int count) {
     float sum = 0;
-    for (int k = 0; k < SIZE; k++)
+    for (int k = 0; k < count; k++)
         sum += i(k) == bin ? x(k) : 0;
     return sum;
+}
+
+static float accumulated(int bin) {
+    return sum_in_bin(bin, SIZE);
+}
+
+static float sparsely_accumulated(int bin) {
+    return sum_in_bin(bin, 99);
 }
 
 static float masked(int k) {
@@ -108,7 +116,7 @@ static float short_rows(int k) {
     return x(k) * x(k % 3) - x(k - k % 3);
 }
 
-enum { SORTED = 300 };
+enum { SORTED = 1100 };
 
 static int count_below(float value) {
     int count = 0;
@@ -118,10 +126,15 @@ static int count_below(float value) {
 }
 
 static float sorted(int k) {
-    float value = -50;
-    while (count_below(value + 1) <= k)
-        value++;
-    return value;
+    int low = -50, high = 50;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (count_below((float)middle + 1) <= k)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (float)low;
 }
 
 static float searched(int k) {
@@ -165,6 +178,8 @@ static const Family families[] = {
     {"x[i]", SIZE, gathered},
     {"y[i] = x; y[:67]", BINS, last_written},
     {"accumulate(y[i], x); y[:67]", BINS, accumulated},
+    {"accumulate(y[i[:99]], x[:99]); y[:67]", BINS, sparsely_accumulated},
+    {"take(x, i - 2520, mode='wrap')", SIZE, gathered},
     {"x[x > 0] = 0; x", SIZE, masked},
     {"sum(x)", 1, total},
     {"sum(X, axis=0)", COLUMNS, column_sum},
@@ -172,8 +187,9 @@ static const Family families[] = {
     {"X - max(X, axis=1, keepdims=True)", SIZE, below_row_max},
     {"N = x.reshape(-1, 3); N * N[0] - N[:, :1]", SIZE, short_rows},
     {"cumsum(x)", SIZE, running},
-    {"sort(x[:300])", SORTED, sorted},
-    {"searchsorted(sort(x[:300]), x[:50])", 50, searched},
+    {"cumsum(X, axis=0)[-1]", COLUMNS, column_sum},
+    {"sort(x[:1100])", SORTED, sorted},
+    {"searchsorted(sort(x[:1100]), x[:50])", 50, searched},
     {"concatenate([x[:100], -x[:200]])", 300, joined},
     {"r = structs(columns(a=x, b=i.astype(int8))); r.a += r.b; r.a", SIZE, field_sum},
     {"c = components(a=x, b=x[0]); (2 * c + 1).a", SIZE, scaled},

@@ -106,8 +106,8 @@ static void prepare_particles(Bench *b, clv_array *particles) {
 
 static void prepare_aos(Bench *b) {
     clv_scope scope = clv_scope_begin(b->ctx);
-    prepare_particles(b,
-                      clv_scope_return(scope, clv_structs(particle_columns(b, PARTICLE_FIELDS))));
+    prepare_particles(
+        b, clv_scope_return(scope, clv_to_structs(particle_columns(b, PARTICLE_FIELDS))));
     b->bytes = 2 * particle_count(b) * clv_item_size(b->y); /* whole cache lines move */
 }
 

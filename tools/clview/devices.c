@@ -36,7 +36,7 @@ Exit command_devices(const Options *options) {
     if (options->device)
         return print_chosen(options->device);
     int count = clv_device_count();
-    Exit code = count > 0 ? EXIT_OK : fail_from_library(NULL);
+    Exit code = count > 0 ? EXIT_OK : fail(EXIT_DEVICE, "%s", clv_last_error());
     for (int index = 0; index < count; index++) {
         clv_device_info info;
         if (clv_device_describe(index, &info) != CLV_OK) {

@@ -29,7 +29,7 @@ static const char help[] =
     "  clview run 'd = z[:, 1:] - z[:, :-1]' z=terrain.npy -o d=slope.png\n"
     "\n"
     "Exit status: 0 success, 1 the formula or the self-test failed, 2 wrong usage,\n"
-    "3 a file can't be read or written, 4 no device, or the device failed.\n";
+    "3 a file can't be read or written, 4 no device, or it failed or ran out of memory.\n";
 
 static const struct {
     const char *name;
@@ -60,6 +60,7 @@ static Exit exit_for(clv_status status) {
         return EXIT_FILE;
     case CLV_ERR_NO_DEVICE:
     case CLV_ERR_DEVICE:
+    case CLV_ERR_MEMORY:
     case CLV_ERR_BUILD:
     case CLV_ERR_UNSUPPORTED:
         return EXIT_DEVICE;

@@ -113,7 +113,7 @@ static Exit take_argument(Options *options, Cursor *cursor, bool takes_formula) 
 Exit options_parse(Options *options, int count, char **arguments, bool takes_formula) {
     *options = (Options){.inputs = calloc(2 * (size_t)count + 1, sizeof(NamedPath))};
     if (!options->inputs)
-        return fail(EXIT_FAILED, "out of memory");
+        return fail(EXIT_DEVICE, "out of memory");
     options->outputs = options->inputs + count;
     Cursor cursor = {arguments, arguments + count};
     for (; cursor.next < cursor.end; cursor.next++) {

@@ -28,7 +28,7 @@ static Exit save_archive(size_t count, const NamedPath *outputs, clv_array *cons
             return EXIT_OK;
     const char **names = calloc(count, sizeof *names);
     clv_array **members = calloc(count, sizeof *members);
-    Exit code = names && members ? EXIT_OK : fail(EXIT_FAILED, "out of memory");
+    Exit code = names && members ? EXIT_OK : fail(EXIT_DEVICE, "out of memory");
     if (names && members &&
         clv_save(gather_archive(count, outputs, results, index, names, members), path) != CLV_OK)
         code = fail_from_library(NULL);

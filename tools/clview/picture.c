@@ -52,7 +52,7 @@ static bool shade(const double *values, size_t count, png_byte *pixels) {
 static Exit write_png(png_image *image, const png_byte *pixels, const char *path) {
     char *temporary = NULL;
     if (asprintf(&temporary, "%s.%ld.tmp", path, (long)getpid()) < 0)
-        return fail(EXIT_FAILED, "out of memory");
+        return fail(EXIT_DEVICE, "out of memory");
     FILE *file = fopen(temporary, "wbx");
     bool written = file && png_image_write_to_stdio(image, file, 0, pixels, 0, NULL);
     written = file && fclose(file) == 0 && written && rename(temporary, path) == 0;
@@ -71,7 +71,7 @@ Exit picture_save(clv_array *a, const char *path) {
     png_byte *pixels = calloc(count, 2);
     Exit code = EXIT_OK;
     if (!values || !pixels) {
-        code = fail(EXIT_FAILED, "%s: out of memory", path);
+        code = fail(EXIT_DEVICE, "%s: out of memory", path);
     } else if (clv_read(a, CLV_F64, values, count * sizeof *values) != CLV_OK) {
         code = fail_from_library(path);
     } else {

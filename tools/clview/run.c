@@ -20,7 +20,7 @@ typedef struct Job {
 
 static Exit read_text(const char *path, char **text) {
     if (!(*text = calloc(MAX_READ_BYTES + 1, 1)))
-        return fail(EXIT_FAILED, "out of memory");
+        return fail(EXIT_DEVICE, "out of memory");
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     size_t length = file ? fread(*text, 1, MAX_READ_BYTES, file) : 0;
     Exit code = EXIT_OK;
@@ -71,14 +71,15 @@ static Exit prepare(Job *job, const Options *options) {
     job->output_names = join_distinct_names(options->outputs, options->output_count);
     job->inputs = calloc(options->input_count + 2 * options->output_count + 1, sizeof(clv_array *));
     if (!job->input_names || !job->output_names || !job->inputs)
-        return fail(EXIT_FAILED, "out of memory");
+        return fail(EXIT_DEVICE, "out of memory");
     job->named = job->inputs + options->input_count;
     job->results = job->named + options->output_count;
     if (!(job->ctx = clv_open(options->device)))
-        return fail_from_library(NULL);
+        return fail(EXIT_DEVICE, "%s", clv_last_error());
     for (size_t k = 0; k < options->input_count; k++)
         if (!(job->inputs[k] = clv_load(job->ctx, options->inputs[k].path)))
-            return fail_from_library(NULL);
+            return clv_last_status() == CLV_ERR_LIMIT ? fail(EXIT_FILE, "%s", clv_last_error())
+                                                      : fail_from_library(NULL);
     return EXIT_OK;
 }
 

@@ -167,7 +167,7 @@ Exit command_selftest(const Options *options) {
     clv_context *ctx = clv_open(options->device);
     if (clv_context_describe(ctx, &info) != CLV_OK) {
         clv_close(ctx);
-        return fail_from_library(NULL);
+        return fail(EXIT_DEVICE, "%s", clv_last_error());
     }
     char notes[CHECK_COUNT][NOTE_BYTES] = {{0}};
     for (int k = 0; k < CHECK_COUNT; k++) {
