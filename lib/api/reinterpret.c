@@ -25,29 +25,34 @@ clv_array *clv_imag(clv_array *a) {
     return handles_apply(complex_part, &(Op){OP_IMAG}, 1, &a);
 }
 
+/* The shape that holds the node's bytes as `dtype`. */
+static clv_status resized_shape(const Node *node, clv_dtype dtype, Shape *shape) {
+    *shape = node->shape;
+    if (shape->rank == 0)
+        return error_set(CLV_ERR_SHAPE, "a 0-d %s can only be reinterpreted as a type of its size",
+                         dtypes[node->dtype].name);
+    int64_t bytes = shape->dims[shape->rank - 1] * node_item_size(node);
+    if (bytes % dtypes[dtype].size != 0)
+        return error_set(CLV_ERR_SHAPE, "the last axis of %s %s is no whole number of %s",
+                         dtypes[node->dtype].name, shape_text(&node->shape).text,
+                         dtypes[dtype].name);
+    shape->dims[shape->rank - 1] = bytes / dtypes[dtype].size;
+    return shape_check(shape);
+}
+
 /* Each element of a stored node as several of a smaller type. */
-static Node *split_elements(const Node *node, clv_dtype dtype) {
+static Node *split_elements(const Node *node, clv_dtype dtype, const Shape *shape) {
     Shape pieces = {1, {node_item_size(node) / dtypes[dtype].size}};
-    Shape shape = node->shape;
-    shape.dims[shape.rank - 1] *= pieces.dims[0];
-    if (shape_check(&shape))
-        return NULL;
     const Map *map = map_append_axes(node->map, &pieces, 1, dtypes[dtype].size);
-    return node_reshape(node_stored(node->storage, map, dtype), &shape);
+    return node_reshape(node_stored(node->storage, map, dtype), shape);
 }
 
 /* Runs of neighbours in a stored node, each as one element of a larger type. */
-static Node *merge_elements(const Node *node, clv_dtype dtype) {
-    int last = node->shape.rank - 1;
+static Node *merge_elements(const Node *node, clv_dtype dtype, const Shape *shape) {
     Shape run = {1, {dtypes[dtype].size / node_item_size(node)}};
-    if (node->shape.dims[last] % run.dims[0] != 0)
-        return error_null(CLV_ERR_SHAPE, "the last axis of %s %s is no whole number of %s",
-                          dtypes[node->dtype].name, shape_text(&node->shape).text,
-                          dtypes[dtype].name);
-    Shape grouped = shape_with_axis(&node->shape, last + 1, run.dims[0]);
-    grouped.dims[last] /= run.dims[0];
+    Shape grouped = shape_with_axis(shape, shape->rank, run.dims[0]);
     const Map *runs = map_compose(move_reshape(&grouped), node->map);
-    const Map *starts = map_compose(move_at(&grouped, last + 1, 0), runs);
+    const Map *starts = map_compose(move_at(&grouped, shape->rank, 0), runs);
     const Map *contiguous = map_append_axes(starts, &run, 1, node_item_size(node));
     if (!contiguous)
         return NULL;
@@ -58,18 +63,14 @@ static Node *merge_elements(const Node *node, clv_dtype dtype) {
     return node_stored(node->storage, starts, dtype);
 }
 
-static Node *resize_elements(Executor *executor, Node *node, clv_dtype dtype) {
-    if (node->shape.rank == 0)
-        return error_null(CLV_ERR_SHAPE, "a 0-d %s can only be reinterpreted as a type of its size",
-                          dtypes[node->dtype].name);
-    /* An expression has no bytes until it is computed. */
-    bool computed = node->kind != NODE_STORED;
-    Node *stored = computed ? exec_copy(executor, node) : node;
-    if (!stored)
+static Node *resize_elements(Node *node, clv_dtype dtype) {
+    Shape shape;
+    if (resized_shape(node, dtype, &shape))
         return NULL;
-    Node *resized = dtypes[dtype].size < node_item_size(node) ? split_elements(stored, dtype)
-                                                              : merge_elements(stored, dtype);
-    return computed ? node_snapshot(resized) : resized;
+    if (node->kind != NODE_STORED)
+        return node_new(NODE_REINTERPRET, dtype, &shape, 1, &node);
+    return dtypes[dtype].size < node_item_size(node) ? split_elements(node, dtype, &shape)
+                                                     : merge_elements(node, dtype, &shape);
 }
 
 clv_array *clv_reinterpret(clv_array *a, clv_dtype dtype) {
@@ -80,7 +81,7 @@ clv_array *clv_reinterpret(clv_array *a, clv_dtype dtype) {
     if (!node)
         return call_return_node(&call, NULL);
     if (dtypes[dtype].size != node_item_size(node))
-        return call_return_view(&call, value_plain(resize_elements(call.executor, node, dtype)));
+        return call_return_view(&call, value_plain(resize_elements(node, dtype)));
     Node *same = node->kind == NODE_STORED ? node_stored(node->storage, node->map, dtype)
                                            : node_bitcast(node, dtype);
     return call_return(&call, value_labelled(same, a->value.layout));

@@ -220,6 +220,13 @@ clv_status exec_assign(Executor *executor, size_t count, const Assignment *assig
     return status;
 }
 
+clv_status compute_reinterpretation(Executor *executor, const Node *node, Node *out) {
+    Node *input = node->inputs[0];
+    const Map *map = map_dense(&input->shape, out->map->offset.base, node_item_size(input));
+    return exec_assign(executor, 1,
+                       &(Assignment){node_stored(out->storage, map, input->dtype), input});
+}
+
 void exec_report_write(const Executor *executor, const Node *destination) {
     if (!executor->explanation)
         watch_report_write(destination->storage, destination->map, node_item_size(destination));

@@ -87,7 +87,7 @@ static clv_status compute(Executor *executor, Node *node, Node *out) {
         [NODE_REDUCE] = compute_reduction, [NODE_SCATTER] = compute_scatter,
         [NODE_JOIN] = compute_join,        [NODE_SCAN] = compute_scan,
         [NODE_ARGSORT] = compute_argsort,  [NODE_SEARCH] = compute_search,
-        [NODE_MATMUL] = compute_matmul};
+        [NODE_MATMUL] = compute_matmul,    [NODE_REINTERPRET] = compute_reinterpretation};
     if (!out)
         return error_status();
     if (shape_count(&out->shape) == 0)

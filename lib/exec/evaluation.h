@@ -35,5 +35,6 @@ void evaluation_end(Evaluation *evaluation);
 clv_status compute_reduction(Executor *executor, const Node *node, Node *out);
 clv_status compute_join(Executor *executor, const Node *node, Node *out);
 clv_status compute_scatter(Executor *executor, const Node *node, Node *out);
+clv_status compute_reinterpretation(Executor *executor, const Node *node, Node *out);
 
 #endif

@@ -55,7 +55,8 @@ static clv_status mark_variable(Pass *pass, const Node *node, Slot *slot) {
 }
 
 static clv_status mark_from_input(const Node *node, const Node *input, Slot *slot) {
-    if (node->kind == NODE_ELEMENTWISE && node->op == OP_BITCAST)
+    if (node->kind == NODE_REINTERPRET ||
+        (node->kind == NODE_ELEMENTWISE && node->op == OP_BITCAST))
         return refuse_reinterpreting(input->dtype, node->dtype);
     if (dtype_is_integer(input->dtype) && dtype_is_integer(node->dtype) && !node->weak)
         return error_set(CLV_ERR_GRADIENT, "the variable is a host integer that meets an integer "

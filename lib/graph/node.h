@@ -35,6 +35,8 @@ typedef enum NodeKind {
     NODE_SCATTER,
     /* Like NODE_SCATTER, with parts that are affine and cover each position exactly once. */
     NODE_JOIN,
+    /* The row-major bytes of input 0, as a type of another size. */
+    NODE_REINTERPRET,
     /* The running `reduction`, a sum or a product, of input 0 along `axis`. Not float16. */
     NODE_SCAN,
     /* The int64 positions that sort input 0 along `axis`: stable, NaN last. */
