@@ -120,6 +120,7 @@ START_TEST(refusals_name_their_cause) {
     REFUSED("z = array([1j]); grad(sum(real(z)), z)", "complex");
     REFUSED(X4 "grad(sum((x * 1j).view(float64) ** 2) + sum(x), x)", "bits of complex128");
     REFUSED("n = array([1, 2]); grad(sum(n * 1.5), n)", "no floats");
+    REFUSED(X4 "s = 2; grad(sum(x[:2] * [s, 1]) + s, s)", "make it a float");
     REFUSED(X4 "grad(argmax(x), x)", "int64");
     clv_array *x = ARRAY(CLV_F64, 1, 2);
     EXPECT_ERROR(clv_grad(x, x), CLV_ERR_SHAPE, "(2,)");

@@ -133,7 +133,7 @@ clv_array *datum_to_array_as(clv_context *ctx, const Datum *datum, clv_dtype dty
     if (survey.holds_arrays)
         return stack_items(ctx, datum, dtype);
     /* Uploading a number that came from a variable would cut a gradient's path to it. */
-    if (survey.from_variable && dtypes[survey.dtype].kind >= KIND_FLOAT)
+    if (survey.from_variable)
         return stack_items(ctx, datum, dtype == ANY_DTYPE ? survey.dtype : dtype);
     return upload(ctx, datum, &survey, dtype);
 }
@@ -142,8 +142,9 @@ clv_array *datum_to_indices(clv_context *ctx, const Datum *datum) {
     Survey survey;
     if (!survey_datum(datum, &survey))
         return NULL;
-    bool empty = survey.dtype == ANY_DTYPE && !survey.holds_arrays;
-    return datum_to_array_as(ctx, datum, empty ? CLV_I64 : ANY_DTYPE);
+    if (!datum_is_sequence(datum) || survey.holds_arrays)
+        return datum_to_array(ctx, datum);
+    return upload(ctx, datum, &survey, survey.dtype == ANY_DTYPE ? CLV_I64 : survey.dtype);
 }
 
 clv_array *datum_to_new_array(clv_context *ctx, const Datum *datum, clv_dtype dtype) {
