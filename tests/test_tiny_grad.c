@@ -108,6 +108,8 @@ START_TEST(cuts_and_products_with_a_vector) {
     EXPECT(clv_vjp(clv_square(x), x, x), CLV_F16, "(3,)", 2, 8, 18);
     EXPECT(clv_vjp(x, clv_num(ctx, 2), x), CLV_F16, "(3,)", 2, 2, 2);
     EXPECT_ERROR(clv_vjp(x, ARRAY(CLV_F16, 1, 2), x), CLV_ERR_SHAPE, "(2,)");
+    EXPECT_ERROR(formula("p = components(a=1., b=2.); vjp(p * p, components(b=3., a=4.), p)"),
+                 CLV_ERR_NAME, "different layouts");
 }
 END_TEST
 

@@ -30,9 +30,11 @@ static Node *unit_seed(const Node *loss) {
     return loss->weak ? node_real(1) : node_cast(node_real(1), loss->dtype);
 }
 
-static Node *given_seed(const Node *output, const clv_array *handle) {
+static Node *given_seed(const Node *output, const Layout *parts, const clv_array *handle) {
     Node *seed = output ? node_cast(node_snapshot(handle_node(handle)), output->dtype) : NULL;
-    if (!seed || !seed->shape.rank)
+    if (!seed || components_agree(parts, handle->value.layout))
+        return NULL;
+    if (!seed->shape.rank)
         return seed;
     Shape joint;
     if (shape_broadcast(&output->shape, &seed->shape, &joint) != CLV_OK ||
@@ -160,7 +162,7 @@ clv_array *clv_vjp(clv_array *output, clv_array *cotangent, clv_array *wrt) {
         return NULL;
     Node *node = real_output(output);
     Value gradient = NO_VALUE;
-    differentiate(node, given_seed(node, cotangent), 1, &wrt, &gradient);
+    differentiate(node, given_seed(node, output->value.layout, cotangent), 1, &wrt, &gradient);
     return call_return(&call, gradient);
 }
 
