@@ -153,6 +153,10 @@ START_TEST(explaining_writes_nothing) {
     FILE *stream = open_memstream(&report, &length);
     const char *text = "x = sin(x); x += 1  # add\naccumulate(x[[0, 0]], 1); cos(x)";
     EXPECT_OK(clv_explain_formula(ctx, text, CLV_ARGS(x), stream));
+    EXPECT_ERROR(clv_explain_formula(ctx, "x[[0, 0]] += 1", CLV_ARGS(x), stream), CLV_ERR_REPEATED,
+                 "accumulate");
+    EXPECT_ERROR(clv_explain_formula(ctx, "x.view(int32)[...] += 0.5", CLV_ARGS(x), stream),
+                 CLV_ERR_TYPE, "in place");
     fclose(stream);
     ck_assert_ptr_nonnull(strstr(report, ">>> x += 1\n"));
     ck_assert_ptr_nonnull(strstr(strstr(report, ">>> cos(x)\n"), "kernel void"));

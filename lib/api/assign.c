@@ -115,6 +115,10 @@ clv_status clv_explain_many(size_t count, clv_array *const *dsts, clv_array *con
     return explain_statement(PAIR_ASSIGN, count, dsts, srcs, stream);
 }
 
+clv_status explain_update(clv_array *dst, clv_array *result, FILE *stream) {
+    return explain_statement(PAIR_UPDATE, 1, &dst, &result, stream);
+}
+
 clv_status clv_explain_accumulate(clv_array *dst, clv_array *src, FILE *stream) {
     return explain_statement(PAIR_ACCUMULATE, 1, &dst, &src, stream);
 }

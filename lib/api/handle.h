@@ -64,6 +64,9 @@ clv_array *handles_apply(NodeFunction function, const void *argument, size_t cou
 clv_array *handles_apply_op(Op op, clv_array *const *operands);
 clv_array *handles_apply_function(UserFunction *function, clv_array *const *operands);
 
+/* clv_explain for the clv_update whose operation gave `result`. */
+clv_status explain_update(clv_array *dst, clv_array *result, FILE *stream);
+
 /* Frees the handles of every scope from `depth` inwards. */
 void handles_release_from(clv_context *context, size_t depth);
 

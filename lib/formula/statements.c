@@ -1,5 +1,6 @@
 #include "formula/statements.h"
 
+#include "api/handle.h"
 #include "formula/access.h"
 #include "formula/literal.h"
 #include "formula/operators.h"
@@ -161,6 +162,6 @@ clv_status run_update(Machine *machine, Op op, const Datum *data) {
     clv_array *source = destination ? datum_to_array(machine->ctx, &data[1]) : NULL;
     machine->wrote = true;
     if (machine->explanation)
-        return clv_explain(destination, updates[op](destination, source), machine->explanation);
+        return explain_update(destination, updates[op](destination, source), machine->explanation);
     return clv_update(destination, updates[op], source);
 }
