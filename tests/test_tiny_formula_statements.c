@@ -137,6 +137,8 @@ START_TEST(several_results) {
     EXPECT(last, CLV_F32, "(2,)", 5, 7);
     EXPECT_OK(clv_run_with(ctx, "y = 1", CLV_ARGS(x), &options));
     ck_assert_ptr_null(last);
+    EXPECT_ERROR(clv_run_with(ctx, "y = 1; x.sort()", CLV_ARGS(x), &options), CLV_ERR_SYNTAX,
+                 "in place");
     EXPECT_ERROR(clv_run_with(ctx, "x", CLV_ARGS(x), &(clv_run_options){.reserved = {NULL, x}}),
                  CLV_ERR_ARGUMENT, "reserved");
     EXPECT_ERROR(clv_run_with(ctx, "x", CLV_ARGS(x), &options), CLV_ERR_NAME, "output 'y'");

@@ -130,7 +130,8 @@ static clv_status finish_expression(Machine *machine, const Instruction *stateme
     const Program *program = machine->program;
     const Instruction *root = statement - 1;
     bool dropped = !machine->wants_last || statement + 1 < program->code + program->length;
-    if (dropped && root->opcode == DO_METHOD && strcmp(program_name(program, root), "sort") == 0)
+    bool sorts = root->opcode == DO_METHOD && strcmp(program_name(program, root), "sort") == 0;
+    if (sorts && (dropped || program->output_count > 0))
         return error_set(CLV_ERR_SYNTAX, ".sort() does not sort in place; write x[...] = sort(x)");
     if (dropped)
         return CLV_OK;
