@@ -33,6 +33,7 @@ START_TEST(views) {
     GIVES("fliplr(flipud([[1, 2], [3, 4]]))", "int64 [[4, 3], [2, 1]]");
     GIVES("roll([[1, 2], [3, 4]], 1)", "int64 [[4, 1], [2, 3]]");
     GIVES("array([-1], int8).view(uint8)", "uint8 [255]");
+    REFUSES("zeros(1, int16).dtype", CLV_ERR_TYPE, "the type int16");
     GIVES("(array([[1, 2]]) * 1j).view(float64)[0, ::-1]", "float64 [2.0, 0.0, 1.0, 0.0]");
     REFUSES("x = arange(2); t = (x + 1).view(int32); x[0] = 5; t", CLV_ERR_STALE, "copy");
     GIVES("take([[1, 2], [3, 4]], [3, 0])", "int64 [4, 1]");

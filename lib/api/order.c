@@ -50,9 +50,11 @@ clv_array *clv_searchsorted(clv_array *sorted, clv_array *values, bool right) {
 static Node *count_bins(Executor *executor, Node *bins, Node *weights, int64_t min_length) {
     if (!bins || !weights)
         return NULL;
-    if (bins->shape.rank != 1 || !shape_equal(&bins->shape, &weights->shape))
-        return error_null(CLV_ERR_SHAPE,
-                          "bincount takes a vector and weights of its shape, not %s and %s",
+    if (bins->shape.rank != 1)
+        return error_null(CLV_ERR_SHAPE, "bincount takes a vector, not shape %s; ravel it",
+                          shape_text(&bins->shape).text);
+    if (!shape_equal(&bins->shape, &weights->shape))
+        return error_null(CLV_ERR_SHAPE, "the numbers and their weights differ in shape: %s and %s",
                           shape_text(&bins->shape).text, shape_text(&weights->shape).text);
     if (bins->dtype == CLV_BOOL)
         bins = node_cast(bins, CLV_U8);

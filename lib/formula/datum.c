@@ -76,7 +76,7 @@ clv_status datum_to_int64(const Datum *datum, const char *what, int64_t *value) 
     if (!datum_is_integer(datum))
         return refuse_number(datum, what, "an integer", "int");
     if (datum->integer > INT64_MAX || datum->integer < INT64_MIN)
-        return error_set(CLV_ERR_LIMIT, "%s does not fit int64", what);
+        return error_set(CLV_ERR_LIMIT, "%s must fit int64", what);
     *value = (int64_t)datum->integer;
     return CLV_OK;
 }

@@ -29,6 +29,9 @@ static clv_array *leaf_handle(clv_context *ctx, const Datum *datum) {
         return datum->array;
     if (datum_is_integer(datum))
         return integer_handle(ctx, datum);
+    if (datum->kind == DATUM_TYPE)
+        return error_null(CLV_ERR_TYPE, "expected an array or a number, not the type %s",
+                          dtypes[datum->dtype].name);
     return error_null(CLV_ERR_TYPE, "expected an array or a number, not %s",
                       datum_description(datum));
 }
