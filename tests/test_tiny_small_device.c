@@ -153,6 +153,8 @@ START_TEST(single_precision_needs_no_double) {
     EXPECT(clv_all(clv_isfinite(clv_random_normal(ctx, CLV_F32, CLV_DIMS(9), 1))), CLV_BOOL, "()",
            1);
     EXPECT(clv_searchsorted(x, clv_num(ctx, 4.5), false), CLV_I64, "()", 2);
+    EXPECT(clv_searchsorted(x, clv_num(ctx, 4 + 1e-9), false), CLV_I64, "()", 2);
+    EXPECT(clv_searchsorted(x, clv_num(ctx, 4 - 1e-9), true), CLV_I64, "()", 1);
     EXPECT(clv_bincount_weighted(ARRAY(CLV_I32, 1, 0, 1), x, 0), CLV_F32, "(2,)", 4, 8);
     double value = 0;
     EXPECT_OK(clv_item(clv_sum(x), &value));

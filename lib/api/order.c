@@ -8,6 +8,8 @@
 #include "graph/elementwise.h"
 #include "graph/sequence.h"
 
+#include <math.h>
+
 clv_array *clv_argsort(clv_array *a, int axis) {
     Call call;
     if (!call_begin_along(&call, a, &axis))
@@ -26,6 +28,16 @@ clv_array *clv_sort(clv_array *a, int axis) {
                                                node_argsort(values, axis), mode));
 }
 
+/* The float32 that has the same place among others as a host number has. */
+static Node *single_in_same_place(const Node *number, bool right) {
+    Number exact = number_from_scalar(number->dtype, number->value);
+    double wide = number_to_scalar(exact, CLV_F64).real;
+    float narrow = (float)number_to_scalar(number_real(wide), CLV_F32).real;
+    if (right ? narrow > wide : narrow < wide)
+        narrow = nextafterf(narrow, right ? -INFINITY : INFINITY);
+    return node_constant(CLV_F32, number_to_scalar(number_real(narrow), CLV_F32));
+}
+
 static Node *search(const Executor *executor, Node *sorted, Node *values, bool right) {
     if (!sorted || !values)
         return NULL;
@@ -34,6 +46,9 @@ static Node *search(const Executor *executor, Node *sorted, Node *values, bool r
                           shape_text(&sorted->shape).text);
     /* NumPy compares even a Python number at its full precision here. */
     clv_dtype dtype = dtype_promote(sorted->dtype, values->dtype);
+    if (dtype == CLV_F64 && values->constant &&
+        (sorted->dtype == CLV_F16 || sorted->dtype == CLV_F32))
+        return node_search(sorted, single_in_same_place(values, right), CLV_F32, right);
     if (dtype_needs_fp64(dtype) && !executor->capabilities->fp64)
         dtype = node_result_type(2, (Node *[]){sorted, values});
     return node_search(sorted, values, dtype, right);
