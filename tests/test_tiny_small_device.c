@@ -142,6 +142,12 @@ START_TEST(wide_keys_are_sorted_in_the_local_memory_there_is) {
 }
 END_TEST
 
+START_TEST(totals_of_broadcast_terms_fit_there_too) {
+    clv_array *x = clv_broadcast_to(COUNTING(CLV_I64, 40, 1), CLV_DIMS(40, 4));
+    EXPECT(clv_formula(ctx, "argmax(x, axis=0)", CLV_ARGS(x)), CLV_I64, "(4,)", 39, 39, 39, 39);
+}
+END_TEST
+
 START_TEST(single_precision_needs_no_double) {
     clv_array *x = ARRAY(CLV_F32, 1, 4, 7);
     EXPECT_NEAR(clv_formula(ctx, "x * sqrt(2) * where(x > 2, 1.0, 0.0)", CLV_ARGS(x)), 1e-6,
@@ -210,7 +216,8 @@ START_TEST(an_array_past_the_largest_buffer_is_refused) {
 END_TEST
 
 DEVICE_TESTS(each_family_gives_its_answer, kernels_keep_to_their_own_group_limit,
-             wide_keys_are_sorted_in_the_local_memory_there_is, single_precision_needs_no_double,
+             wide_keys_are_sorted_in_the_local_memory_there_is,
+             totals_of_broadcast_terms_fit_there_too, single_precision_needs_no_double,
              double_precision_is_refused, wide_integers_accumulate_without_wide_atomics,
              many_operands_fit_the_arguments, a_full_device_first_empties_the_pool,
              an_array_past_the_largest_buffer_is_refused)

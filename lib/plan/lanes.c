@@ -16,11 +16,20 @@ static Census take_census(KernelCode *code) {
     for (int k = 1; k < code->count; k++) {
         const Instruction *instruction = &code->instructions[k];
         const TypeInfo *type = &dtypes[instruction->dtype];
+        /* Wider vectors of offsets would overflow a GPU's registers. */
+        if (instruction->kind == INDEX_COORDINATE && instruction->level == LEVEL_COLUMN &&
+            code->schedule == SCHEDULE_GPU)
+            census.widest_value = (int)int_max(census.widest_value, code->wide ? 8 : 4);
         if (instruction_is_index(instruction))
             continue;
         census.complex = census.complex || type->kind == KIND_COMPLEX;
-        if (instruction->level != LEVEL_COLUMN ||
-            (instruction->kind == OUTPUT && code->action == ACTION_REDUCE))
+        bool total = instruction->kind == OUTPUT && code->action == ACTION_REDUCE;
+        /* Totals have lanes even if their terms are the same along a row. */
+        if (total || instruction->kind == VALUE_FOLD)
+            census.widest_value =
+                (int)int_max(census.widest_value,
+                             dtypes[code->instructions[instruction->operands[0]].dtype].size);
+        if (instruction->level != LEVEL_COLUMN || total)
             continue;
         int value_bytes = instruction->dtype == CLV_F16 ? 4 : type->size;
         census.widest_value = (int)int_max(census.widest_value, value_bytes);
