@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds and runs an application outside the checkout, in C and C++, in each way that clview can be
-# consumed: find_package, pkg-config, FetchContent and the .deb.
+# consumed: find_package, pkg-config, FetchContent and the .deb. Then tries the offline pack.
 . "$(dirname "$0")/common.sh"
 
 need git file dpkg-dev
@@ -58,3 +58,6 @@ dpkg-deb --field package/*.deb Depends | grep libclblast || die "the .deb does n
 dpkg-deb --extract package/*.deb unpacked
 unpacked/usr/bin/clview --version
 with_cmake deb -DCMAKE_PREFIX_PATH="$scratch/unpacked/usr"
+
+"$root/ci/pack.sh" "$scratch/pack"
+pack/run hillshade

@@ -131,7 +131,8 @@ def measure_group(
     gpu = copier.device.startswith("gpu")
     runners = checked_runners(cases[0], settings, gpu) if with_rivals else {}
     server = Server(settings)
-    timers: dict[str, Callable[[], float]] = {name: partial(copier.time, name) for name in COPIES}
+    # A copy may be among the cases too, so these have keys of their own.
+    timers: dict[str, Callable[[], float]] = {f"={c}": partial(copier.time, c) for c in COPIES}
     timers |= {name: partial(server.time, name) for name in cases}
     timers |= {name: partial(time_runner, one, settings.runs) for name, one in runners.items()}
     times = interleave(timers, settings.rounds)
@@ -140,7 +141,7 @@ def measure_group(
     results = [server.latest[name] for name in cases]
     for result in results:
         result.ms = times[result.name]
-        result.copy_rate = max(1e-6 * copier.latest[name].bytes / times[name] for name in COPIES)
+        result.copy_rate = max(1e-6 * copier.latest[c].bytes / times[f"={c}"] for c in COPIES)
     results[0].rivals = {name: times[name] for name in runners}
     return results
 
