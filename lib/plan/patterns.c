@@ -9,8 +9,10 @@ enum {
     CPU_STAGE_ROW_BYTES = 512,
     CPU_STAGE_COLUMNS = 512,
     CPU_STAGE_BYTES = 1 << 20,
-    PREFETCH_BYTES = 4096,
-    LONG_ROW_BYTES = 5 * PREFETCH_BYTES,
+    /* How far ahead to fetch, along one row and over several. */
+    PREFETCH_BYTES = 1024,
+    ROW_PREFETCH_BYTES = 4096,
+    LONG_ROW_BYTES = 5 * ROW_PREFETCH_BYTES,
 };
 
 static bool storage_is(const Plan *plan, const Storage *storage, bool written) {
@@ -147,11 +149,12 @@ static int64_t prefetch_distance(const Plan *plan, const Access *access) {
     const Loops *loops = &plan->loops;
     int64_t step = loops_usual_step(loops, loops->count - 1, access->map);
     int64_t row_bytes = plan->kernel.tiling[TILING_TILE_COLUMNS] * int_abs(step);
+    int64_t longest = plan->work->action == ACTION_REDUCE ? ROW_PREFETCH_BYTES : LONG_ROW_BYTES;
     bool by_rows = loops->count > 1 && row_bytes > 0 &&
-                   (plan->kernel.code.fold_count || row_bytes <= LONG_ROW_BYTES);
+                   (plan->kernel.code.fold_count || row_bytes <= longest);
     int64_t row_step = by_rows ? loops_usual_step(loops, loops->count - 2, access->map) : 0;
     int64_t bytes = int_abs(row_step) >= CACHE_LINE
-                        ? row_step * int_divide_up(PREFETCH_BYTES, row_bytes)
+                        ? row_step * int_divide_up(ROW_PREFETCH_BYTES, row_bytes)
                     : step < 0 ? -PREFETCH_BYTES
                                : PREFETCH_BYTES;
     return bytes / dtypes[access->dtype].size;

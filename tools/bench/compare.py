@@ -33,8 +33,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--program", type=Path, default=BUILD / "release/tools/clview-bench", help="clview-bench")
     add("--rivals", default=",".join(RIVALS), help="the libraries to time; '' for none")
     add("--side", type=positive, default=4096, help="arrays have this many elements, squared")
-    add("--rounds", type=positive, default=3, help="turns that each library takes")
-    add("--runs", type=positive, default=5, help="timed steps in each turn")
+    add("--rounds", type=positive, default=9, help="turns that each library takes")
+    add("--runs", type=positive, default=3, help="timed steps in each turn")
     add("--output", type=Path, default=BUILD / "benchmark", help="the folder for the report")
     arguments = parser.parse_args()
 

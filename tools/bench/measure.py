@@ -35,7 +35,7 @@ class Result:
     bytes: int
     launches: int
     temporary_bytes: int
-    copy_rate: float = 0  # the faster plain copy's GB/s, measured in the same rounds
+    copy_rates: dict[str, float] = field(default_factory=dict)  # GB/s, in the same rounds
     rivals: dict[str, float] = field(default_factory=dict)  # their milliseconds
 
     @property
@@ -44,7 +44,12 @@ class Result:
 
     @property
     def copy_share(self) -> float:
-        return self.rate / self.copy_rate
+        """Against the faster copy, which on a CPU is usually clview's, past the cache."""
+        return self.rate / max(self.copy_rates.values())
+
+    @property
+    def bare_copy_share(self) -> float:
+        return self.rate / self.copy_rates["copy-bare"]
 
     @property
     def best_rival(self) -> str:
@@ -141,7 +146,7 @@ def measure_group(
     results = [server.latest[name] for name in cases]
     for result in results:
         result.ms = times[result.name]
-        result.copy_rate = max(1e-6 * copier.latest[c].bytes / times[f"={c}"] for c in COPIES)
+        result.copy_rates = {c: 1e-6 * copier.latest[c].bytes / times[f"={c}"] for c in COPIES}
     results[0].rivals = {name: times[name] for name in runners}
     return results
 

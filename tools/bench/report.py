@@ -52,7 +52,9 @@ def targets(results: dict[str, Result], startup: dict[str, float], gpu: bool) ->
         yield Target("geometric mean of those speeds", mean, 2, True)
     for name in filter(results.__contains__, STREAMING):
         share = results[name].copy_share
-        yield Target(f"{name}: share of copy bandwidth", share, 0.9 if gpu else 0.8, True)
+        yield Target(
+            f"{name}: share of the best copy's bandwidth", share, 0.9 if gpu else 0.8, True
+        )
     for name, result in results.items():
         if (twin := round_twin(name)) and twin in results:
             cost = results[twin].rate / result.rate
@@ -91,11 +93,13 @@ def results_table(results: list[Result]) -> str:
     rivals = [name for name in RIVALS if any(name in result.rivals for result in results)]
 
     def row(result: Result) -> list[str]:
-        own = [result.name, figure(result.ms), figure(result.rate), f"{result.copy_share:.0%}"]
+        own = [result.name, figure(result.ms), figure(result.rate)]
+        own += [f"{result.copy_share:.0%}", f"{result.bare_copy_share:.0%}"]
         others = [figure(result.rivals[n]) if n in result.rivals else "" for n in rivals]
         return own + others + ([f"{result.lead:.2f}x"] if result.rivals else [""] * bool(rivals))
 
-    headings = ["Case", "clview, ms", "GB/s", "Of a copy", *(f"{name}, ms" for name in rivals)]
+    headings = ["Case", "clview, ms", "GB/s", "Of the best copy", "Of a plain copy"]
+    headings += [f"{name}, ms" for name in rivals]
     return table(headings + ["Against the best"] * bool(rivals), list(map(row, results)))
 
 
