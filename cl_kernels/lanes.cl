@@ -80,25 +80,27 @@ static ushort add_halves(ushort a, ushort b) {
 
 /* Sorting LANES vectors into their even and odd lanes log2(LANES) times transposes them. */
 // @block cpu_stage_vectors
-#define STAGE(type, vector, tile, from, step, rows, columns)                           \
-    for (int c = 0; c < (columns); c += LANES)                                         \
-        for (int r = 0; r < (rows); r += LANES) {                                      \
-            if (c + LANES > (columns) || r + LANES > (rows)) {                         \
-                for (int j = c; j < min(c + LANES, (int)(columns)); j++)               \
-                    for (int i = r; i < min(r + LANES, (int)(rows)); i++)              \
-                        tile[i * PITCH + j] = (from)[i + j * step];                    \
-                continue;                                                              \
-            }                                                                          \
-            vector a[LANES], b[LANES];                                                 \
-            FOR_LANES a[k] = UNALIGNED(vector, from + r + (c + k) * step);             \
-            FOR_LANES PREFETCH(from + r + (c + k) * step + (long)LANES * step);        \
-            _Pragma("unroll") for (int round = 1; round < LANES; round *= 2) {         \
-                _Pragma("unroll") for (int k = 0; k < LANES / 2; k++) {                \
-                    vector low = a[2 * k], high = a[2 * k + 1];                        \
-                    b[k] = ALTERNATE(vector, low, even, high, even);                   \
-                    b[k + LANES / 2] = ALTERNATE(vector, low, odd, high, odd);         \
-                }                                                                      \
-                FOR_LANES a[k] = b[k];                                                 \
-            }                                                                          \
-            FOR_LANES *(vector *)(tile + (r + k) * PITCH + c) = a[k];                  \
+#define STAGE(type, vector, tile, from, step, rows, columns)                             \
+    for (int c = 0; c < (columns); c += LANES)                                           \
+        for (int r = 0; r < (rows); r += LANES) {                                        \
+            if (c + LANES > (columns) || r + LANES > (rows)) {                           \
+                for (int j = c; j < min(c + LANES, (int)(columns)); j++)                 \
+                    for (int i = r; i < min(r + LANES, (int)(rows)); i++)                \
+                        tile[i * PITCH + j] = (from)[i + j * step];                      \
+                continue;                                                                \
+            }                                                                            \
+            vector a[LANES], b[LANES];                                                   \
+            FOR_LANES a[k] = UNALIGNED(vector, from + r + (c + k) * step);               \
+            FOR_LANES PREFETCH(from + r + (c + k) * step + (long)LANES * step);          \
+            if (r + 2 * LANES > (rows)) /* a misaligned run ends in one more line */     \
+                FOR_LANES PREFETCH(from + r + LANES - 1 + (c + k + (long)LANES) * step); \
+            _Pragma("unroll") for (int round = 1; round < LANES; round *= 2) {           \
+                _Pragma("unroll") for (int k = 0; k < LANES / 2; k++) {                  \
+                    vector low = a[2 * k], high = a[2 * k + 1];                          \
+                    b[k] = ALTERNATE(vector, low, even, high, even);                     \
+                    b[k + LANES / 2] = ALTERNATE(vector, low, odd, high, odd);           \
+                }                                                                        \
+                FOR_LANES a[k] = b[k];                                                   \
+            }                                                                            \
+            FOR_LANES *(vector *)(tile + (r + k) * PITCH + c) = a[k];                    \
         }

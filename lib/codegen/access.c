@@ -103,6 +103,16 @@ static void emit_spaced_lanes(const Emitter *emitter, const Instruction *load, c
     text_append(emitter->text, ")");
 }
 
+/* A staged tile's rows are short, so the cache lines at their ragged ends matter. */
+static void emit_edge_prefetch(const Emitter *emitter, const Instruction *access) {
+    const KernelCode *code = emitter->code;
+    if (!access->address.ahead || emitter->filling != FILLING_PART || !code->stage_rows)
+        return;
+    for (int end = 0; end < 2; end++)
+        text_format(emitter->text, "PREFETCH(%s + (%s) + i%d);\n", buffer_pointer(access).text,
+                    lane_offset(code, access, end ? "n - 1" : "0").text, access->address.ahead);
+}
+
 /* With folds, memory is idle during the pass after the one that reads it. */
 static void emit_prefetch(const Emitter *emitter, const Instruction *load) {
     const KernelCode *code = emitter->code;
@@ -153,6 +163,7 @@ void emit_load(const Emitter *emitter, int k) {
     Phrase room;
     const char *condition = vector_condition(emitter, load, &room);
     emit_prefetch(emitter, load);
+    emit_edge_prefetch(emitter, load);
     text_format(emitter->text, condition && !*condition ? "%s " : "%s m%d;\n", type.text, k);
     if (condition && *condition)
         text_format(emitter->text, "if (%s)\n    ", condition);
@@ -269,6 +280,7 @@ void emit_store(const Emitter *emitter, int k, const char *shift) {
         text_format(emitter->text, "%s = m%d%s;\n", element.text, k, code->lanes > 1 ? ".s0" : "");
         return;
     }
+    emit_edge_prefetch(emitter, output);
     Phrase room;
     const char *condition = guarded ? NULL : vector_condition(emitter, output, &room);
     if (condition && *condition)
