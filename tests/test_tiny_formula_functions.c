@@ -53,6 +53,7 @@ START_TEST(views) {
 END_TEST
 
 START_TEST(reductions) {
+    GIVES("count_nonzero(array([1j, -1, 0, nan]) + 1)", "int64 3");
     GIVES("array([100, 100], int8).sum(dtype=int8)", "int8 -56");
     GIVES("mean([1, 2], dtype=float32)", "float32 1.5");
     GIVES("var([1, 2, 4], ddof=1)", "float64 2.3333333");

@@ -58,6 +58,9 @@ expect 0 '10.' run 'D.x[0, 0] + D.n' D=again.npz
 check test "$(od -An -tx1 -N26 x.png | tr -d ' \n')" = 89504e470d0a1a0a0000000d4948445200000003000000020800
 expect 1 '2-d' run 'y = x[0]' x=x.npy -o y=unsaved.npy -o y=x.png
 check test ! -e unsaved.npy -a -s x.png
+ln -s x.png link.png
+expect 0 '' run x x=x.npy -o link.png
+check test -L link.png
 
 expect 1 "did you mean 'mean'" run 'maen(x)' x=x.npy
 expect 1 '-o NAME=FILE' run 'y = x + 1' x=x.npy

@@ -34,8 +34,9 @@ static const char *cast_code(clv_dtype from, clv_dtype to) {
     TypeKind source = dtypes[from].kind;
     if (from == to)
         return "a";
+    /* One comparison: a pair of them becomes a vector one, which Oclgrind widens wrongly. */
     if (to == CLV_BOOL)
-        return source == KIND_COMPLEX ? "a.x != 0 || a.y != 0" : "a != (T)0";
+        return source == KIND_COMPLEX ? "fabs(a.x) + fabs(a.y) != 0" : "a != (T)0";
     if (dtypes[to].kind == KIND_COMPLEX)
         return source == KIND_COMPLEX ? "(Y)(a.x, a.y)" : "(Y)(a, 0)";
     if (from == CLV_F64 && to == CLV_F16)

@@ -87,6 +87,12 @@ def positions_of(maker: Maker, base: str, view: str) -> Array:
     return numpy_value(view, {**maker.inputs, base: np.arange(array.size).reshape(array.shape)})
 
 
+def repeats_along_an_axis(positions: Array) -> bool:
+    """Windows, once sliced and reshaped, can end with a stride of 0, just as a broadcast does."""
+    axes = [axis for axis, length in enumerate(positions.shape) if length > 1]
+    return positions.size > 0 and any(not np.diff(positions, axis=axis).any() for axis in axes)
+
+
 def assign(maker: Maker) -> Case:
     base = maker.array(maker.dtype())
     destinations = [maker.view(base, may_broadcast=False) for _ in range(1 + maker.chance(0.25))]
@@ -98,7 +104,8 @@ def assign(maker: Maker) -> Case:
         for position, value in zip(positions.flat, values.flat, strict=True):
             expected.flat[position] = value
     targets = ", ".join(text if text.endswith("]") else f"{text}[...]" for text in destinations)
-    return Case(f"{targets} = {', '.join(sources)}; {base}", expected)
+    repeats = any(repeats_along_an_axis(positions_of(maker, base, view)) for view in destinations)
+    return Case(f"{targets} = {', '.join(sources)}; {base}", expected, may_be_broadcast=repeats)
 
 
 def update(maker: Maker) -> Case:
@@ -258,7 +265,8 @@ def store(maker: Maker) -> Case:
     positions = positions_of(maker, base, destination)
     for position, value in zip(positions.flat, case.expected.flat, strict=True):
         expected.flat[position] = value
-    return Case(f"{destination}[...] = {case.text}; {base}", expected, case.exact)
+    text = f"{destination}[...] = {case.text}; {base}"
+    return Case(text, expected, case.exact, repeats_along_an_axis(positions))
 
 
 def gradient(maker: Maker) -> Case:

@@ -7,7 +7,8 @@ import numpy as np
 from clview import Array, ClviewError, Context
 
 # CLV_ERR_ARGUMENT, _SHAPE, _TYPE, _INDEX and _REPEATED. Any other status is never the right one.
-REFUSALS = (1, 2, 3, 4, 7)
+REPEATED = 7
+REFUSALS = (1, 2, 3, 4, REPEATED)
 
 
 @dataclass
@@ -15,6 +16,7 @@ class Case:
     text: str
     expected: Array | None  # None where the formula must be refused
     exact: bool = True
+    may_be_broadcast: bool = False  # a destination shows one element all along an axis
 
 
 def describe(array: Array) -> str:
@@ -38,7 +40,8 @@ def fault_in(context: Context, inputs: Mapping[str, Array], case: Case) -> str |
     try:
         actual = context.formula(case.text, inputs)
     except ClviewError as error:
-        if case.expected is not None or error.status not in REFUSALS:
+        excused = case.may_be_broadcast and error.status == REPEATED
+        if not excused and (case.expected is not None or error.status not in REFUSALS):
             return f"refused: {error}"
     else:
         if case.expected is None:

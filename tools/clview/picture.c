@@ -2,6 +2,7 @@
 #include "tool.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <png.h>
 #include <stdlib.h>
@@ -50,6 +51,8 @@ static bool shade(const double *values, size_t count, png_byte *pixels) {
 
 /* By way of a new file, so that a failure leaves an old picture whole. */
 static Exit write_png(png_image *image, const png_byte *pixels, const char *path) {
+    char resolved[PATH_MAX];
+    path = realpath(path, resolved) ? resolved : path; /* a link stays a link */
     char *temporary = NULL;
     if (asprintf(&temporary, "%s.%ld.tmp", path, (long)getpid()) < 0)
         return fail(EXIT_DEVICE, "out of memory");
