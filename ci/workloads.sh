@@ -8,5 +8,5 @@ export XDG_CACHE_HOME=$builds/cache CLVIEW_CACHE=off
 "$builds/release/tools/clview-bench" --all --side 256 --runs 1
 python_env
 "$python" -B "$root/tools/bench/compare.py" --program "$builds/release/tools/clview-bench" \
-    --side 256 --rounds 1 --runs 1 --rivals numpy --output "$builds/benchmark-check" copy triad/f64 >/dev/null
+    --side 256 --rounds 1 --runs 1 --rivals NumPy --output "$builds/benchmark-check" copy triad/f64 >/dev/null
 "$python" "$root/ci/check_gpu_code.py" "$builds/release/tools/clview-bench"
