@@ -75,6 +75,11 @@ run_tests() {
     (cd "$builds/$1" && ctest -j "$jobs" --output-on-failure --no-tests=error "${@:2}")
 }
 
+# has_findings LOG. Oclgrind prints its findings and still exits with 0.
+has_findings() {
+    grep -Eq 'Kernel:|OCLGRIND FATAL|Oclgrind - |divergence' "$1"
+}
+
 # Sets $python to an interpreter that has the packages in the file $requirements.
 python_env() {
     need python3 python3-venv

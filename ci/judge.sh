@@ -13,12 +13,12 @@ python_env
 export CLVIEW_LIBRARY=$builds/release/libclview.so CLVIEW_CACHE=off XDG_CACHE_HOME=$builds/cache
 judges=$root/tests/judge
 
-# random_formulas SEED COUNT. Oclgrind prints its findings and still exits with 0.
+# random_formulas SEED COUNT
 random_formulas() {
     local log=$builds/judge-$CLVIEW_SCHEDULE.log
     CLVIEW_DEVICE=0 oclgrind --check-api --max-wgsize 256 "$python" -B \
         "$judges/judge_formulas.py" --seed "$1" --cases "$2" 2>&1 | tee "$log" || return
-    ! grep -Eq 'Kernel:|OCLGRIND FATAL|Oclgrind - |divergence' "$log" || die "Oclgrind found a fault"
+    ! has_findings "$log" || die "Oclgrind found a fault"
 }
 
 # half SCHEDULE SEED PART...: the work of one processor. The parts are judge_elementwise.py's.

@@ -8,14 +8,13 @@ cmake --build "$builds/release" -j "$jobs" --target planted_race test_tiny_famil
 make_scratch
 export CLVIEW_DEVICE=0 CLVIEW_CACHE=off
 
-# Oclgrind prints its findings and still exits with 0. It tracks uninitialised values rightly only
-# in code that is not optimised.
+# Oclgrind tracks uninitialised values rightly only in code that is not optimised.
 is_clean() {
     local log
     log=$(mktemp -p "$scratch")
     oclgrind --data-races --uninitialized --check-api --build-options -cl-opt-disable \
         --max-wgsize 256 --max-errors 10 "$builds/release/tests/$1" 2>&1 | tee "$log" &&
-        ! grep -Eq 'Kernel:|OCLGRIND FATAL|Oclgrind - |divergence' "$log"
+        ! has_findings "$log"
 }
 
 if is_clean planted_race >"$scratch/planted" || ! grep -q 'data race' "$scratch/planted"; then

@@ -5,7 +5,7 @@
 . "$(dirname "$0")/common.sh"
 
 [[ $* == "" || $* == --all ]] || die "usage: ci/offline.sh [--all]"
-# The first builds vectors of 16 lanes, which no GPU is given. The next two repeat tiny_families.
+# The first builds wider vectors than any GPU is given. The next two repeat tiny_families.
 skipped='tiny_lanes|faults|threads'
 (($#)) || skipped+='|tiny_model|tiny_grad_random'
 

@@ -47,4 +47,12 @@ static inline int int_log2_up(int64_t a) {
     return a <= 1 ? 0 : 64 - __builtin_clzll((unsigned long long)(a - 1));
 }
 
+/* The greatest power of two that is at most `value`, within [low, high]. */
+static inline int int_power_within(int64_t value, int low, int high) {
+    int power = low;
+    while (power < high && 2 * (int64_t)power <= value)
+        power *= 2;
+    return power;
+}
+
 #endif

@@ -117,23 +117,15 @@ static void read_limits(Queries *queries, Properties *properties) {
     properties->alignment = (int)(query_uint(queries, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
 }
 
-/* The greatest power of two that is at most `value`, within [low, high]. */
-static int power_within(int64_t value, int low, int high) {
-    int power = low;
-    while (power < high && 2 * (int64_t)power <= value)
-        power *= 2;
-    return power;
-}
-
 static void derive_capabilities(Queries *queries, Properties *properties) {
     const clv_device_info *info = &properties->info;
     int64_t vector_bytes = 4 * query_uint(queries, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     properties->capabilities = (Capabilities){
         .schedule = properties->host_cpu ? SCHEDULE_CPU : SCHEDULE_GPU,
         .compute_units = (int)info->compute_units,
-        .vector_bytes = power_within(vector_bytes, NARROWEST_VECTOR, WIDEST_VECTOR),
-        .group_size = power_within(int_min(info->group_size, info->local_bytes / ITEM_LOCAL_BYTES),
-                                   1, LARGEST_GROUP),
+        .vector_bytes = int_power_within(vector_bytes, NARROWEST_VECTOR, WIDEST_VECTOR),
+        .group_size = int_power_within(
+            int_min(info->group_size, info->local_bytes / ITEM_LOCAL_BYTES), 1, LARGEST_GROUP),
         .local_bytes = info->local_bytes,
         .cache_bytes = query_ulong(queries, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
         .parameter_bytes = info->parameter_bytes,

@@ -99,10 +99,8 @@ static void put_largest_first(Batches *batches) {
 /* Whether the kernel planned last, for some of the batch's outputs, reads anything too late. */
 static bool has_hazard(const Batches *batches, const Batch *batch) {
     const Plan *plan = &batches->executor->workspace->plan;
-    for (size_t k = 0; k < batch->count; k++)
-        if (plan_reads(plan, batch->outputs[k].destination, true))
-            return true;
-    return written_is_read(&batches->written, plan);
+    return plan_reads_outputs(plan, batch->count, batch->outputs) ||
+           written_is_read(&batches->written, plan);
 }
 
 static clv_status store_hazardous_sources(Batches *batches, Batch *batch) {

@@ -101,10 +101,7 @@ int64_t routine_groups(const Executor *executor, int64_t count) {
 }
 
 int routine_tile(const Capabilities *capabilities) {
-    int tile = LARGEST_TILE;
-    while (tile > 2 && (int64_t)tile * TILE_ELEMENT_BYTES > capabilities->local_bytes)
-        tile /= 2;
-    return tile;
+    return int_power_within(capabilities->local_bytes / TILE_ELEMENT_BYTES, 2, LARGEST_TILE);
 }
 
 clv_dtype routine_index_type(const Executor *executor, int64_t length) {

@@ -32,13 +32,6 @@ static bool can_share_a_kernel(size_t count, const Assignment *pairs) {
     return true;
 }
 
-static bool has_hazard(const Plan *plan) {
-    for (size_t k = 0; k < plan->work->count; k++)
-        if (plan_reads(plan, plan->work->outputs[k].destination, true))
-            return true;
-    return false;
-}
-
 /* The totals also go to memory, for the other statements that use them. */
 static clv_status list_folds(Executor *executor, Step *steps, const Work *work, Output *folds) {
     for (size_t k = 0; k < work->fold_count; k++) {
@@ -74,7 +67,8 @@ clv_status rows_try_to_assign(Evaluation *evaluation, size_t count, const Assign
     TRY(list_folds(executor, steps, &work, folds));
     TRY(work_plan(executor, &work));
     const Plan *plan = &executor->workspace->plan;
-    if (plan->too_big || plan->kernel.code.fold_count < fold_count || has_hazard(plan))
+    if (plan->too_big || plan->kernel.code.fold_count < fold_count ||
+        plan_reads_outputs(plan, count, outputs))
         return CLV_OK;
 
     clv_status status = work_launch(executor);

@@ -3,7 +3,7 @@
 
 #include "base/integer.h"
 
-enum { MOST_KEPT_VALUES = 3, GPU_FOLDED_COLUMNS = 1 << 14, GPU_TOTAL_BYTES = 32 };
+enum { MOST_KEPT_VALUES = 3, GPU_FOLDED_COLUMNS = 1 << 14 };
 
 /* A row must stay in the cache between passes, and its sums must be short runs. */
 static bool rows_fit(const Plan *plan) {
@@ -11,8 +11,7 @@ static bool rows_fit(const Plan *plan) {
     int64_t columns = loops_column(&plan->loops)->length;
     if (plan_is_for_cpu(plan))
         return columns <= (int64_t)MAX_FOLDED_VECTORS * code->lanes;
-    return columns <= GPU_FOLDED_COLUMNS &&
-           (int64_t)code->group_size * GPU_TOTAL_BYTES <= plan->capabilities->local_bytes;
+    return columns <= GPU_FOLDED_COLUMNS;
 }
 
 /* Marks the column values that `value` needs in a pass. The recursion is bounded by the kernel. */

@@ -131,10 +131,8 @@ static Scalar extreme(clv_dtype dtype, bool greatest) {
         double infinity = greatest ? INFINITY : -INFINITY;
         return (Scalar){.real = infinity, .imag = infinity};
     }
-    if (dtypes[dtype].kind != KIND_SIGNED)
-        return (Scalar){.integer = !greatest ? 0 : dtype == CLV_BOOL ? 1 : -1};
-    int64_t most = INT64_MAX >> (64 - 8 * dtypes[dtype].size);
-    return (Scalar){.integer = greatest ? most : -most - 1};
+    return number_to_scalar(
+        number_integer(greatest ? integer_greatest(dtype) : integer_least(dtype)), dtype);
 }
 
 static Scalar identity(Reduction reduction, clv_dtype dtype) {

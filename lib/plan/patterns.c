@@ -43,16 +43,11 @@ static uint8_t small_stride(Plan *plan, const Access *access) {
 }
 
 static bool lies_past(const Access *access, const Access *first, int elements) {
-    const Affine *a = &access->map->offset;
-    const Affine *b = &first->map->offset;
-    if (access->storage != first->storage || access->dtype != first->dtype ||
-        !map_is_affine(access->map) || !map_is_affine(first->map) ||
-        a->base != b->base + (int64_t)elements * dtypes[first->dtype].size)
-        return false;
-    for (int axis = 0; axis < first->map->shape.rank; axis++)
-        if (a->strides[axis] != b->strides[axis])
-            return false;
-    return true;
+    Affine shifted = first->map->offset;
+    shifted.base += (int64_t)elements * dtypes[first->dtype].size;
+    return access->storage == first->storage && access->dtype == first->dtype &&
+           map_is_affine(access->map) && map_is_affine(first->map) &&
+           affine_equal(&access->map->offset, &shifted, first->map->shape.rank);
 }
 
 static void weave_from(Plan *plan, int first) {

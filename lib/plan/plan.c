@@ -114,6 +114,13 @@ bool plan_reads(const Plan *plan, const Node *destination, bool same_kernel) {
     return false;
 }
 
+bool plan_reads_outputs(const Plan *plan, size_t count, const Output *outputs) {
+    for (size_t k = 0; k < count; k++)
+        if (plan_reads(plan, outputs[k].destination, true))
+            return true;
+    return false;
+}
+
 /* The elements that an affine part reaches, when the axes that it ignores count once. */
 static int64_t elements_reached(const Shape *shape, const Affine *affine) {
     int64_t count = 1;

@@ -106,6 +106,9 @@ clv_status plan_unroll(Plan *plan);
  * `same_kernel`, each item reading just the element that it then writes is no hazard. */
 bool plan_reads(const Plan *plan, const Node *destination, bool same_kernel);
 
+/* Whether any of these outputs is such a hazard, if the planned kernel is the one to write it. */
+bool plan_reads_outputs(const Plan *plan, size_t count, const Output *outputs);
+
 /* Counts each element once for each access to it. */
 int64_t plan_bytes_moved(const Plan *plan);
 

@@ -82,7 +82,7 @@ const Map *map_append_axes(const Map *map, const Shape *trailing, int64_t factor
     return map_finish(&draft.map);
 }
 
-static bool affine_equal(const Affine *a, const Affine *b, int rank) {
+bool affine_equal(const Affine *a, const Affine *b, int rank) {
     for (int axis = 0; axis < rank; axis++)
         if (a->strides[axis] != b->strides[axis])
             return false;

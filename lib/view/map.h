@@ -83,6 +83,8 @@ const Map *map_append_axes(const Map *map, const Shape *trailing, int64_t factor
 /* The same results in the same row-major order, over as few axes as possible. */
 const Map *map_collapse(const Map *map);
 
+bool affine_equal(const Affine *a, const Affine *b, int rank);
+
 bool map_equal(const Map *a, const Map *b);
 
 /* One layer and no terms. */

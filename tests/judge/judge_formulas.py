@@ -4,11 +4,22 @@ import argparse
 import random
 import sys
 import warnings
+from collections.abc import Iterator
 
-from clview import Context
 from random_cases import FAMILIES
 from random_views import Maker
-from verdict import describe, fault_in
+from verdict import Trial, describe, judge
+
+
+def trials(options: argparse.Namespace) -> Iterator[Trial]:
+    for number in range(options.first, options.first + options.cases):
+        maker = Maker(random.Random(f"{options.seed} {number}"))
+        case = FAMILIES[number % len(FAMILIES)](maker)
+        if options.verbose:
+            print(number, case.text, flush=True)
+            for name, array in maker.inputs.items():
+                print(f"  {name} = {describe(array)}", flush=True)
+        yield f"--seed {options.seed} --first {number}: {case.text}", maker.inputs, case
 
 
 def main() -> int:
@@ -19,22 +30,7 @@ def main() -> int:
     parser.add_argument("--verbose", action="store_true", help="print each case before it runs")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-
-    context = Context()
-    faults = 0
-    for number in range(options.first, options.first + options.cases):
-        maker = Maker(random.Random(f"{options.seed} {number}"))
-        case = FAMILIES[number % len(FAMILIES)](maker)
-        if options.verbose:
-            print(number, case.text, flush=True)
-            for name, array in maker.inputs.items():
-                print(f"  {name} = {describe(array)}", flush=True)
-        if fault := fault_in(context, maker.inputs, case):
-            faults += 1
-            print(f"--seed {options.seed} --first {number}: {case.text}\n  {fault}", flush=True)
-    context.close()
-    print(f"{options.cases - faults} of {options.cases} random formulas agree with NumPy")
-    return 1 if faults else 0
+    return judge("random", trials(options))
 
 
 if __name__ == "__main__":

@@ -9,12 +9,13 @@ import random
 import re
 import sys
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from clview import Array, Context
+from clview import Array
 from random_views import NUMPY_NAMES
-from verdict import Case, fault_in
+from verdict import Case, Trial, judge
 
 ANY, REAL, SUMMABLE, FLOAT = "bBhiIlefdFD", "bBhiIlefd", "bBhiIlffdd", "fd"
 
@@ -156,6 +157,16 @@ def make_case(path: Path, inputs: dict[str, Array]) -> Case:
     return Case(text, np.asarray(eval(last, names)), path.exact)
 
 
+def trials(options: argparse.Namespace) -> Iterator[Trial]:
+    for path in (path for path in PATHS if options.only in path.text):
+        inputs = draw_inputs(path, random.Random(f"{options.seed} {path.axes} {path.text}"))
+        first = inputs.get("x", next(iter(inputs.values())))
+        title = f"--seed {options.seed}, {first.dtype} {first.shape}: {path.text}"
+        if options.verbose:
+            print(title, flush=True)
+        yield title, inputs, make_case(path, inputs)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
@@ -163,22 +174,7 @@ def main() -> int:
     parser.add_argument("--verbose", action="store_true", help="print each case before it runs")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-
-    context = Context()
-    paths = [path for path in PATHS if options.only in path.text]
-    faults = 0
-    for path in paths:
-        inputs = draw_inputs(path, random.Random(f"{options.seed} {path.axes} {path.text}"))
-        first = inputs.get("x", next(iter(inputs.values())))
-        title = f"--seed {options.seed}, {first.dtype} {first.shape}: {path.text}"
-        if options.verbose:
-            print(title, flush=True)
-        if fault := fault_in(context, inputs, make_case(path, inputs)):
-            faults += 1
-            print(f"{title}\n  {fault}", flush=True)
-    context.close()
-    print(f"{len(paths) - faults} of {len(paths)} large formulas agree with NumPy")
-    return 1 if faults else 0
+    return judge("large", trials(options))
 
 
 if __name__ == "__main__":

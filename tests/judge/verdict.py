@@ -1,6 +1,6 @@
 """Runs one formula in clview, and says how its answer differs from NumPy's."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,3 +49,21 @@ def fault_in(context: Context, inputs: Mapping[str, Array], case: Case) -> str |
         if fault := difference(actual, case.expected, case.exact):
             return fault
     return "a handle was left behind" if context.counter("handles") else None
+
+
+# A title that says how to run it again, the inputs, and the case.
+Trial = tuple[str, Mapping[str, Array], Case]
+
+
+def judge(kind: str, trials: Iterable[Trial]) -> int:
+    """Prints each fault and a tally, and returns the exit status."""
+    context = Context()
+    count = faults = 0
+    for title, inputs, case in trials:
+        count += 1
+        if fault := fault_in(context, inputs, case):
+            faults += 1
+            print(f"{title}\n  {fault}", flush=True)
+    context.close()
+    print(f"{count - faults} of {count} {kind} formulas agree with NumPy")
+    return 1 if faults else 0
