@@ -1,22 +1,12 @@
-/* Contexts, their counters and their scopes. */
+/* Opening and closing contexts, and their counters. */
 #include "api/handle.h"
 
 #include "api/check.h"
+#include "api/scope.h"
 #include "base/integer.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { FIRST_SCOPE_CAPACITY = 8 };
-
-static clv_status reserve_scopes(clv_context *context, size_t capacity) {
-    Scope *scopes = memory_resize(context->scopes, capacity * sizeof *scopes);
-    if (!scopes)
-        return error_status();
-    context->scopes = scopes;
-    context->scope_capacity = capacity;
-    return CLV_OK;
-}
 
 clv_context *context_new(Device *device) {
     if (!device)
@@ -24,12 +14,9 @@ clv_context *context_new(Device *device) {
     clv_context *context = memory_resize(NULL, sizeof *context);
     if (context) {
         *context = (clv_context){.device = device};
-        if (!reserve_scopes(context, FIRST_SCOPE_CAPACITY) &&
-            !executor_start(&context->executor, device)) {
-            context->scopes[0] = (Scope){0};
+        if (!scopes_start(context) && !executor_start(&context->executor, device))
             return context;
-        }
-        free(context->scopes);
+        scopes_finish(context);
         free(context);
     }
     device_close(device);
@@ -47,13 +34,12 @@ void clv_close(clv_context *ctx) {
     if (!ctx)
         return;
     PoolMark mark = pool_mark();
-    handles_release_from(ctx, 0);
+    scopes_finish(ctx);
     object_release(ctx->formulas);
     object_release(ctx->functions);
     executor_finish(&ctx->executor);
     device_close(ctx->device);
     pool_drain(mark);
-    free(ctx->scopes);
     free(ctx);
 }
 
@@ -100,43 +86,4 @@ int64_t clv_counter(clv_context *ctx, const char *name) {
               "bytes_to_device, bytes_allocated, device_bytes and handles",
               name);
     return -1;
-}
-
-clv_scope clv_scope_begin(clv_context *ctx) {
-    if (!handle_present(ctx) ||
-        (ctx->depth + 1 == ctx->scope_capacity && reserve_scopes(ctx, 2 * ctx->scope_capacity)))
-        return (clv_scope){NULL, 0};
-    ctx->scopes[++ctx->depth] = (Scope){++ctx->last_serial, NULL};
-    return (clv_scope){ctx, ctx->last_serial};
-}
-
-/* 0 for a scope that is not open. */
-static size_t scope_depth(clv_scope scope) {
-    if (!scope.context)
-        return 0;
-    size_t depth = scope.context->depth;
-    while (scope.context->scopes[depth].serial > scope.serial)
-        depth--;
-    return scope.context->scopes[depth].serial == scope.serial ? depth : 0;
-}
-
-void clv_scope_end(clv_scope scope) {
-    size_t depth = scope_depth(scope);
-    if (depth == 0)
-        return;
-    handles_release_from(scope.context, depth);
-    scope.context->depth = depth - 1;
-}
-
-clv_array *clv_scope_return(clv_scope scope, clv_array *result) {
-    size_t depth = scope_depth(scope);
-    if (handle_present(result) && depth > 0) {
-        if (result->context != scope.context)
-            result =
-                error_null(CLV_ERR_ARGUMENT, "the result and the scope have different contexts");
-        else if (result->depth >= depth)
-            handle_move(result, depth - 1);
-    }
-    clv_scope_end(scope);
-    return result;
 }
