@@ -1,5 +1,6 @@
 #include "device/blas.h"
 #include "device/discovery.h"
+#include "device/process.h"
 #include "device/sharing.h"
 #include "device/state.h"
 
@@ -47,6 +48,7 @@ static clv_status query_queue(cl_command_queue queue, cl_command_queue_info name
 }
 
 static clv_status describe_queue(cl_command_queue queue, Properties *properties) {
+    TRY(process_start_runtime());
     cl_command_queue_properties flags = 0;
     TRY(query_queue(queue, CL_QUEUE_PROPERTIES, sizeof flags, &flags));
     if (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)

@@ -28,6 +28,11 @@ typedef struct Launch {
     int group_size; /* a power of two; halved until it is within the kernel's own limit */
 } Launch;
 
+/* Whether this process was forked after the library started OpenCL. The driver's threads are gone
+ * there, so any call into it may hang. The second records the error. Both are cheap. */
+bool device_runtime_is_inherited(void);
+clv_status device_check_process(void);
+
 /* 0, with an error, if there is none. */
 int device_count(void);
 clv_status device_describe(int index, clv_device_info *info);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "device/device.h"
+#include "device/process.h"
 
 #include <CL/cl_ext.h>
 #include <pthread.h>
@@ -89,6 +90,8 @@ static clv_status find_platforms(DeviceList *list) {
 /* Empty after a failure. */
 static DeviceList list_devices(void) {
     DeviceList list = {0};
+    if (process_start_runtime() != CLV_OK)
+        return list;
     pthread_mutex_lock(&discovery_lock);
     clv_status status = find_platforms(&list);
     pthread_mutex_unlock(&discovery_lock);
