@@ -2,11 +2,13 @@
 #include "support/support.h"
 
 #include <dirent.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <zip.h>
 
@@ -213,10 +215,10 @@ START_TEST(goes_through_pipes) {
 END_TEST
 
 /* As on a full disk, no file can grow past 1,000 bytes. */
-static clv_status save_without_room(clv_array *a, const char *path) {
+static clv_status save_without_room(clv_array *a, const char *path, void (*handler)(int)) {
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
-    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGXFSZ, handler);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max});
     clv_status status = clv_save(a, path);
     setrlimit(RLIMIT_FSIZE, &usual);
@@ -231,7 +233,7 @@ START_TEST(a_failed_save_leaves_the_old_file_and_nothing_else) {
     for (int archive = 0; archive < 2; archive++) {
         const char *path = archive ? "a.npz" : "a.npy";
         EXPECT_OK(clv_save(old, path));
-        EXPECT_ERROR(save_without_room(large, path), CLV_ERR_FILE, "File too large");
+        EXPECT_ERROR(save_without_room(large, path, SIG_IGN), CLV_ERR_FILE, "File too large");
         EXPECT_ERROR(clv_save(stale, path), CLV_ERR_STALE, path);
         clv_array *kept = clv_load(ctx, path);
         EXPECT(archive ? clv_field_at(kept, 0) : kept, CLV_I32, "(2,)", 1, 2);
@@ -252,6 +254,86 @@ START_TEST(saving_follows_links_and_keeps_permissions) {
 }
 END_TEST
 
+START_TEST(saving_creates_the_file_that_a_dangling_link_names) {
+    list_folder(true);
+    ck_assert(symlink("second", "first.npz") == 0 && symlink("./real", "second") == 0);
+    char target[PATH_MAX], same[PATH_MAX];
+    EXPECT_OK(clv_save_check("first.npz", target, sizeof target));
+    EXPECT_OK(clv_save_check("real", same, sizeof same));
+    ck_assert_str_eq(target, same);
+    ck_assert_int_eq(list_folder(false), 2);
+    EXPECT_OK(clv_save(ARRAY(CLV_I32, 2), "first.npz"));
+    EXPECT(clv_field(clv_load(ctx, "real"), "arr_0"), CLV_I32, "(1,)", 2);
+    EXPECT_ERROR(clv_save_check("real", same, 4), CLV_ERR_ARGUMENT, "4 were given");
+    EXPECT_ERROR(clv_save_check("absent/a.npy", NULL, 0), CLV_ERR_FILE, "No such file");
+    EXPECT_ERROR(clv_save_check("", NULL, 0), CLV_ERR_FILE, "No such file");
+    EXPECT_ERROR(clv_save_bytes(NULL, 1, "real"), CLV_ERR_ARGUMENT, "NULL");
+}
+END_TEST
+
+START_TEST(saving_to_a_descriptor_writes_the_file_that_it_holds) {
+    FILE *held = fopen("held", "w+b");
+    char path[32], found[8] = "";
+    snprintf(path, sizeof path, "/dev/fd/%d", fileno(held));
+    EXPECT_OK(clv_save_bytes("longer", 6, path));
+    EXPECT_OK(clv_save_bytes("new", 3, path));
+    ck_assert_uint_eq(fread(found, 1, sizeof found, held), 3);
+    ck_assert_str_eq(found, "new");
+    fclose(held);
+}
+END_TEST
+
+static void die_at_once(int number) {
+    (void)number;
+    raise(SIGKILL);
+}
+
+static int files_when_interrupted;
+
+static void count_files(int number) {
+    (void)number;
+    files_when_interrupted = list_folder(false);
+}
+
+/* The signal for a file that grows too large arrives in the middle of the write. */
+START_TEST(an_interrupted_save_leaves_the_old_file_and_nothing_else) {
+    list_folder(true);
+    static const char large[4000];
+    EXPECT_OK(clv_save(ARRAY(CLV_I32, 7), "a.npz"));
+    EXPECT_ERROR(save_without_room(COUNTING(CLV_I32, 1000), "a.npz", count_files), CLV_ERR_FILE,
+                 "");
+    ck_assert_int_eq(files_when_interrupted, 1);
+
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGXFSZ, die_at_once);
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, 1000});
+        clv_save_bytes(large, sizeof large, "a.npz");
+        _exit(0);
+    }
+    int status = 0;
+    ck_assert(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+    ck_assert_int_eq(list_folder(false), 1);
+    EXPECT(clv_field_at(clv_load(ctx, "a.npz"), 0), CLV_I32, "(1,)", 7);
+}
+END_TEST
+
+START_TEST(printing_and_explaining_report_a_full_disk) {
+    clv_array *a = ARRAY(CLV_I32, 1);
+    const int modes[] = {_IOFBF, _IOLBF, _IONBF};
+    for (int k = 0; k < 3; k++) {
+        FILE *full = fopen("/dev/full", "w");
+        setvbuf(full, NULL, modes[k], 0);
+        EXPECT_ERROR(clv_print(a, full), CLV_ERR_FILE, "No space");
+        clearerr(full);
+        EXPECT_ERROR(clv_explain_formula(ctx, "a", CLV_ARGS(a), full), CLV_ERR_FILE, "written");
+        clearerr(full);
+        EXPECT_ERROR(clv_explain_copy(a, full), CLV_ERR_FILE, "written");
+        fclose(full);
+    }
+}
+END_TEST
+
 DEVICE_TESTS(loads_either_byte_order_and_either_axis_order,
              loads_packed_nested_structs_in_mixed_byte_order, saves_every_type,
              saves_views_expressions_and_scalars,
@@ -259,4 +341,8 @@ DEVICE_TESTS(loads_either_byte_order_and_either_axis_order,
              components_come_back_as_components, archives_hold_arrays_of_unlike_shapes,
              loads_compressed_archives_and_names_a_bad_member, refuses_damaged_files,
              goes_through_pipes, a_failed_save_leaves_the_old_file_and_nothing_else,
-             saving_follows_links_and_keeps_permissions)
+             saving_follows_links_and_keeps_permissions,
+             saving_creates_the_file_that_a_dangling_link_names,
+             saving_to_a_descriptor_writes_the_file_that_it_holds,
+             an_interrupted_save_leaves_the_old_file_and_nothing_else,
+             printing_and_explaining_report_a_full_disk)

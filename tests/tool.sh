@@ -62,6 +62,59 @@ ln -s x.png link.png
 expect 0 '' run x x=x.npy -o link.png
 check test -L link.png
 
+# Outputs are checked before any is replaced, and are known by the file that they reach.
+cp x.npy before.npy
+mkdir folder.npy
+ln -s loop.npy loop.npy
+for bad in absent/y.npy absent/y.npz absent/y.png folder.npy loop.npy "$(printf '%0300d' 0).npy"; do
+    expect 3 "$bad" run 'y = x + 1' x=x.npy -o y=x.npy -o "y=$bad"
+done
+check cmp x.npy before.npy
+ln -s o.npz dangling.npz
+ln -s . here
+expect 0 '' run 'a = 1; b = 20; c = 300' -o a=dangling.npz -o b=./o.npz -o c=here/o.npz
+expect 0 '321' run 'D.a + D.b + D.c' D=o.npz
+check test -L dangling.npz
+expect 2 'two outputs' run 'a = 1; b = 2' -o a=x.npy -o b=here/./x.npy
+expect 2 'two outputs' run 'a = x; b = x' x=x.npy -o a=x.png -o b=link.png
+ln -s o.npz alias.npy
+expect 2 'two outputs' run 'a = 1; b = 2' -o a=o.npz -o b=alias.npy
+expect 0 'kernel void' explain 'y = x + 1' x=x.npy -o y=absent/y.npy
+
+# Pictures are saved as arrays are.
+chmod 640 x.png
+ln -s later.png dangling.png
+mkfifo pipe.png
+timeout 60 cat pipe.png >piped.png &
+expect 0 '' run '' x=x.npy -o x=x.png -o x=dangling.png -o x=pipe.png
+wait $!
+check test "$(stat -c %a x.png)" = 640 -a -L dangling.png -a -p pipe.png
+check cmp x.png later.png
+check cmp x.png piped.png
+
+# Standard output gets the file's bytes alone, wherever it leads.
+"$tool" run x x=x.npy -o /dev/stdout | cat >piped.npy
+check cmp x.npy piped.npy
+echo start >appended
+"$tool" run x x=x.npy -o /dev/stdout >>appended
+check cmp appended <(echo start; cat x.npy)
+ln -s /dev/stdout out.npz
+"$tool" run 'a = 5' -o a=out.npz | cat >piped.npz
+expect 0 '5' run D.a D=piped.npz
+
+# Each exit status for memory, limits and lost output.
+expect 4 'memory' run 'zeros(10 ** 15)'
+expect 1 'limit' run 'zeros((1,) * 17)'
+expect 1 'limit' run 'zeros((10 ** 10, 10 ** 10))'
+printf '\x93NUMPY\2\0\xff\xff\xff\xff' >long.npy
+expect 3 'limit' run x x=long.npy
+expect 3 'No space' run 1 -o /dev/full
+for command in 'run 1' 'explain 1' devices --help; do
+    # shellcheck disable=SC2086
+    "$tool" $command >/dev/full 2>stderr
+    check test $? = 3
+done
+
 expect 1 "did you mean 'mean'" run 'maen(x)' x=x.npy
 expect 1 '-o NAME=FILE' run 'y = x + 1' x=x.npy
 expect 1 "output 'z'" run x x=x.npy -o z=z.npy

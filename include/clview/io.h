@@ -22,13 +22,24 @@ CLV_API clv_array *clv_load(clv_context *ctx, const char *npy_path);
  * `.npz`, each field or part becomes a member of an archive instead, so
  * `clv_save(clv_columns(CLV_ARGS(weights, step)), "state.npz")` writes a checkpoint.
  *
- * An existing file is replaced only once the new one is complete. */
+ * An existing file is replaced only once the new one is complete. Links are followed, even to a
+ * file that is not there yet. A pipe, a device or `/dev/stdout` is written in place. */
 CLV_API clv_status clv_save(clv_array *a, const char *npy_path);
+
+/** Saves `bytes` of host memory, such as an encoded picture, with the care of clv_save(). */
+CLV_API clv_status clv_save_bytes(const void *data, size_t bytes, const char *path);
+
+/** Fails if a save could not start at `path`, and changes nothing. Call it before long work.
+ *
+ * `target`, unless NULL, receives the absolute path of the file that a save would write, for which
+ * PATH_MAX bytes are enough. Two paths that give the same target would overwrite each other. */
+CLV_API clv_status clv_save_check(const char *path, char *target, size_t target_bytes);
 
 /** Prints the elements and a newline, laid out as NumPy's `print` does.
  *
  * Above 1,000 elements, only the first and last three along each axis are fetched and shown.
- * Records and component vectors print field by field, with their names. */
+ * Records and component vectors print field by field, with their names. The stream is
+ * flushed, and a write that fails is CLV_ERR_FILE. */
 CLV_API clv_status clv_print(clv_array *a, FILE *stream);
 
 #endif

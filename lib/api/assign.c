@@ -89,9 +89,7 @@ static clv_status explain_end(Executor *executor, clv_status status) {
     executor->explanation = NULL;
     TRY(status);
     explain_totals(explanation);
-    if (fflush(explanation->stream) != 0 || ferror(explanation->stream))
-        return error_set(CLV_ERR_FILE, "the explanation could not be written to its stream");
-    return CLV_OK;
+    return check_explained(explanation->stream);
 }
 
 static clv_status explain_statement(PairRule rule, size_t count, clv_array *const *dsts,

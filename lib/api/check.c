@@ -10,6 +10,12 @@ clv_status check_pointer(const void *pointer, const char *what) {
     return pointer ? CLV_OK : error_set(CLV_ERR_ARGUMENT, "%s is NULL", what);
 }
 
+clv_status check_explained(FILE *stream) {
+    if (fflush(stream) != 0 || ferror(stream))
+        return error_set(CLV_ERR_FILE, "the explanation could not be written to its stream");
+    return CLV_OK;
+}
+
 clv_status check_dtype(clv_dtype dtype) {
     if (dtype == CLV_RECORD)
         return error_set(CLV_ERR_TYPE, "this takes a numeric type, not CLV_RECORD");

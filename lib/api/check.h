@@ -7,6 +7,9 @@
 /* `what` names the argument. */
 clv_status check_pointer(const void *pointer, const char *what);
 
+/* Flushes the stream of an explanation, and fails if any of it was lost. */
+clv_status check_explained(FILE *stream);
+
 /* Any type but CLV_RECORD. */
 clv_status check_dtype(clv_dtype dtype);
 

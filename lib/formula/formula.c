@@ -105,7 +105,8 @@ static clv_status run_text(Machine *machine, const char *text, const char *names
     TRY(machine_run(machine));
     if (needs_value && !machine_result(machine))
         return refuse_no_value(program);
-    return hand_back_all(machine, options);
+    TRY(hand_back_all(machine, options));
+    return machine->explanation ? check_explained(machine->explanation) : CLV_OK;
 }
 
 static clv_status run(clv_context *ctx, const char *text, const char *names, size_t count,

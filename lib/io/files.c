@@ -52,15 +52,24 @@ clv_array *clv_load(clv_context *ctx, const char *npy_path) {
     return clv_scope_return(scope, result);
 }
 
-static clv_status write_npy(const char *path, void *a) {
-    NpyFile file;
+static clv_status write_bytes(FILE *stream, bool fresh, const void *contents) {
+    (void)fresh;
+    const Bytes *bytes = contents;
+    bool done = bytes->size == 0 || fwrite(bytes->data, 1, bytes->size, stream) == bytes->size;
+    return done ? CLV_OK : file_error();
+}
+
+static clv_status save(clv_array *a, const char *path) {
+    const char *extension = strrchr(path, '.');
+    if (extension && strcasecmp(extension, ".npz") == 0)
+        return npz_save(a, path);
+    Bytes file;
     TRY(npy_encode(a, &file));
-    FILE *stream = fopen(path, "wbe");
-    if (!stream)
-        return file_error();
-    clv_status status =
-        fwrite(file.bytes, 1, file.size, stream) == file.size ? CLV_OK : file_error();
-    return fclose(stream) != 0 && status == CLV_OK ? file_error() : status;
+    return file_replace(path, write_bytes, &file);
+}
+
+static clv_status blame_path(clv_status status, const char *path) {
+    return status ? error_set(status, "can't save '%s': %s", path, error_message()) : CLV_OK;
 }
 
 clv_status clv_save(clv_array *a, const char *npy_path) {
@@ -71,13 +80,29 @@ clv_status clv_save(clv_array *a, const char *npy_path) {
     if (!scope.context)
         return error_status();
     PoolMark mark = pool_mark();
-    const char *extension = strrchr(npy_path, '.');
-    clv_status status = extension && strcasecmp(extension, ".npz") == 0
-                            ? npz_save(a, npy_path)
-                            : file_replace(npy_path, write_npy, a);
-    if (status != CLV_OK)
-        error_set(status, "can't save '%s': %s", npy_path, error_message());
+    clv_status status = blame_path(save(a, npy_path), npy_path);
     pool_drain(mark);
     clv_scope_end(scope);
     return status;
+}
+
+clv_status clv_save_bytes(const void *data, size_t bytes, const char *path) {
+    TRY(check_pointer(path, "the path"));
+    if (bytes > 0)
+        TRY(check_pointer(data, "the data"));
+    return blame_path(file_replace(path, write_bytes, &(Bytes){data, bytes}), path);
+}
+
+clv_status clv_save_check(const char *path, char *target, size_t target_bytes) {
+    TRY(check_pointer(path, "the path"));
+    Target found;
+    TRY(blame_path(file_check(path, &found), path));
+    if (!target)
+        return CLV_OK;
+    size_t needed = strlen(found.path) + 1;
+    if (needed > target_bytes)
+        return error_set(CLV_ERR_ARGUMENT, "the target of '%s' takes %zu bytes, but %zu were given",
+                         path, needed, target_bytes);
+    memcpy(target, found.path, needed);
+    return CLV_OK;
 }

@@ -16,12 +16,12 @@ typedef struct Source {
 
 clv_array *npy_read(clv_context *ctx, const Source *source);
 
-/* A whole file, in pool memory. */
-typedef struct NpyFile {
-    void *bytes;
+typedef struct Bytes {
+    const void *data;
     size_t size;
-} NpyFile;
+} Bytes;
 
-clv_status npy_encode(clv_array *a, NpyFile *file);
+/* A whole file, in pool memory. */
+clv_status npy_encode(clv_array *a, Bytes *file);
 
 #endif

@@ -48,7 +48,7 @@ static clv_status structured_type(const Layout *layout, clv_dtype dtype, NpyType
     return CLV_OK;
 }
 
-clv_status npy_encode(clv_array *a, NpyFile *file) {
+clv_status npy_encode(clv_array *a, Bytes *file) {
     if (a && a->value.columns)
         a = clv_to_structs(a);
     if (!a)
@@ -67,9 +67,9 @@ clv_status npy_encode(clv_array *a, NpyFile *file) {
     Text text = {0};
     TRY(npy_append_header(&text, &header));
     file->size = text.length + (size_t)header.data_bytes;
-    file->bytes = pool_array(file->size, 1);
-    if (!file->bytes)
+    char *bytes = pool_array(file->size, 1);
+    if (!bytes)
         return error_status();
-    memcpy(file->bytes, text.characters, text.length);
-    return clv_read(a, dtype, (char *)file->bytes + text.length, (size_t)header.data_bytes);
+    file->data = memcpy(bytes, text.characters, text.length);
+    return clv_read(a, dtype, bytes + text.length, (size_t)header.data_bytes);
 }

@@ -3,7 +3,7 @@
 #include "api/check.h"
 #include "api/handle.h"
 #include "io/numbers.h"
-#include "io/replace.h"
+#include "io/target.h"
 
 #include <locale.h>
 #include <string.h>
@@ -151,7 +151,10 @@ static clv_status print(clv_array *a, FILE *stream) {
     freelocale(plain);
     if (status != CLV_OK || !text_string(&page.text))
         return error_status();
-    if (fputs(text_string(&page.text), stream) != EOF)
+    /* A buffered write fails only when it is flushed. */
+    bool failed_before = ferror(stream);
+    if (fputs(text_string(&page.text), stream) != EOF && fflush(stream) == 0 &&
+        (failed_before || !ferror(stream)))
         return CLV_OK;
     status = file_error();
     return error_set(status, "can't print: %s", error_message());

@@ -18,7 +18,7 @@ static const char help[] =
     "\n"
     "  NAME=FILE               an input: .npy, or .npz, whose arrays are NAME.member\n"
     "  -o, --output NAME=FILE  saves an input or a local as .npy, .npz or .png;\n"
-    "                          without NAME=, the last line's value\n"
+    "                          without NAME=, the last line's value; /dev/stdout gets .npy\n"
     "  -f, --file FILE         takes the text from a file; - is standard input\n"
     "  -d, --device DEVICE     gpu, cpu, an index or part of a name (default: $CLVIEW_DEVICE)\n"
     "  -h, --help\n"
@@ -72,6 +72,11 @@ static Exit exit_for(clv_status status) {
 Exit fail_from_library(const char *subject) {
     return fail(exit_for(clv_last_status()), "%s%s%s", subject ? subject : "", subject ? ": " : "",
                 clv_last_error());
+}
+
+Exit fail_from_file(void) {
+    return clv_last_status() == CLV_ERR_LIMIT ? fail(EXIT_FILE, "%s", clv_last_error())
+                                              : fail_from_library(NULL);
 }
 
 static Exit dispatch(int count, char **arguments) {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 typedef struct Cursor {
     char **next, **end;
@@ -44,18 +45,19 @@ static Exit add_input(Options *options, char *argument) {
     return EXIT_OK;
 }
 
+/* A pipe, a device or an open descriptor, whose name the user did not choose. */
+static bool is_stream(const char *path) {
+    struct stat file;
+    return strcmp(path, "/dev/stdout") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+           strncmp(path, "/proc/self/fd/", strlen("/proc/self/fd/")) == 0 ||
+           (stat(path, &file) == 0 && (S_ISFIFO(file.st_mode) || S_ISCHR(file.st_mode)));
+}
+
 static Exit add_output(Options *options, char *argument) {
     NamedPath output = split(argument);
-    bool archive = has_extension(output.path, ".npz");
-    if (!archive && !has_extension(output.path, ".npy") && !has_extension(output.path, ".png"))
+    if (!has_extension(output.path, ".npz") && !has_extension(output.path, ".npy") &&
+        !has_extension(output.path, ".png") && !is_stream(output.path))
         return fail(EXIT_USAGE, "the output '%s' must end in .npy, .npz or .png", output.path);
-    for (size_t k = 0; k < options->output_count; k++) {
-        const NamedPath *other = &options->outputs[k];
-        if (strcmp(other->path, output.path) == 0 &&
-            !(archive && other->name && output.name && strcmp(other->name, output.name) != 0))
-            return fail(EXIT_USAGE, "two outputs go to '%s'; only different names in a .npz can",
-                        output.path);
-    }
     options->outputs[options->output_count++] = output;
     return EXIT_OK;
 }

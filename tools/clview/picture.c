@@ -1,13 +1,9 @@
 /* A matrix as a grey PNG: its least finite value is black, its greatest white, and NaN clear. */
 #include "tool.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <png.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 /* libpng's own limit. */
 enum { MAX_SIDE = 1000000 };
@@ -49,22 +45,19 @@ static bool shade(const double *values, size_t count, png_byte *pixels) {
     return alpha;
 }
 
-/* By way of a new file, so that a failure leaves an old picture whole. */
 static Exit write_png(png_image *image, const png_byte *pixels, const char *path) {
-    char resolved[PATH_MAX];
-    path = realpath(path, resolved) ? resolved : path; /* a link stays a link */
-    char *temporary = NULL;
-    if (asprintf(&temporary, "%s.%ld.tmp", path, (long)getpid()) < 0)
-        return fail(EXIT_DEVICE, "out of memory");
-    FILE *file = fopen(temporary, "wbx");
-    bool written = file && png_image_write_to_stdio(image, file, 0, pixels, 0, NULL);
-    written = file && fclose(file) == 0 && written && rename(temporary, path) == 0;
-    Exit code = written ? EXIT_OK
-                        : fail(EXIT_FILE, "can't write '%s': %s", path,
-                               image->message[0] ? image->message : strerror(errno));
-    if (file && !written)
-        remove(temporary);
-    free(temporary);
+    char *encoded = NULL;
+    size_t bytes = 0;
+    FILE *memory = open_memstream(&encoded, &bytes);
+    bool done = memory && png_image_write_to_stdio(image, memory, 0, pixels, 0, NULL);
+    done = memory && fclose(memory) == 0 && done;
+    Exit code = EXIT_OK;
+    if (!done)
+        code =
+            fail(EXIT_DEVICE, "%s: %s", path, *image->message ? image->message : "out of memory");
+    else if (clv_save_bytes(encoded, bytes, path) != CLV_OK)
+        code = fail_from_file();
+    free(encoded);
     return code;
 }
 

@@ -14,8 +14,8 @@ typedef struct Job {
     char *file_text;
     char *input_names, *output_names;
     clv_array **inputs;
-    clv_array **named;   /* for each distinct output name, at the place of its first use */
-    clv_array **results; /* for each output */
+    clv_array **named; /* for each distinct output name, at the place of its first use */
+    Output *outputs;
 } Job;
 
 static Exit read_text(const char *path, char **text) {
@@ -63,23 +63,28 @@ static char *join_distinct_names(const NamedPath *paths, size_t count) {
     return list;
 }
 
-static Exit prepare(Job *job, const Options *options) {
+static Exit prepare(Job *job, const Options *options, bool saving) {
     Exit code = options->text_path ? read_text(options->text_path, &job->file_text) : EXIT_OK;
     if (code != EXIT_OK)
         return code;
     job->input_names = join_distinct_names(options->inputs, options->input_count);
     job->output_names = join_distinct_names(options->outputs, options->output_count);
-    job->inputs = calloc(options->input_count + 2 * options->output_count + 1, sizeof(clv_array *));
-    if (!job->input_names || !job->output_names || !job->inputs)
+    job->inputs = calloc(options->input_count + options->output_count + 1, sizeof(clv_array *));
+    job->outputs = calloc(options->output_count + 1, sizeof(Output));
+    if (!job->input_names || !job->output_names || !job->inputs || !job->outputs)
         return fail(EXIT_DEVICE, "out of memory");
     job->named = job->inputs + options->input_count;
-    job->results = job->named + options->output_count;
+    for (size_t k = 0; k < options->output_count; k++)
+        job->outputs[k] =
+            (Output){.name = options->outputs[k].name, .path = options->outputs[k].path};
+    code = check_outputs(options->output_count, job->outputs, saving);
+    if (code != EXIT_OK)
+        return code;
     if (!(job->ctx = clv_open(options->device)))
         return fail(EXIT_DEVICE, "%s", clv_last_error());
     for (size_t k = 0; k < options->input_count; k++)
         if (!(job->inputs[k] = clv_load(job->ctx, options->inputs[k].path)))
-            return clv_last_status() == CLV_ERR_LIMIT ? fail(EXIT_FILE, "%s", clv_last_error())
-                                                      : fail_from_library(NULL);
+            return fail_from_file();
     return EXIT_OK;
 }
 
@@ -87,15 +92,18 @@ static Exit deliver(Job *job, const Options *options, clv_array *last) {
     const NamedPath *outputs = options->outputs;
     size_t count = options->output_count;
     for (size_t k = 0; k < count; k++) {
-        job->results[k] = outputs[k].name ? job->named[distinct_place(outputs, count, k)] : last;
-        if (!job->results[k])
+        job->outputs[k].result =
+            outputs[k].name ? job->named[distinct_place(outputs, count, k)] : last;
+        if (!job->outputs[k].result)
             return fail(EXIT_FAILED, "the last line has no value to save; write -o NAME=%s",
                         outputs[k].path);
     }
-    Exit code = save_outputs(count, outputs, job->results);
+    /* Text after a file's bytes would spoil it. */
+    bool prints = last && !outputs_take_stdout(count, job->outputs);
+    Exit code = save_outputs(count, job->outputs);
     if (code != EXIT_OK)
         return code;
-    if (last ? clv_print(last, stdout) != CLV_OK : clv_sync(job->ctx) != CLV_OK)
+    if (prints ? clv_print(last, stdout) != CLV_OK : clv_sync(job->ctx) != CLV_OK)
         return fail_from_library(NULL);
     if (!last && count == 0)
         fputs("clview: nothing was printed or saved; end with an expression, or add -o NAME=FILE\n",
@@ -125,7 +133,7 @@ static Exit perform(Job *job, const Options *options, FILE *explanation) {
 
 static Exit run_job(const Options *options, FILE *explanation) {
     Job job = {0};
-    Exit code = prepare(&job, options);
+    Exit code = prepare(&job, options, !explanation);
     if (code == EXIT_OK)
         code = perform(&job, options, explanation);
     clv_close(job.ctx);
@@ -133,6 +141,7 @@ static Exit run_job(const Options *options, FILE *explanation) {
     free(job.input_names);
     free(job.output_names);
     free(job.inputs);
+    free(job.outputs);
     return code;
 }
 

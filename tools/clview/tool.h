@@ -4,6 +4,7 @@
 #define CLVIEW_TOOL_H
 
 #include <clview/clview.h>
+#include <limits.h>
 
 typedef enum Exit {
     EXIT_OK = 0,
@@ -35,10 +36,27 @@ void options_free(Options *options);
 Exit fail(Exit code, const char *format, ...) __attribute__((format(printf, 2, 3)));
 Exit fail_from_library(const char *subject);
 
+/* fail_from_library after a load or a save, where a limit is the file's fault. */
+Exit fail_from_file(void);
+
 bool has_extension(const char *path, const char *extension);
 
-/* Saves results[k] to outputs[k].path, once each has been found to suit its format. */
-Exit save_outputs(size_t count, const NamedPath *outputs, clv_array *const *results);
+/* Where an output goes, and what it holds once the formula has run. */
+typedef struct Output {
+    const char *name, *path;
+    char target[PATH_MAX]; /* the same for every spelling of one file */
+    clv_array *result;
+} Output;
+
+/* Fills in the targets, and refuses two outputs that would overwrite each other. If `saving`, a
+ * path that can't be written is refused too. */
+Exit check_outputs(size_t count, Output *outputs, bool saving);
+
+/* Whether an output goes to the file or pipe that standard output does. */
+bool outputs_take_stdout(size_t count, const Output *outputs);
+
+/* Saves the results, once each has been found to suit its format. */
+Exit save_outputs(size_t count, const Output *outputs);
 
 Exit picture_check(clv_array *a, const char *path);
 Exit picture_save(clv_array *a, const char *path);
