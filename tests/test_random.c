@@ -1,7 +1,7 @@
 /* Random numbers, against the generator's published vectors and the distributions' moments. */
 #include "support/support.h"
 
-#include "api/handle.h"
+#include "api/call.h"
 
 #include <Random123/threefry.h>
 #include <math.h>

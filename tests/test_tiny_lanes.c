@@ -1,6 +1,6 @@
 /* The OpenCL C of each operation and conversion, at each lane width, must give what the host's
  * evaluation gives. The two are written apart, and NumPy judges the first. */
-#include "api/handle.h"
+#include "api/call.h"
 #include "base/arithmetic.h"
 #include "base/integer.h"
 #include "codegen/functions.h"

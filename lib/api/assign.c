@@ -1,6 +1,6 @@
 /* Assignments, updates and accumulations, and their explanations. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "api/statement.h"
 #include "exec/explain.h"
 
@@ -39,15 +39,15 @@ static clv_status run_statement(PairRule rule, size_t count, clv_array *const *d
                                 clv_array *const *srcs) {
     if (count == 0)
         return CLV_OK;
-    Call call;
-    if (!call_begin(&call, count, srcs) || !call_begin_in(&call, call.context, count, dsts))
+    CALL(call);
+    if (!call_begin(&call, count, srcs) || !call_check(&call, count, dsts))
         return error_status();
     Statement statement;
     statement_start(&statement, rule);
     clv_status status = CLV_OK;
     for (size_t k = 0; k < count && !status; k++)
-        status = pair_values(&statement.pairing, dsts[k]->value, srcs[k]->value);
-    return call_finish(&call, status ? status : runners[rule](call.executor, &statement));
+        status = pair_values(&statement.pairing, handle_value(dsts[k]), handle_value(srcs[k]));
+    return status ? status : runners[rule](call.executor, &statement);
 }
 
 clv_status clv_assign(clv_array *dst, clv_array *src) {
@@ -60,7 +60,8 @@ clv_status clv_assign_many(size_t count, clv_array *const *dsts, clv_array *cons
 
 clv_status clv_update(clv_array *dst, clv_array *(*operation)(clv_array *, clv_array *),
                       clv_array *src) {
-    if (!handle_present(dst) || !handle_present(src))
+    CALL(call);
+    if (!call_begin(&call, CLV_ARRAYS(dst, src)))
         return error_status();
     if (!operation)
         return error_set(CLV_ERR_ARGUMENT, "the operation is NULL");
@@ -76,12 +77,11 @@ clv_status clv_accumulate(clv_array *dst, clv_array *src) {
 }
 
 /* Makes the context of `a` describe its work in place of doing it. */
-static Executor *explain_begin(const clv_array *a, Explanation *explanation) {
-    if (!handle_present(a) || check_pointer(explanation->stream, "the stream"))
+static Executor *explain_begin(Call *call, const clv_array *a, Explanation *explanation) {
+    if (!call_begin_on(call, a) || check_pointer(explanation->stream, "the stream"))
         return NULL;
-    Executor *executor = &a->context->executor;
-    executor->explanation = explanation;
-    return executor;
+    call->executor->explanation = explanation;
+    return call->executor;
 }
 
 static clv_status explain_end(Executor *executor, clv_status status) {
@@ -98,7 +98,8 @@ static clv_status explain_statement(PairRule rule, size_t count, clv_array *cons
         return CLV_OK;
     Explanation explanation = {.stream = stream};
     TRY(check_pointer(srcs, "the list of arrays"));
-    Executor *executor = explain_begin(srcs[0], &explanation);
+    CALL(call);
+    Executor *executor = explain_begin(&call, srcs[0], &explanation);
     if (!executor)
         return error_status();
     return explain_end(executor, run_statement(rule, count, dsts, srcs));
@@ -123,7 +124,8 @@ clv_status clv_explain_accumulate(clv_array *dst, clv_array *src, FILE *stream) 
 
 clv_status clv_explain_copy(clv_array *a, FILE *stream) {
     Explanation explanation = {.stream = stream};
-    Executor *executor = explain_begin(a, &explanation);
+    CALL(call);
+    Executor *executor = explain_begin(&call, a, &explanation);
     if (!executor)
         return error_status();
     clv_array *copy = clv_copy(a);

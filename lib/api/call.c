@@ -1,21 +1,47 @@
-/* The way in and out of every public function. */
+#include "api/call.h"
+
 #include "api/check.h"
-#include "api/handle.h"
+#include "api/claim.h"
 #include "graph/elementwise.h"
 
-bool call_begin_in(Call *call, clv_context *context, size_t count, clv_array *const *arrays) {
-    if (!handle_present(context) || (count > 0 && check_pointer(arrays, "the list of arrays")))
+/* A NULL comes before any other fault, so that the error behind it stands. */
+static bool all_present(size_t count, clv_array *const *arrays) {
+    if (count > 0 && check_pointer(arrays, "the list of arrays"))
         return false;
     for (size_t k = 0; k < count; k++)
-        if (!handle_present(arrays[k]))
-            return false;
-    for (size_t k = 0; k < count; k++)
-        if (arrays[k]->context != context) {
-            error_set(CLV_ERR_ARGUMENT, "the arguments belong to different contexts");
+        if (!arrays[k]) {
+            error_status();
             return false;
         }
-    *call = (Call){context, &context->executor, pool_mark()};
     return true;
+}
+
+static bool all_belong(const clv_context *context, size_t count, clv_array *const *arrays) {
+    for (size_t k = 0; k < count; k++) {
+        const clv_context *owner = handle_context(arrays[k]);
+        if (owner == context)
+            continue;
+        if (owner)
+            error_set(CLV_ERR_ARGUMENT, "the arguments belong to different contexts");
+        return false;
+    }
+    return true;
+}
+
+/* Handles are checked after the claim, since until then another thread could release them. */
+static bool enter(Call *call, clv_context *context, size_t count, clv_array *const *arrays) {
+    if (!context) {
+        error_status();
+        return false;
+    }
+    if (!claim_take(context))
+        return false;
+    *call = (Call){context, &context->executor, pool_mark()};
+    return all_belong(context, count, arrays);
+}
+
+bool call_begin_in(Call *call, clv_context *context, size_t count, clv_array *const *arrays) {
+    return (!context || all_present(count, arrays)) && enter(call, context, count, arrays);
 }
 
 bool call_begin(Call *call, size_t count, clv_array *const *arrays) {
@@ -23,18 +49,30 @@ bool call_begin(Call *call, size_t count, clv_array *const *arrays) {
         error_set(CLV_ERR_ARGUMENT, "the list of arrays is empty");
         return false;
     }
-    return !check_pointer(arrays, "the list of arrays") && handle_present(arrays[0]) &&
-           call_begin_in(call, arrays[0]->context, count, arrays);
+    return all_present(count, arrays) && enter(call, handle_context(arrays[0]), count, arrays);
+}
+
+bool call_begin_on(Call *call, const clv_array *a) {
+    return enter(call, handle_context(a), 1, (clv_array *const *)&a);
 }
 
 bool call_begin_along(Call *call, clv_array *a, int *axis) {
-    return call_begin(call, 1, &a) && !check_axis(*axis, value_shape(a->value)->rank, axis);
+    return call_begin_on(call, a) && !check_axis(*axis, handle_shape(a)->rank, axis);
+}
+
+bool call_check(const Call *call, size_t count, clv_array *const *arrays) {
+    return all_present(count, arrays) && all_belong(call->context, count, arrays);
+}
+
+void call_end(const Call *call) {
+    if (!call->context)
+        return;
+    pool_drain(call->mark);
+    claim_drop(call->context);
 }
 
 clv_array *call_return(Call *call, Value result) {
-    clv_array *a = handle_new(call->context, result);
-    pool_drain(call->mark);
-    return a;
+    return handle_new(call->context, result);
 }
 
 clv_array *call_return_node(Call *call, Node *result) {
@@ -49,19 +87,14 @@ clv_array *call_return_view(Call *call, Value view) {
     return call_return(call, value_replace_nodes(view, limit_depth, call->executor));
 }
 
-clv_status call_finish(Call *call, clv_status status) {
-    pool_drain(call->mark);
-    return status;
-}
-
 clv_array *handles_apply(NodeFunction function, const void *argument, size_t count,
                          clv_array *const *operands) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, count, operands))
         return NULL;
     Value values[MAX_OPERANDS];
     for (size_t k = 0; k < count; k++)
-        values[k] = operands[k]->value;
+        values[k] = handle_value(operands[k]);
     return call_return(&call, value_apply(function, argument, count, values));
 }
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 clv_status check_pointer(const void *pointer, const char *what) {
-    return pointer ? CLV_OK : error_set(CLV_ERR_ARGUMENT, "%s is NULL", what);
+    return pointer ? CLV_OK : error_unless_passed_on(true, CLV_ERR_ARGUMENT, "%s is NULL", what);
 }
 
 clv_status check_explained(FILE *stream) {
@@ -18,7 +18,8 @@ clv_status check_explained(FILE *stream) {
 
 clv_status check_dtype(clv_dtype dtype) {
     if (dtype == CLV_RECORD)
-        return error_set(CLV_ERR_TYPE, "this takes a numeric type, not CLV_RECORD");
+        return error_unless_passed_on(true, CLV_ERR_TYPE,
+                                      "this takes a numeric type, not CLV_RECORD");
     if ((unsigned)dtype > CLV_RECORD)
         return error_set(CLV_ERR_ARGUMENT, "%d is not a clv_dtype", (int)dtype);
     return CLV_OK;
@@ -26,7 +27,8 @@ clv_status check_dtype(clv_dtype dtype) {
 
 clv_status check_rank(int64_t rank) {
     if (rank < 0)
-        return error_set(CLV_ERR_ARGUMENT, "the number of axes, %" PRId64 ", is negative", rank);
+        return error_unless_passed_on(true, CLV_ERR_ARGUMENT,
+                                      "the number of axes, %" PRId64 ", is negative", rank);
     if (rank > CLV_MAX_RANK)
         return error_set(CLV_ERR_LIMIT, "%" PRId64 " axes are past the limit of %d", rank,
                          CLV_MAX_RANK);
@@ -51,8 +53,9 @@ clv_status check_shape(int rank, const int64_t *dims, Shape *shape) {
 clv_status check_axis(int64_t axis, int rank, int *index) {
     *index = 0;
     if (axis < -rank || axis >= rank)
-        return error_set(CLV_ERR_SHAPE, "axis %" PRId64 " is out of range for an array of rank %d",
-                         axis, rank);
+        return error_unless_passed_on(axis < 0, CLV_ERR_SHAPE,
+                                      "axis %" PRId64 " is out of range for an array of rank %d",
+                                      axis, rank);
     *index = (int)(axis < 0 ? axis + rank : axis);
     return CLV_OK;
 }
@@ -121,8 +124,9 @@ clv_status check_has_fields(Value value) {
 clv_status check_field_number(Value value, int64_t index) {
     TRY(check_has_fields(value));
     if (index < 0 || (size_t)index >= value.layout->count)
-        return error_set(CLV_ERR_INDEX, "there is no field number %" PRId64 " among %zu", index,
-                         value.layout->count);
+        return error_unless_passed_on(index < 0, CLV_ERR_INDEX,
+                                      "there is no field number %" PRId64 " among %zu", index,
+                                      value.layout->count);
     return CLV_OK;
 }
 

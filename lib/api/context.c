@@ -1,23 +1,24 @@
 /* Opening and closing contexts, and their counters. */
-#include "api/handle.h"
-
+#include "api/call.h"
 #include "api/check.h"
+#include "api/claim.h"
 #include "api/scope.h"
 #include "base/integer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 clv_context *context_new(Device *device) {
     if (!device)
         return NULL;
-    clv_context *context = memory_resize(NULL, sizeof *context);
+    clv_context *context = claim_new_context();
     if (context) {
-        *context = (clv_context){.device = device};
-        if (!scopes_start(context) && !executor_start(&context->executor, device))
+        context->device = device;
+        if (!scopes_start(context) && !executor_start(&context->executor, device)) {
+            claim_drop(context);
             return context;
+        }
         scopes_finish(context);
-        free(context);
+        claim_close(context);
     }
     device_close(device);
     return NULL;
@@ -31,8 +32,13 @@ clv_context *clv_open(const char *device) {
 }
 
 void clv_close(clv_context *ctx) {
-    if (!ctx)
+    if (!ctx || !claim_take(ctx))
         return;
+    if (ctx->claims > 1) {
+        error_set(CLV_ERR_ARGUMENT, "a context can't be closed from inside one of its own calls");
+        claim_drop(ctx);
+        return;
+    }
     PoolMark mark = pool_mark();
     scopes_finish(ctx);
     object_release(ctx->formulas);
@@ -40,14 +46,14 @@ void clv_close(clv_context *ctx) {
     executor_finish(&ctx->executor);
     device_close(ctx->device);
     pool_drain(mark);
-    free(ctx);
+    claim_close(ctx);
 }
 
 clv_status clv_sync(clv_context *ctx) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return error_status();
-    return call_finish(&call, device_sync(ctx->device));
+    return device_sync(ctx->device);
 }
 
 const char *clv_last_error(void) {
@@ -63,7 +69,8 @@ void clv_clear_error(void) {
 }
 
 int64_t clv_counter(clv_context *ctx, const char *name) {
-    if (!handle_present(ctx) || check_pointer(name, "the counter's name"))
+    CALL(call);
+    if (!call_begin_in(&call, ctx, 0, NULL) || check_pointer(name, "the counter's name"))
         return -1;
     const Counters *device = device_counters(ctx->device);
     const struct {

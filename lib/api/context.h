@@ -5,20 +5,28 @@
 #include "exec/exec.h"
 
 #include <clview/context.h>
+#include <stdatomic.h>
 
 typedef struct Scope {
     uint64_t serial; /* grows with depth; never used twice in a context */
-    clv_array *handles;
+    struct Slot *handles;
 } Scope;
 
 struct clv_context {
+    /* These two outlast closing, which zeroes the rest. */
+    _Atomic uintptr_t claimant; /* see api/claim.h */
+    uint64_t last_serial;
+
+    size_t claims; /* the calls that the claimant is inside */
+    clv_context *next_closed;
+
     Device *device;
     Executor executor;
 
     Scope *scopes; /* scopes[0] is the context itself, and scopes[depth] the innermost */
     size_t depth, scope_capacity;
-    uint64_t last_serial;
 
+    struct Slot *free_slots;
     int64_t handle_count;
 
     /* State of other modules. Each is retained, or NULL, and released by clv_close. */

@@ -1,6 +1,6 @@
 /* New arrays and host scalars. Elements are computed on the device. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "api/statement.h"
 #include "graph/elementwise.h"
 #include "graph/sequence.h"
@@ -19,7 +19,7 @@ static clv_array *return_initialised(Call *call, Value array, Node *source) {
 }
 
 clv_array *clv_empty(clv_context *ctx, clv_dtype dtype, int rank, const int64_t *dims) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return NULL;
     return call_return(&call, allocate(&call, dtype, rank, dims));
@@ -28,7 +28,7 @@ clv_array *clv_empty(clv_context *ctx, clv_dtype dtype, int rank, const int64_t 
 /* The number is a kernel's argument, so all fills of one type share that kernel. */
 static clv_array *filled(clv_context *ctx, clv_dtype dtype, int rank, const int64_t *dims,
                          int64_t number) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return NULL;
     return return_initialised(&call, allocate(&call, dtype, rank, dims), node_weak_integer(number));
@@ -44,24 +44,24 @@ clv_array *clv_ones(clv_context *ctx, clv_dtype dtype, int rank, const int64_t *
 
 clv_array *clv_full(clv_context *ctx, clv_dtype dtype, int rank, const int64_t *dims,
                     clv_array *value) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 1, &value))
         return NULL;
     return return_initialised(&call, allocate(&call, dtype, rank, dims), handle_node(value));
 }
 
 clv_array *clv_empty_like(clv_array *a) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return NULL;
-    return call_return(&call, allocate_like(call.executor, a->value));
+    return call_return(&call, allocate_like(call.executor, handle_value(a)));
 }
 
 static clv_array *filled_like(clv_array *a, int64_t number) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return NULL;
-    Value array = allocate_like(call.executor, a->value);
+    Value array = allocate_like(call.executor, handle_value(a));
     if (number == 0 && value_kind(array) == CLV_STRUCTS)
         return call_return(&call, array);
     return return_initialised(&call, array, node_weak_integer(number));
@@ -76,11 +76,11 @@ clv_array *clv_ones_like(clv_array *a) {
 }
 
 clv_array *clv_full_like(clv_array *a, clv_array *value) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, CLV_ARRAYS(a, value)))
         return NULL;
-    Value array = allocate_like(call.executor, a->value);
-    return call_return(&call, initialise(call.executor, array, value->value));
+    Value array = allocate_like(call.executor, handle_value(a));
+    return call_return(&call, initialise(call.executor, array, handle_value(value)));
 }
 
 static clv_array *return_range(Call *call, clv_dtype dtype, int64_t count, Node *first,
@@ -109,10 +109,9 @@ static clv_status count_range(double start, double stop, double step, int64_t *c
 }
 
 clv_array *clv_arange(clv_context *ctx, clv_dtype dtype, double start, double stop, double step) {
-    Call call;
+    CALL(call);
     int64_t count = 0;
-    if (!handle_present(ctx) || count_range(start, stop, step, &count) ||
-        !call_begin_in(&call, ctx, 0, NULL))
+    if (!call_begin_in(&call, ctx, 0, NULL) || count_range(start, stop, step, &count))
         return NULL;
     return return_range(&call, dtype, count, node_weak_real(start),
                         node_weak_real(count > 1 ? start + step : start));
@@ -120,7 +119,7 @@ clv_array *clv_arange(clv_context *ctx, clv_dtype dtype, double start, double st
 
 clv_array *clv_arange_int(clv_context *ctx, clv_dtype dtype, int64_t start, int64_t stop,
                           int64_t step) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return NULL;
     if (step == 0)
@@ -137,7 +136,7 @@ clv_array *clv_arange_int(clv_context *ctx, clv_dtype dtype, int64_t start, int6
 
 clv_array *clv_linspace(clv_context *ctx, clv_dtype dtype, double start, double stop, int64_t count,
                         bool endpoint) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return NULL;
     Value array = allocate(&call, dtype, 1, &count);
@@ -151,7 +150,7 @@ clv_array *clv_linspace(clv_context *ctx, clv_dtype dtype, double start, double 
 
 clv_array *clv_eye(clv_context *ctx, clv_dtype dtype, int64_t rows, int64_t columns,
                    int64_t offset) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return NULL;
     Value array = allocate(&call, dtype, CLV_DIMS(rows, columns));
@@ -161,7 +160,7 @@ clv_array *clv_eye(clv_context *ctx, clv_dtype dtype, int64_t rows, int64_t colu
 }
 
 static clv_array *host_scalar(clv_context *ctx, clv_dtype dtype, Scalar value) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return NULL;
     return call_return_node(&call, node_weak(dtype, value));

@@ -1,6 +1,6 @@
 /* Describing devices, and the limit of a context's pool. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 
 #include <inttypes.h>
 
@@ -14,7 +14,8 @@ clv_status clv_device_describe(int index, clv_device_info *info) {
 }
 
 clv_status clv_context_describe(clv_context *ctx, clv_device_info *info) {
-    if (!handle_present(ctx))
+    CALL(call);
+    if (!call_begin_in(&call, ctx, 0, NULL))
         return error_status();
     TRY(check_pointer(info, "info"));
     *info = *device_description(ctx->device);
@@ -22,11 +23,13 @@ clv_status clv_context_describe(clv_context *ctx, clv_device_info *info) {
 }
 
 const char *clv_device_name(clv_context *ctx) {
-    return handle_present(ctx) ? device_description(ctx->device)->name : NULL;
+    CALL(call);
+    return call_begin_in(&call, ctx, 0, NULL) ? device_description(ctx->device)->name : NULL;
 }
 
 clv_status clv_set_pool_limit(clv_context *ctx, int64_t bytes) {
-    if (!handle_present(ctx))
+    CALL(call);
+    if (!call_begin_in(&call, ctx, 0, NULL))
         return error_status();
     if (bytes < 0)
         return error_set(CLV_ERR_ARGUMENT, "the pool's limit is negative: %" PRId64, bytes);

@@ -1,6 +1,6 @@
 /* Importing and exporting DLPack tensors. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "api/strided.h"
 
 #include <dlpack/dlpack.h>
@@ -71,11 +71,12 @@ static void delete_import(void *tensor) {
 }
 
 clv_array *clv_from_dlpack(clv_context *ctx, DLManagedTensor *tensor) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return NULL;
     clv_array *a = call_return(&call, wrap_tensor(ctx->device, tensor));
-    if (a && sharing_adopt(ctx->device, a->value.node->storage, delete_import, tensor) != CLV_OK) {
+    if (a && sharing_adopt(ctx->device, handle_value(a).node->storage, delete_import, tensor) !=
+                 CLV_OK) {
         clv_release(a);
         return NULL;
     }
@@ -133,14 +134,15 @@ static clv_status locate_on_host(Device *device, const Node *node, DLTensor *ten
 }
 
 static DLManagedTensor *export_tensor(clv_array *a, Locate locate) {
-    Export *export = handle_present(a) ? memory_resize(NULL, sizeof *export) : NULL;
+    CALL(call);
+    Export *export = call_begin_on(&call, a) ? memory_resize(NULL, sizeof *export) : NULL;
     if (!export)
         return NULL;
-    Device *device = a->context->device;
+    Device *device = call.context->device;
     *export = (Export){.managed = {.manager_ctx = export, .deleter = delete_export}};
-    if (describe_export(a->value, export) == CLV_OK &&
-        locate(device, a->value.node, &export->managed.dl_tensor) == CLV_OK &&
-        sharing_lease(device, a->value.node->storage, &export->lease) == CLV_OK)
+    if (describe_export(handle_value(a), export) == CLV_OK &&
+        locate(device, handle_value(a).node, &export->managed.dl_tensor) == CLV_OK &&
+        sharing_lease(device, handle_value(a).node->storage, &export->lease) == CLV_OK)
         return &export->managed;
     free(export);
     return NULL;

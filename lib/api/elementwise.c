@@ -1,5 +1,5 @@
 /* The elementwise functions. Each only names its row in the table of operations. */
-#include "api/handle.h"
+#include "api/call.h"
 
 static clv_array *unary(Op op, clv_array *a) {
     return handles_apply_op(op, &a);

@@ -1,6 +1,6 @@
 /* Registering and calling the user's functions. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "codegen/functions.h"
 
 #include <string.h>
@@ -109,12 +109,12 @@ static clv_status define(Call *call, const char *source, size_t count, const cha
 
 clv_status clv_define(clv_context *ctx, const char *source, size_t derivative_count,
                       const char *const *derivatives) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return error_status();
     if (!source)
-        return call_finish(&call, error_set(CLV_ERR_ARGUMENT, "the function's text is NULL"));
-    return call_finish(&call, define(&call, source, derivative_count, derivatives));
+        return error_set(CLV_ERR_ARGUMENT, "the function's text is NULL");
+    return define(&call, source, derivative_count, derivatives);
 }
 
 static UserFunction *callee(const clv_context *context, const char *name, size_t count) {
@@ -131,10 +131,9 @@ static UserFunction *callee(const clv_context *context, const char *name, size_t
 }
 
 clv_array *clv_call(clv_context *ctx, const char *name, size_t count, clv_array *const *operands) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, count, operands))
         return NULL;
     UserFunction *function = callee(ctx, name, count);
-    call_finish(&call, CLV_OK);
     return function ? handles_apply_function(function, operands) : NULL;
 }

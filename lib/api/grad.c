@@ -1,8 +1,8 @@
 /* Gradients of handles: each array in a variable, or in a record, gets one. */
 #include "grad/grad.h"
 
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "graph/elementwise.h"
 
 /* The arrays of variable k are gradients[starts[k]] up to gradients[starts[k + 1]]. */
@@ -32,7 +32,7 @@ static Node *unit_seed(const Node *loss) {
 
 static Node *given_seed(const Node *output, const Layout *parts, const clv_array *handle) {
     Node *seed = output ? node_cast(node_snapshot(handle_node(handle)), output->dtype) : NULL;
-    if (!seed || components_agree(parts, handle->value.layout))
+    if (!seed || components_agree(parts, handle_value(handle).layout))
         return NULL;
     if (!seed->shape.rank)
         return seed;
@@ -52,7 +52,7 @@ static clv_status list_variables(size_t count, clv_array *const *wrt, Request *r
         return error_status();
     for (size_t k = 0; k < count; k++) {
         Leaves leaves;
-        TRY(value_leaves(wrt[k]->value, &leaves));
+        TRY(value_leaves(handle_value(wrt[k]), &leaves));
         for (size_t leaf = 0; leaf < leaves.count; leaf++) {
             Node *node = leaves.nodes[leaf];
             if (node->kind != NODE_STORED && !node->constant)
@@ -104,7 +104,7 @@ static clv_status differentiate(Node *output, Node *seed, size_t count, clv_arra
     TRY(list_variables(count, wrt, &request));
     TRY(grad_backward(output, seed, request.starts[count], request.gradients));
     for (size_t k = 0; k < count; k++) {
-        results[k] = gradient_of(&request, k, wrt[k]->value);
+        results[k] = gradient_of(&request, k, handle_value(wrt[k]));
         if (value_failed(results[k]))
             return error_status();
     }
@@ -121,8 +121,7 @@ clv_array *clv_grad(clv_array *loss, clv_array *wrt) {
 static clv_status hand_over(const Call *call, size_t count, const Value *values,
                             clv_array **handles) {
     for (size_t k = 0; k < count; k++) {
-        Call inner = {call->context, call->executor, pool_mark()};
-        handles[k] = call_return(&inner, values[k]);
+        handles[k] = handle_new(call->context, values[k]);
         if (handles[k])
             continue;
         while (k-- > 0) {
@@ -136,14 +135,14 @@ static clv_status hand_over(const Call *call, size_t count, const Value *values,
 
 static clv_status grad_many(clv_array *loss, size_t count, clv_array *const *wrt,
                             clv_array **gradients) {
-    Call call;
-    if (!handle_present(loss) || !call_begin_in(&call, loss->context, count, wrt))
+    CALL(call);
+    if (!call_begin_on(&call, loss) || !call_check(&call, count, wrt))
         return error_status();
     Node *output = real_output(loss);
     Node *seed = unit_seed(output);
     Value *values = seed ? pool_array(count, sizeof(Value)) : NULL;
     clv_status status = differentiate(output, seed, count, wrt, values);
-    return call_finish(&call, status ? status : hand_over(&call, count, values, gradients));
+    return status ? status : hand_over(&call, count, values, gradients);
 }
 
 clv_status clv_grad_many(clv_array *loss, size_t count, clv_array *const *wrt,
@@ -157,12 +156,13 @@ clv_status clv_grad_many(clv_array *loss, size_t count, clv_array *const *wrt,
 }
 
 clv_array *clv_vjp(clv_array *output, clv_array *cotangent, clv_array *wrt) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, 3, (clv_array *[]){output, cotangent, wrt}))
         return NULL;
     Node *node = real_output(output);
     Value gradient = NO_VALUE;
-    differentiate(node, given_seed(node, output->value.layout, cotangent), 1, &wrt, &gradient);
+    differentiate(node, given_seed(node, handle_value(output).layout, cotangent), 1, &wrt,
+                  &gradient);
     return call_return(&call, gradient);
 }
 

@@ -1,53 +1,43 @@
-/* Handles, and the way in and out of every public function:
+/* Handles.
  *
- *     Call call;
- *     if (!call_begin(&call, CLV_ARRAYS(a, b)))
- *         return NULL;                       // or error_status()
- *     return call_return_node(&call, build(handle_node(a), handle_node(b)));
- *
- * Between the two, new objects belong to the pool, so no path needs to free anything. */
+ * A clv_array pointer is not an address. Its bits name a slot in one table, and the generation
+ * that the slot had when the handle was made. Releasing a handle moves its slot to the next
+ * generation, so the slot serves again at once and the old handle never matches again. The table
+ * never shrinks, so any thread can check any handle. */
 #ifndef CLVIEW_API_HANDLE_H
 #define CLVIEW_API_HANDLE_H
 
 #include "api/context.h"
-#include "graph/fieldwise.h"
+#include "graph/record.h"
 
-#include <clview/clview.h>
+typedef struct Slot {
+    _Atomic uint64_t bits;          /* of the handle that it serves, or will serve next */
+    _Atomic(clv_context *) context; /* NULL while it is free */
 
-struct clv_array {
-    clv_context *context;
-    Value value;  /* retained */
-    size_t depth; /* of the scope that owns it */
-    clv_array *prev, *next;
-};
+    /* The rest is only for the thread that has claimed the context. */
+    Value value;              /* retained */
+    size_t depth;             /* of the scope that owns it */
+    struct Slot *prev, *next; /* in that scope, or among free slots */
+} Slot;
 
-typedef struct Call {
-    clv_context *context;
-    Executor *executor;
-    PoolMark mark;
-} Call;
+/* The context of a live handle. Otherwise NULL and an error, which for a NULL handle is the one
+ * that stands. Only this function may be given a handle that is not checked yet. */
+clv_context *handle_context(const clv_array *a);
+
+/* The rest need the context claimed and the handles checked, as call_begin leaves them. */
 
 /* A handle in the innermost scope, or NULL for a failed value. */
 clv_array *handle_new(clv_context *context, Value value);
 
-/* Whether a handle or context is there. NULL leaves a standing error as it is, or else sets one. */
-bool handle_present(const void *handle);
+Slot *handle_slot(const clv_array *a);
 
-/* Each refuses NULL, and arrays of two contexts. After a false there is nothing to finish.
- * call_begin needs at least one array. */
-bool call_begin(Call *call, size_t count, clv_array *const *arrays);
-bool call_begin_in(Call *call, clv_context *context, size_t count, clv_array *const *arrays);
+static inline Value handle_value(const clv_array *a) {
+    return handle_slot(a)->value;
+}
 
-/* call_begin for work along one axis of `a`, which comes back counted from the start. */
-bool call_begin_along(Call *call, clv_array *a, int *axis);
-
-/* Each drains the pool. The first two give a new handle, or NULL for a failed result. */
-clv_array *call_return(Call *call, Value result);
-clv_array *call_return_node(Call *call, Node *result);
-clv_status call_finish(Call *call, clv_status status);
-
-/* call_return for a view, which folds a stack of views that has grown too deep. */
-clv_array *call_return_view(Call *call, Value view);
+static inline const Shape *handle_shape(const clv_array *a) {
+    return value_shape(handle_value(a));
+}
 
 /* The node of a numeric array or component vector. Structs and columns are an error. */
 Node *handle_node(const clv_array *a);
@@ -55,19 +45,15 @@ Node *handle_node(const clv_array *a);
 /* The values of handles, in pool memory. */
 Value *handle_values(size_t count, clv_array *const *arrays);
 
-/* Gives a handle to the scope at `depth`. */
-void handle_move(clv_array *a, size_t depth);
+/* Gives a handle to the scope at `depth`, unless it belongs to one further out. */
+void handle_move_out(clv_array *a, size_t depth);
 
-/* A whole public elementwise function: value_apply over handles, giving a new handle. */
-clv_array *handles_apply(NodeFunction function, const void *argument, size_t count,
-                         clv_array *const *operands);
-clv_array *handles_apply_op(Op op, clv_array *const *operands);
-clv_array *handles_apply_function(UserFunction *function, clv_array *const *operands);
+void handle_release(clv_array *a);
 
-/* clv_explain for the clv_update whose operation gave `result`. */
-clv_status explain_update(clv_array *dst, clv_array *result, FILE *stream);
-
-/* Frees the handles of every scope from `depth` inwards. */
+/* Releases the handles of every scope from `depth` inwards. */
 void handles_release_from(clv_context *context, size_t depth);
+
+/* Leaves the free slots of a context that is closing to other contexts. */
+void handles_return_slots(clv_context *context);
 
 #endif

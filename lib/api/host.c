@@ -1,10 +1,10 @@
 /* Host memory as arrays. */
-#include "api/handle.h"
+#include "api/call.h"
 #include "api/strided.h"
 
 clv_array *clv_wrap_host(clv_context *ctx, clv_dtype dtype, int rank, const int64_t *dims,
                          void *data, const int64_t *strides) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return NULL;
     Strided array;
@@ -14,7 +14,7 @@ clv_array *clv_wrap_host(clv_context *ctx, clv_dtype dtype, int rank, const int6
 
 clv_array *clv_wrap_host_structs(clv_context *ctx, const clv_struct *type, int rank,
                                  const int64_t *dims, void *data, const int64_t *strides) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return NULL;
     Strided array;

@@ -4,8 +4,8 @@
  * and a write to one must not reach the operand. */
 #include "graph/join.h"
 
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "api/take.h"
 #include "graph/elementwise.h"
 #include "graph/order.h"
@@ -15,7 +15,7 @@
 #include <inttypes.h>
 
 clv_array *clv_concatenate(size_t count, clv_array *const *arrays, int axis) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, count, arrays))
         return NULL;
     const Value *values =
@@ -40,7 +40,7 @@ static Value stacked(size_t count, Value *values, int axis) {
 }
 
 clv_array *clv_stack(size_t count, clv_array *const *arrays, int axis) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, count, arrays))
         return NULL;
     return call_return(&call, stacked(count, handle_values(count, arrays), axis));
@@ -52,7 +52,8 @@ static clv_array *return_as_expression(Call *call, Value view) {
 
 static clv_status check_count(int64_t count, const char *what) {
     if (count < 0)
-        return error_set(CLV_ERR_ARGUMENT, "%s can't be negative, as %" PRId64 " is", what, count);
+        return error_unless_passed_on(true, CLV_ERR_ARGUMENT,
+                                      "%s can't be negative, as %" PRId64 " is", what, count);
     if (count > MAX_ELEMENTS)
         return error_set(CLV_ERR_LIMIT, "%s of %" PRId64 " overflows the limit of 2^57", what,
                          count);
@@ -102,33 +103,32 @@ static Value extended(Executor *executor, Value value, const Padding *padding, c
 }
 
 clv_array *clv_pad(clv_array *a, int count, const int64_t *widths, clv_pad_mode mode) {
-    Call call;
+    CALL(call);
     Padding padding;
-    if (!handle_present(a) || check_padding(value_shape(a->value), count, widths, &padding))
+    if (!call_begin_on(&call, a) || check_padding(handle_shape(a), count, widths, &padding))
         return NULL;
     if ((unsigned)mode > CLV_PAD_SYMMETRIC)
         return error_null(CLV_ERR_ARGUMENT, "%d is not a clv_pad_mode", (int)mode);
-    if (!call_begin(&call, 1, &a))
-        return NULL;
     if (mode != CLV_PAD_CONSTANT)
-        return return_as_expression(&call, extended(call.executor, a->value, &padding, mode));
-    return call_return(&call,
-                       value_pad_filled(a->value, padding.before, &padding.shape, node_integer(0)));
+        return return_as_expression(&call,
+                                    extended(call.executor, handle_value(a), &padding, mode));
+    return call_return(
+        &call, value_pad_filled(handle_value(a), padding.before, &padding.shape, node_integer(0)));
 }
 
 clv_array *clv_pad_with(clv_array *a, int count, const int64_t *widths, clv_array *value) {
-    Call call;
+    CALL(call);
     Padding padding;
     if (!call_begin(&call, CLV_ARRAYS(a, value)))
         return NULL;
-    if (check_padding(value_shape(a->value), count, widths, &padding))
+    if (check_padding(handle_shape(a), count, widths, &padding))
         return call_return(&call, NO_VALUE);
     if (clv_rank(value) != 0)
         return call_return(&call,
                            error_value(CLV_ERR_SHAPE, "the padding value has shape %s, not ()",
-                                       shape_text(value_shape(value->value)).text));
-    return call_return(
-        &call, value_pad_filled(a->value, padding.before, &padding.shape, handle_node(value)));
+                                       shape_text(handle_shape(value)).text));
+    return call_return(&call, value_pad_filled(handle_value(a), padding.before, &padding.shape,
+                                               handle_node(value)));
 }
 
 static Value tiled(Value value, int count, const int64_t *repeats) {
@@ -145,18 +145,17 @@ static Value tiled(Value value, int count, const int64_t *repeats) {
 }
 
 clv_array *clv_tile(clv_array *a, int count, const int64_t *repeats) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return NULL;
-    return return_as_expression(&call, tiled(a->value, count, repeats));
+    return return_as_expression(&call, tiled(handle_value(a), count, repeats));
 }
 
 clv_array *clv_repeat(clv_array *a, int axis, int64_t repeats) {
-    Call call;
-    if (!handle_present(a) || check_count(repeats, "a count of repeats") ||
-        !call_begin_along(&call, a, &axis))
+    CALL(call);
+    if (!call_begin_along(&call, a, &axis) || check_count(repeats, "a count of repeats"))
         return NULL;
-    return return_as_expression(&call, value_repeat(a->value, axis, repeats));
+    return return_as_expression(&call, value_repeat(handle_value(a), axis, repeats));
 }
 
 /* Each place in the result shows the first element whose running count passes it. */
@@ -182,12 +181,12 @@ static Node *repeated_indices(Executor *executor, Node *repeats, int64_t length)
 }
 
 clv_array *clv_repeat_each(clv_array *a, int axis, clv_array *repeats) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, CLV_ARRAYS(a, repeats)))
         return NULL;
     if (check_axis(axis, clv_rank(a), &axis))
         return call_return(&call, NO_VALUE);
     Node *indices = repeated_indices(call.executor, handle_node(repeats), clv_dim(a, axis));
-    return return_as_expression(&call,
-                                value_take(call.executor, a->value, axis, indices, INDEX_VALID));
+    return return_as_expression(
+        &call, value_take(call.executor, handle_value(a), axis, indices, INDEX_VALID));
 }

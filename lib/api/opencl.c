@@ -1,6 +1,6 @@
 /* The application's own queues, buffers and events. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "api/strided.h"
 
 #include <clview/opencl.h>
@@ -10,12 +10,13 @@ clv_context *clv_open_queue(cl_command_queue queue) {
 }
 
 cl_command_queue clv_queue(clv_context *ctx) {
-    return handle_present(ctx) ? device_queue(ctx->device) : NULL;
+    CALL(call);
+    return call_begin_in(&call, ctx, 0, NULL) ? device_queue(ctx->device) : NULL;
 }
 
 clv_array *clv_wrap_buffer(clv_context *ctx, cl_mem buffer, clv_dtype dtype, int rank,
                            const int64_t *dims, int64_t offset, const int64_t *strides) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return NULL;
     Strided array;
@@ -27,7 +28,7 @@ clv_array *clv_wrap_buffer(clv_context *ctx, cl_mem buffer, clv_dtype dtype, int
 clv_array *clv_wrap_buffer_structs(clv_context *ctx, cl_mem buffer, const clv_struct *type,
                                    int rank, const int64_t *dims, int64_t offset,
                                    const int64_t *strides) {
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return NULL;
     Strided array;
@@ -37,24 +38,26 @@ clv_array *clv_wrap_buffer_structs(clv_context *ctx, cl_mem buffer, const clv_st
 }
 
 clv_status clv_export_buffer(clv_array *a, cl_mem *buffer, int64_t *offset, int64_t *strides) {
-    if (!handle_present(a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return error_status();
     TRY(check_pointer(buffer, "buffer"));
     TRY(check_pointer(offset, "offset"));
     int64_t unwanted[MAX_AXES];
-    TRY(strided_describe(a->value, strides ? strides : unwanted));
-    const Node *node = a->value.node;
-    if (!strides && !map_is_dense(node->map, strided_item_bytes(a->value)))
+    TRY(strided_describe(handle_value(a), strides ? strides : unwanted));
+    const Node *node = handle_value(a).node;
+    if (!strides && !map_is_dense(node->map, strided_item_bytes(handle_value(a))))
         return error_set(CLV_ERR_ARGUMENT,
                          "strides is NULL, but the array is not dense and row-major");
-    TRY(sharing_export(a->context->device, node->storage));
+    TRY(sharing_export(call.context->device, node->storage));
     *buffer = node->storage->buffer;
     *offset = node->map->offset.base;
     return CLV_OK;
 }
 
 clv_status clv_wait_for_events(clv_context *ctx, size_t count, const cl_event *events) {
-    if (!handle_present(ctx))
+    CALL(call);
+    if (!call_begin_in(&call, ctx, 0, NULL))
         return error_status();
     if (count > CL_UINT_MAX)
         return error_set(CLV_ERR_LIMIT, "%zu events are more than OpenCL can wait for", count);
@@ -64,7 +67,8 @@ clv_status clv_wait_for_events(clv_context *ctx, size_t count, const cl_event *e
 }
 
 clv_status clv_record_event(clv_context *ctx, cl_event *event) {
-    if (!handle_present(ctx))
+    CALL(call);
+    if (!call_begin_in(&call, ctx, 0, NULL))
         return error_status();
     TRY(check_pointer(event, "event"));
     return device_record_event(ctx->device, event);

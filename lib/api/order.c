@@ -1,8 +1,8 @@
 /* Sorting, searching and counting. */
 #include "graph/order.h"
 
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "api/take.h"
 #include "base/integer.h"
 #include "graph/elementwise.h"
@@ -11,7 +11,7 @@
 #include <math.h>
 
 clv_array *clv_argsort(clv_array *a, int axis) {
-    Call call;
+    CALL(call);
     if (!call_begin_along(&call, a, &axis))
         return NULL;
     return call_return_node(&call, node_argsort(handle_node(a), axis));
@@ -19,7 +19,7 @@ clv_array *clv_argsort(clv_array *a, int axis) {
 
 /* A view of the operand's present value, so gradients flow back through the order. */
 clv_array *clv_sort(clv_array *a, int axis) {
-    Call call;
+    CALL(call);
     if (!call_begin_along(&call, a, &axis))
         return NULL;
     Node *values = node_snapshot(node_strong(handle_node(a)));
@@ -55,7 +55,7 @@ static Node *search(const Executor *executor, Node *sorted, Node *values, bool r
 }
 
 clv_array *clv_searchsorted(clv_array *sorted, clv_array *values, bool right) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, CLV_ARRAYS(sorted, values)))
         return NULL;
     return call_return_node(&call,
@@ -85,15 +85,15 @@ static Node *count_bins(Executor *executor, Node *bins, Node *weights, int64_t m
 }
 
 clv_array *clv_bincount(clv_array *a, int64_t min_length) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return NULL;
-    Node *ones = node_filled(CLV_I64, value_shape(a->value), node_integer(1));
+    Node *ones = node_filled(CLV_I64, handle_shape(a), node_integer(1));
     return call_return_node(&call, count_bins(call.executor, handle_node(a), ones, min_length));
 }
 
 clv_array *clv_bincount_weighted(clv_array *a, clv_array *weights, int64_t min_length) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, CLV_ARRAYS(a, weights)))
         return NULL;
     bool single = !call.executor->capabilities->fp64 && clv_dtype_of(weights) == CLV_F32;

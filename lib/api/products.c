@@ -1,5 +1,5 @@
 /* Matrix and vector products. */
-#include "api/handle.h"
+#include "api/call.h"
 #include "graph/fieldwise.h"
 #include "graph/product.h"
 
@@ -10,10 +10,10 @@ static bool mixes_layouts(Value a, Value b) {
 }
 
 static clv_array *product(Node *(*multiply)(Node *, Node *), clv_array *a, clv_array *b) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, CLV_ARRAYS(a, b)))
         return NULL;
-    if (multiply != node_outer && mixes_layouts(a->value, b->value))
+    if (multiply != node_outer && mixes_layouts(handle_value(a), handle_value(b)))
         return call_return(&call, NO_VALUE);
     return call_return_node(&call, multiply(handle_node(a), handle_node(b)));
 }

@@ -1,60 +1,80 @@
 /* Questions about shapes, types and fields. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "graph/packing.h"
 
 #include <string.h>
 
+/* Passes on whether a query can answer. If not, its error must outlast the answer's later uses. */
+static bool answers(bool able) {
+    if (!able)
+        error_mark_query();
+    return able;
+}
+
+static bool begin(Call *call, const clv_array *a) {
+    return answers(call_begin_on(call, a));
+}
+
 int clv_rank(const clv_array *a) {
-    return handle_present(a) ? value_shape(a->value)->rank : -1;
+    CALL(call);
+    return begin(&call, a) ? handle_shape(a)->rank : -1;
 }
 
 const int64_t *clv_shape(const clv_array *a) {
-    return handle_present(a) ? value_shape(a->value)->dims : NULL;
+    CALL(call);
+    return begin(&call, a) ? handle_shape(a)->dims : NULL;
 }
 
 int64_t clv_dim(const clv_array *a, int axis) {
-    if (!handle_present(a) || check_axis(axis, clv_rank(a), &axis))
+    CALL(call);
+    if (!begin(&call, a) || !answers(!check_axis(axis, handle_shape(a)->rank, &axis)))
         return -1;
-    return clv_shape(a)[axis];
+    return handle_shape(a)->dims[axis];
 }
 
 int64_t clv_size(const clv_array *a) {
-    return handle_present(a) ? shape_count(value_shape(a->value)) : -1;
+    CALL(call);
+    return begin(&call, a) ? shape_count(handle_shape(a)) : -1;
 }
 
 clv_dtype clv_dtype_of(const clv_array *a) {
-    return handle_present(a) && !value_is_record(a->value) ? a->value.node->dtype : CLV_RECORD;
+    CALL(call);
+    return begin(&call, a) && !value_is_record(handle_value(a)) ? handle_value(a).node->dtype
+                                                                : CLV_RECORD;
 }
 
 /* Where a field starts or, for the index one past the last, the size of the whole. */
 static int64_t offset_in(Value value, size_t index) {
-    PoolMark mark = pool_mark();
     const Layout *layout = value.columns ? pack_as_struct(value) : value.layout;
-    int64_t offset = -1;
-    if (layout)
-        offset = index < layout->count ? layout->fields[index].offset : layout->size;
-    pool_drain(mark);
-    return offset;
+    if (!layout)
+        return -1;
+    return index < layout->count ? layout->fields[index].offset : layout->size;
 }
 
 int64_t clv_item_size(const clv_array *a) {
-    if (!handle_present(a))
+    CALL(call);
+    if (!begin(&call, a))
         return -1;
-    return value_is_record(a->value) ? offset_in(a->value, a->value.layout->count)
-                                     : node_item_size(a->value.node);
+    return value_is_record(handle_value(a))
+               ? offset_in(handle_value(a), handle_value(a).layout->count)
+               : node_item_size(handle_value(a).node);
 }
 
 clv_context *clv_context_of(const clv_array *a) {
-    return handle_present(a) ? a->context : NULL;
+    CALL(call);
+    return begin(&call, a) ? call.context : NULL;
 }
 
 bool clv_is_stored(const clv_array *a) {
-    return handle_present(a) && value_is_stored(a->value);
+    CALL(call);
+    return begin(&call, a) && value_is_stored(handle_value(a));
 }
 
 bool clv_is_host_scalar(const clv_array *a) {
-    return handle_present(a) && a->value.node && a->value.node->weak && a->value.node->constant;
+    CALL(call);
+    return begin(&call, a) && handle_value(a).node && handle_value(a).node->weak &&
+           handle_value(a).node->constant;
 }
 
 const char *clv_dtype_name(clv_dtype dtype) {
@@ -68,29 +88,34 @@ size_t clv_dtype_size(clv_dtype dtype) {
 }
 
 clv_record_kind clv_record_kind_of(const clv_array *a) {
-    return handle_present(a) ? value_kind(a->value) : CLV_PLAIN;
+    CALL(call);
+    return begin(&call, a) ? value_kind(handle_value(a)) : CLV_PLAIN;
 }
 
 int64_t clv_field_count(const clv_array *a) {
-    if (!handle_present(a))
+    CALL(call);
+    if (!begin(&call, a))
         return -1;
-    return a->value.layout ? (int64_t)a->value.layout->count : 0;
+    return handle_value(a).layout ? (int64_t)handle_value(a).layout->count : 0;
 }
 
 const char *clv_field_name(const clv_array *a, int64_t index) {
-    if (!handle_present(a) || check_field_number(a->value, index))
+    CALL(call);
+    if (!begin(&call, a) || !answers(!check_field_number(handle_value(a), index)))
         return NULL;
-    return a->value.layout->fields[index].name;
+    return handle_value(a).layout->fields[index].name;
 }
 
 int64_t clv_field_index(const clv_array *a, const char *name) {
-    if (!handle_present(a) || check_pointer(name, "the field's name") || !a->value.layout)
+    CALL(call);
+    if (!begin(&call, a) || check_pointer(name, "the field's name") || !handle_value(a).layout)
         return -1;
-    return layout_find(a->value.layout, name, strlen(name));
+    return layout_find(handle_value(a).layout, name, strlen(name));
 }
 
 int64_t clv_field_offset(const clv_array *a, int64_t index) {
-    if (!handle_present(a) || check_field_number(a->value, index))
+    CALL(call);
+    if (!begin(&call, a) || !answers(!check_field_number(handle_value(a), index)))
         return -1;
-    return offset_in(a->value, (size_t)index);
+    return offset_in(handle_value(a), (size_t)index);
 }

@@ -1,8 +1,8 @@
 /* Stored arrays of random numbers. */
 #include "graph/random.h"
 
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "api/statement.h"
 #include "graph/elementwise.h"
 #include "graph/order.h"
@@ -12,8 +12,8 @@
 
 static bool begin(Call *call, clv_context *ctx, clv_dtype dtype, int rank, const int64_t *dims,
                   Shape *shape) {
-    return handle_present(ctx) && !check_dtype(dtype) && !check_shape(rank, dims, shape) &&
-           call_begin_in(call, ctx, 0, NULL);
+    return call_begin_in(call, ctx, 0, NULL) && !check_dtype(dtype) &&
+           !check_shape(rank, dims, shape);
 }
 
 static clv_array *return_stored(Call *call, Node *numbers) {
@@ -21,7 +21,7 @@ static clv_array *return_stored(Call *call, Node *numbers) {
 }
 
 clv_array *clv_random_bits(clv_context *ctx, int rank, const int64_t *dims, uint64_t seed) {
-    Call call;
+    CALL(call);
     Shape shape;
     if (!begin(&call, ctx, CLV_U64, rank, dims, &shape))
         return NULL;
@@ -31,7 +31,7 @@ clv_array *clv_random_bits(clv_context *ctx, int rank, const int64_t *dims, uint
 static clv_array *random_reals(Node *(*distribution)(clv_dtype, const Shape *, uint64_t),
                                clv_context *ctx, clv_dtype dtype, int rank, const int64_t *dims,
                                uint64_t seed) {
-    Call call;
+    CALL(call);
     Shape shape;
     if (!begin(&call, ctx, dtype, rank, dims, &shape))
         return NULL;
@@ -68,7 +68,7 @@ static Node *integers_between(clv_dtype dtype, const Shape *shape, int64_t low, 
 
 clv_array *clv_random_integers(clv_context *ctx, clv_dtype dtype, int rank, const int64_t *dims,
                                int64_t low, int64_t high, uint64_t seed) {
-    Call call;
+    CALL(call);
     Shape shape;
     if (!begin(&call, ctx, dtype, rank, dims, &shape))
         return NULL;
@@ -77,7 +77,7 @@ clv_array *clv_random_integers(clv_context *ctx, clv_dtype dtype, int rank, cons
 
 /* The generator is one-to-one in its counter, so no two keys tie. */
 clv_array *clv_random_permutation(clv_context *ctx, int64_t count, uint64_t seed) {
-    Call call;
+    CALL(call);
     Shape shape;
     if (!begin(&call, ctx, CLV_I64, 1, &count, &shape))
         return NULL;

@@ -1,6 +1,6 @@
 /* Making records of each kind, converting between them, and reaching their fields. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "api/statement.h"
 #include "graph/elementwise.h"
 #include "graph/packing.h"
@@ -10,20 +10,18 @@
 
 clv_array *clv_structs_zeros(clv_context *ctx, const clv_struct *type, int rank,
                              const int64_t *dims) {
-    Call call;
+    CALL(call);
     Shape shape;
-    if (!handle_present(ctx) || check_shape(rank, dims, &shape) ||
-        !call_begin_in(&call, ctx, 0, NULL))
+    if (!call_begin_in(&call, ctx, 0, NULL) || check_shape(rank, dims, &shape))
         return NULL;
     return call_return(&call, zeroed_structs(call.executor, check_struct(type), &shape));
 }
 
 clv_array *clv_structs_from_host(clv_context *ctx, const clv_struct *type, int rank,
                                  const int64_t *dims, const void *data) {
-    Call call;
+    CALL(call);
     Shape shape;
-    if (!handle_present(ctx) || check_shape(rank, dims, &shape) ||
-        !call_begin_in(&call, ctx, 0, NULL))
+    if (!call_begin_in(&call, ctx, 0, NULL) || check_shape(rank, dims, &shape))
         return NULL;
     const Layout *layout = check_struct(type);
     if (layout && layout->size > 0 && shape_count(&shape) > 0 && check_pointer(data, "the data"))
@@ -32,23 +30,23 @@ clv_array *clv_structs_from_host(clv_context *ctx, const clv_struct *type, int r
 }
 
 static bool begin_with_fields(Call *call, clv_array *records) {
-    return handle_present(records) && !check_has_fields(records->value) &&
-           call_begin(call, 1, &records);
+    return call_begin_on(call, records) && !check_has_fields(handle_value(records));
 }
 
 clv_array *clv_to_structs(clv_array *records) {
-    Call call;
+    CALL(call);
     if (!begin_with_fields(&call, records))
         return NULL;
-    Value value = records->value;
+    Value value = handle_value(records);
     return call_return(&call, copy_to_structs(call.executor, value, pack_as_struct(value)));
 }
 
 clv_array *clv_structs_as(clv_array *records, const clv_struct *type) {
-    Call call;
+    CALL(call);
     if (!begin_with_fields(&call, records))
         return NULL;
-    return call_return(&call, copy_to_structs(call.executor, records->value, check_struct(type)));
+    return call_return(&call,
+                       copy_to_structs(call.executor, handle_value(records), check_struct(type)));
 }
 
 static Value named_columns(const char *const *names, size_t count, clv_array *const *arrays) {
@@ -65,17 +63,16 @@ static Value named_columns(const char *const *names, size_t count, clv_array *co
 }
 
 clv_array *clv_columns(const char *names, size_t count, clv_array *const *values) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, count, values))
         return NULL;
     return call_return(&call, named_columns(check_name_list(names, count), count, values));
 }
 
 clv_array *clv_columns_named(const char *const *names, size_t count, clv_array *const *values) {
-    Call call;
-    if (!call_begin(&call, count, values))
+    CALL(call);
+    if (!call_begin(&call, count, values) || check_pointer(names, "the list of names"))
         return NULL;
-    check_pointer(names, "the list of names");
     return call_return(&call, named_columns(names, count, values));
 }
 
@@ -92,16 +89,16 @@ static Value spread_fields(Value value) {
 }
 
 clv_array *clv_to_columns(clv_array *records) {
-    Call call;
+    CALL(call);
     if (!begin_with_fields(&call, records))
         return NULL;
-    return call_return(&call, copy_value(call.executor, spread_fields(records->value)));
+    return call_return(&call, copy_value(call.executor, spread_fields(handle_value(records))));
 }
 
 /* Each part is a statement of its own, so any number of them share a few small kernels. */
 static Value copy_to_components(Executor *executor, Value records) {
     Leaves leaves;
-    const Layout *layout = pack_as_components(records);
+    const Layout *layout = value_failed(records) ? NULL : pack_as_components(records);
     if (!layout || value_leaves(records, &leaves))
         return NO_VALUE;
     clv_dtype dtype = leaves.count > 0 ? node_result_type(leaves.count, leaves.nodes) : CLV_F64;
@@ -120,28 +117,30 @@ static Value copy_to_components(Executor *executor, Value records) {
 }
 
 clv_array *clv_to_components(clv_array *records) {
-    Call call;
+    CALL(call);
     if (!begin_with_fields(&call, records))
         return NULL;
-    Value value = records->value;
+    Value value = handle_value(records);
     /* A stack of component vectors is a record, whose parts gain the stack's axes. */
     if (value_kind(value) == CLV_COMPONENTS)
         value = spread_fields(value);
     return call_return(&call, copy_to_components(call.executor, value));
 }
 
-static clv_array *components_of(clv_array *columns) {
-    clv_array *components = clv_to_components(columns);
-    clv_release(columns);
-    return components;
-}
-
 clv_array *clv_components(const char *names, size_t count, clv_array *const *values) {
-    return components_of(clv_columns(names, count, values));
+    CALL(call);
+    if (!call_begin(&call, count, values))
+        return NULL;
+    Value columns = named_columns(check_name_list(names, count), count, values);
+    return call_return(&call, copy_to_components(call.executor, columns));
 }
 
 clv_array *clv_components_named(const char *const *names, size_t count, clv_array *const *values) {
-    return components_of(clv_columns_named(names, count, values));
+    CALL(call);
+    if (!call_begin(&call, count, values) || check_pointer(names, "the list of names"))
+        return NULL;
+    Value columns = named_columns(names, count, values);
+    return call_return(&call, copy_to_components(call.executor, columns));
 }
 
 static const Layout *layout_of_parts(size_t count, const clv_part *parts) {
@@ -174,24 +173,24 @@ static Value labelled(Node *node, const Layout *layout) {
 }
 
 clv_array *clv_label(clv_array *a, size_t count, const clv_part *parts) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return NULL;
     return call_return(&call, labelled(handle_node(a), layout_of_parts(count, parts)));
 }
 
 clv_array *clv_label_like(clv_array *a, clv_array *like) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, CLV_ARRAYS(a, like)))
         return NULL;
-    if (value_kind(like->value) != CLV_COMPONENTS)
+    if (value_kind(handle_value(like)) != CLV_COMPONENTS)
         return call_return(&call, error_value(CLV_ERR_TYPE, "`like` is not a component vector"));
-    return call_return(&call, labelled(handle_node(a), like->value.layout));
+    return call_return(&call, labelled(handle_node(a), handle_value(like).layout));
 }
 
 clv_array *clv_unlabel(clv_array *a) {
-    Call call;
-    return call_begin(&call, 1, &a) ? call_return_node(&call, handle_node(a)) : NULL;
+    CALL(call);
+    return call_begin_on(&call, a) ? call_return_node(&call, handle_node(a)) : NULL;
 }
 
 /* The field named by the longest start of `*path` that ends at a dot or at the end. Moves `*path`
@@ -214,18 +213,18 @@ static Value follow_path(Value value, const char **path) {
 }
 
 clv_array *clv_field(clv_array *a, const char *path) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return NULL;
-    Value value = check_pointer(path, "the field's name") ? NO_VALUE : a->value;
+    Value value = check_pointer(path, "the field's name") ? NO_VALUE : handle_value(a);
     while (path && !value_failed(value))
         value = follow_path(value, &path);
     return call_return_view(&call, value);
 }
 
 clv_array *clv_field_at(clv_array *a, int64_t index) {
-    Call call;
-    if (!handle_present(a) || check_field_number(a->value, index) || !call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a) || check_field_number(handle_value(a), index))
         return NULL;
-    return call_return_view(&call, value_field(a->value, (size_t)index));
+    return call_return_view(&call, value_field(handle_value(a), (size_t)index));
 }

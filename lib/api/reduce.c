@@ -1,6 +1,6 @@
 /* Reductions, comparisons within a tolerance, and running totals. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "graph/sequence.h"
 #include "graph/statistics.h"
 
@@ -8,17 +8,16 @@
 
 static clv_array *reduce(Node *(*reduction)(Reducing), clv_array *a, int count, const int64_t *axes,
                          bool keepdims, double parameter) {
-    Call call;
+    CALL(call);
     Reducing of = {.parameter = parameter};
-    if (!handle_present(a) || check_axes(count, axes, clv_rank(a), &of.axes) ||
-        !call_begin(&call, 1, &a))
+    if (!call_begin_on(&call, a) || check_axes(count, axes, clv_rank(a), &of.axes))
         return NULL;
     of.node = node_snapshot(node_strong(handle_node(a)));
     Node *result = of.node ? reduction(of) : NULL;
     if (!result)
         return call_return_node(&call, NULL);
     Shape shape = shape_without_axes(&result->shape, keepdims ? 0 : of.axes);
-    const Layout *names = a->value.layout;
+    const Layout *names = handle_value(a).layout;
     if (names && axes_have(of.axes, clv_rank(a) - 1))
         names = NULL;
     return call_return(&call, value_labelled(node_reshape(result, &shape), names));
@@ -152,6 +151,9 @@ clv_array *clv_isclose(clv_array *a, clv_array *b, double rtol, double atol, boo
 }
 
 clv_array *clv_allclose(clv_array *a, clv_array *b, double rtol, double atol, bool equal_nan) {
+    CALL(call);
+    if (!call_begin(&call, CLV_ARRAYS(a, b)))
+        return NULL;
     clv_array *close = clv_isclose(a, b, rtol, atol, equal_nan);
     clv_array *all = clv_all(close);
     clv_release(close);
@@ -159,10 +161,10 @@ clv_array *clv_allclose(clv_array *a, clv_array *b, double rtol, double atol, bo
 }
 
 static clv_array *running(Reduction reduction, clv_array *a, int axis) {
-    Call call;
+    CALL(call);
     if (!call_begin_along(&call, a, &axis))
         return NULL;
-    const Layout *names = axis < clv_rank(a) - 1 ? a->value.layout : NULL;
+    const Layout *names = axis < clv_rank(a) - 1 ? handle_value(a).layout : NULL;
     return call_return(&call, value_labelled(node_running(handle_node(a), reduction, axis), names));
 }
 

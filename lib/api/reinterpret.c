@@ -1,6 +1,6 @@
 /* Views that change the type: the parts of complex numbers, and the same bytes as another type. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "graph/elementwise.h"
 #include "graph/sequence.h"
 #include "view/movement.h"
@@ -74,8 +74,8 @@ static Node *resize_elements(Node *node, clv_dtype dtype) {
 }
 
 clv_array *clv_reinterpret(clv_array *a, clv_dtype dtype) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return NULL;
     Node *node = check_dtype(dtype) ? NULL : node_strong(handle_node(a));
     if (!node)
@@ -84,5 +84,5 @@ clv_array *clv_reinterpret(clv_array *a, clv_dtype dtype) {
         return call_return_view(&call, value_plain(resize_elements(node, dtype)));
     Node *same = node->kind == NODE_STORED ? node_stored(node->storage, node->map, dtype)
                                            : node_bitcast(node, dtype);
-    return call_return(&call, value_labelled(same, a->value.layout));
+    return call_return(&call, value_labelled(same, handle_value(a).layout));
 }

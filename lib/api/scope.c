@@ -1,6 +1,6 @@
 #include "api/scope.h"
 
-#include "api/handle.h"
+#include "api/call.h"
 
 #include <stdlib.h>
 
@@ -24,11 +24,13 @@ clv_status scopes_start(clv_context *context) {
 void scopes_finish(clv_context *context) {
     if (context->scopes)
         handles_release_from(context, 0);
+    handles_return_slots(context);
     free(context->scopes);
 }
 
 clv_scope clv_scope_begin(clv_context *ctx) {
-    if (!handle_present(ctx) ||
+    CALL(call);
+    if (!call_begin_in(&call, ctx, 0, NULL) ||
         (ctx->depth + 1 == ctx->scope_capacity && reserve_scopes(ctx, 2 * ctx->scope_capacity)))
         return (clv_scope){NULL, 0};
     ctx->scopes[++ctx->depth] = (Scope){++ctx->last_serial, NULL};
@@ -37,31 +39,56 @@ clv_scope clv_scope_begin(clv_context *ctx) {
 
 /* 0 for a scope that is not open. */
 static size_t scope_depth(clv_scope scope) {
-    if (!scope.context)
-        return 0;
     size_t depth = scope.context->depth;
     while (scope.context->scopes[depth].serial > scope.serial)
         depth--;
     return scope.context->scopes[depth].serial == scope.serial ? depth : 0;
 }
 
-void clv_scope_end(clv_scope scope) {
-    size_t depth = scope_depth(scope);
+static void end_scopes_from(clv_context *context, size_t depth) {
     if (depth == 0)
         return;
-    handles_release_from(scope.context, depth);
-    scope.context->depth = depth - 1;
+    handles_release_from(context, depth);
+    context->depth = depth - 1;
+}
+
+void clv_scope_end(clv_scope scope) {
+    CALL(call);
+    if (scope.context && call_begin_in(&call, scope.context, 0, NULL))
+        end_scopes_from(scope.context, scope_depth(scope));
 }
 
 clv_array *clv_scope_return(clv_scope scope, clv_array *result) {
-    size_t depth = scope_depth(scope);
-    if (handle_present(result) && depth > 0) {
-        if (result->context != scope.context)
-            result =
-                error_null(CLV_ERR_ARGUMENT, "the result and the scope have different contexts");
-        else if (result->depth >= depth)
-            handle_move(result, depth - 1);
-    }
-    clv_scope_end(scope);
+    CALL(call);
+    if (scope.context && !call_begin_in(&call, scope.context, 0, NULL))
+        return NULL;
+    size_t depth = scope.context ? scope_depth(scope) : 0;
+    const clv_context *owner = handle_context(result);
+    if (!owner)
+        result = NULL;
+    else if (depth > 0 && owner != scope.context)
+        result = error_null(CLV_ERR_ARGUMENT, "the result and the scope have different contexts");
+    else if (depth > 0)
+        handle_move_out(result, depth - 1);
+    end_scopes_from(scope.context, depth);
     return result;
+}
+
+clv_array *clv_keep(clv_array *a) {
+    CALL(call);
+    if (!call_begin_on(&call, a))
+        return NULL;
+    handle_move_out(a, 0);
+    return a;
+}
+
+void clv_release(clv_array *a) {
+    CALL(call);
+    if (a && call_begin_on(&call, a))
+        handle_release(a);
+}
+
+clv_array *clv_alias(clv_array *a) {
+    CALL(call);
+    return call_begin_on(&call, a) ? call_return(&call, handle_value(a)) : NULL;
 }

@@ -2,8 +2,8 @@
  *
  * The first is strided. It applies integers, slices and new axes, and merges the axes under each
  * mask into one. The second gathers along the axes that index arrays and masks pick from. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "api/take.h"
 #include "graph/sequence.h"
 
@@ -110,80 +110,79 @@ static clv_status apply_item(Subscripting *s, const clv_subscript *item, int unn
     case CLV_SUBSCRIPT_NEW_AXIS:
         return add_axis(s, 1, 0);
     default:
-        return apply_array(s, item->array->value.node);
+        return apply_array(s, handle_value(item->array).node);
     }
 }
 
 /* How many axes of the operand an item stands for, or -1 if it is not valid. */
-static int axes_named(clv_context *context, const clv_subscript *item) {
+static int axes_named(const Call *call, const clv_subscript *item) {
     if ((unsigned)item->kind > CLV_SUBSCRIPT_ARRAY) {
         error_set(CLV_ERR_ARGUMENT, "%d is not a clv_subscript_kind", (int)item->kind);
         return -1;
     }
     if (item->kind != CLV_SUBSCRIPT_ARRAY)
         return item->kind == CLV_SUBSCRIPT_AT || item->kind == CLV_SUBSCRIPT_SLICE;
-    Call unused;
-    const Node *node =
-        call_begin_in(&unused, context, 1, &item->array) ? handle_node(item->array) : NULL;
+    const Node *node = call_check(call, 1, &item->array) ? handle_node(item->array) : NULL;
     if (!node)
         return -1;
     return node->dtype == CLV_BOOL ? node->shape.rank : 1;
 }
 
-static clv_status count_unnamed_axes(const clv_array *a, size_t count, const clv_subscript *items,
-                                     int *unnamed) {
+static clv_status count_unnamed_axes(const Call *call, const clv_array *a, size_t count,
+                                     const clv_subscript *items, int *unnamed) {
     if (count > 0)
         TRY(check_pointer(items, "the list of subscripts"));
     int ellipses = 0;
     *unnamed = clv_rank(a);
     for (size_t k = 0; k < count; k++) {
-        int named = axes_named(a->context, &items[k]);
+        int named = axes_named(call, &items[k]);
         if (named < 0)
             return error_status();
         *unnamed -= named;
         if (*unnamed < 0)
             return error_set(CLV_ERR_SHAPE, "too many indices for shape %s",
-                             shape_text(value_shape(a->value)).text);
+                             shape_text(handle_shape(a)).text);
         if (items[k].kind == CLV_SUBSCRIPT_ELLIPSIS && ellipses++ > 0)
             return error_set(CLV_ERR_ARGUMENT, "a subscript can have only one ellipsis");
     }
     return CLV_OK;
 }
 
-static Value subscripted(Executor *executor, const clv_array *a, size_t count,
+static Value subscripted(const Call *call, const clv_array *a, size_t count,
                          const clv_subscript *items) {
-    Subscripting s = {.executor = executor, .from = value_shape(a->value)};
+    Subscripting s = {.executor = call->executor, .from = handle_shape(a)};
     shape_strides(s.from, s.from_strides);
     int unnamed = 0;
-    if (count_unnamed_axes(a, count, items, &unnamed))
+    if (count_unnamed_axes(call, a, count, items, &unnamed))
         return NO_VALUE;
     for (size_t k = 0; k < count; k++)
         if (apply_item(&s, &items[k], unnamed))
             return NO_VALUE;
     if (keep_axes(&s, s.from->rank - s.next_axis))
         return NO_VALUE;
-    Value view = value_view(a->value, map_strided(&s.shape, s.offset.base, s.offset.strides));
+    Value view =
+        value_view(handle_value(a), map_strided(&s.shape, s.offset.base, s.offset.strides));
     if (s.gather_count == 0 || value_failed(view))
         return view;
     return value_view(view, checked_gather(&s.shape, s.gather_count, s.gathers, &s.joint, s.place));
 }
 
 clv_array *clv_index(clv_array *a, size_t count, const clv_subscript *subscripts) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return NULL;
-    return call_return_view(&call, subscripted(call.executor, a, count, subscripts));
+    return call_return_view(&call, subscripted(&call, a, count, subscripts));
 }
 
 clv_array *clv_mask(clv_array *a, clv_array *mask) {
-    if (!handle_present(a) || !handle_present(mask))
+    CALL(call);
+    if (!call_begin(&call, CLV_ARRAYS(a, mask)))
         return NULL;
     if (clv_dtype_of(mask) != CLV_BOOL)
         return error_null(CLV_ERR_TYPE, "a mask must be bool, not %s",
                           clv_dtype_name(clv_dtype_of(mask)));
     if (clv_rank(mask) > clv_rank(a))
         return error_null(CLV_ERR_SHAPE, "a mask of shape %s does not fit shape %s",
-                          shape_text(value_shape(mask->value)).text,
-                          shape_text(value_shape(a->value)).text);
+                          shape_text(handle_shape(mask)).text, shape_text(handle_shape(a)).text);
     return clv_index(a, 1, &(clv_subscript)CLV_SUB_ARRAY(mask));
 }

@@ -1,7 +1,7 @@
 #include "api/take.h"
 
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "api/statement.h"
 #include "graph/elementwise.h"
 #include "graph/sequence.h"
@@ -87,12 +87,13 @@ typedef Value (*Taker)(Executor *executor, Value value, int axis, Node *indices,
 
 static clv_array *take_with(Taker take, clv_array *a, int axis, clv_array *indices,
                             IndexMode mode) {
-    Call call;
+    CALL(call);
     if (!call_begin(&call, CLV_ARRAYS(a, indices)))
         return NULL;
     if (check_axis(axis, clv_rank(a), &axis))
         return call_return(&call, NO_VALUE);
-    return call_return_view(&call, take(call.executor, a->value, axis, handle_node(indices), mode));
+    return call_return_view(&call,
+                            take(call.executor, handle_value(a), axis, handle_node(indices), mode));
 }
 
 clv_array *clv_take(clv_array *a, int axis, clv_array *indices) {
@@ -133,8 +134,8 @@ static Value coordinates_of(Executor *executor, const Table *table, const Shape 
 }
 
 clv_array *clv_nonzero(clv_array *a) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return NULL;
     if (clv_rank(a) == 0)
         return call_return(&call, error_value(CLV_ERR_SHAPE, "a 0-d array has no coordinates"));

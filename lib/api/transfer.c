@@ -2,8 +2,8 @@
  *
  * Kernels convert what is read and written. The host does so only for a single element, which is
  * not worth a kernel, and for doubles on a device that has none. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "api/statement.h"
 #include "base/element.h"
 #include "graph/elementwise.h"
@@ -13,11 +13,11 @@
 
 clv_array *clv_from_host(clv_context *ctx, clv_dtype dtype, int rank, const int64_t *dims,
                          const void *data) {
-    Call call;
+    CALL(call);
     Shape shape;
-    if (!handle_present(ctx) || check_dtype(dtype) || check_shape(rank, dims, &shape) ||
-        (shape_count(&shape) > 0 && check_pointer(data, "the data")) ||
-        !call_begin_in(&call, ctx, 0, NULL))
+    if (!call_begin_in(&call, ctx, 0, NULL) || check_dtype(dtype) ||
+        check_shape(rank, dims, &shape) ||
+        (shape_count(&shape) > 0 && check_pointer(data, "the data")))
         return NULL;
     return call_return_node(&call, exec_upload(call.executor, dtype, &shape, data));
 }
@@ -26,9 +26,10 @@ static clv_status check_host_memory(const Shape *shape, int64_t item_size, const
                                     size_t bytes) {
     size_t needed;
     if (__builtin_mul_overflow(shape_count(shape), item_size, &needed) || needed != bytes)
-        return error_set(CLV_ERR_ARGUMENT,
-                         "%zu bytes were given, but shape %s takes %" PRId64 " times %" PRId64,
-                         bytes, shape_text(shape).text, shape_count(shape), item_size);
+        return error_unless_passed_on(bytes > PTRDIFF_MAX, CLV_ERR_ARGUMENT,
+                                      "%zu bytes were given, but shape %s takes %" PRId64
+                                      " times %" PRId64,
+                                      bytes, shape_text(shape).text, shape_count(shape), item_size);
     return bytes > 0 ? check_pointer(memory, "the host memory") : CLV_OK;
 }
 
@@ -43,9 +44,12 @@ static Node *checked_node(const clv_array *a, clv_dtype dtype, const void *memor
 
 /* The layout of the host's structs in a transfer whose arguments are in order. */
 static const Layout *checked_structs(Value value, const void *memory, size_t bytes) {
-    if (!value_is_record(value))
-        return error_null(CLV_ERR_TYPE, "CLV_RECORD is for structs and columns, but this is %s",
-                          dtypes[value.node->dtype].name);
+    if (!value_is_record(value)) {
+        error_unless_passed_on(true, CLV_ERR_TYPE,
+                               "CLV_RECORD is for structs and columns, but this is %s",
+                               dtypes[value.node->dtype].name);
+        return NULL;
+    }
     const Layout *layout = value.columns ? pack_as_struct(value) : value.layout;
     return layout && !check_host_memory(value_shape(value), layout->size, memory, bytes) ? layout
                                                                                          : NULL;
@@ -83,19 +87,20 @@ static clv_status read_structs(Executor *executor, Value value, void *out, size_
 }
 
 clv_status clv_read(clv_array *a, clv_dtype dtype, void *out, size_t bytes) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return error_status();
     if (dtype == CLV_RECORD)
-        return call_finish(&call, read_structs(call.executor, a->value, out, bytes));
+        return read_structs(call.executor, handle_value(a), out, bytes);
     Node *node = checked_node(a, dtype, out, bytes);
-    return call_finish(&call, node ? read_node(call.executor, node, dtype, out) : error_status());
+    return node ? read_node(call.executor, node, dtype, out) : error_status();
 }
 
 clv_status clv_item(clv_array *a, double *out) {
-    if (!handle_present(a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return error_status();
-    const Shape *shape = value_shape(a->value);
+    const Shape *shape = handle_shape(a);
     if (shape_count(shape) != 1)
         return error_set(CLV_ERR_SHAPE, "an item needs one element, but the shape is %s",
                          shape_text(shape).text);
@@ -143,20 +148,20 @@ static clv_status write_structs(Executor *executor, Value value, const void *dat
 }
 
 clv_status clv_write(clv_array *a, clv_dtype dtype, const void *data, size_t bytes) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return error_status();
     if (dtype == CLV_RECORD)
-        return call_finish(&call, write_structs(call.executor, a->value, data, bytes));
+        return write_structs(call.executor, handle_value(a), data, bytes);
     Node *node = checked_node(a, dtype, data, bytes);
-    return call_finish(&call, node ? write_node(call.executor, node, dtype, data) : error_status());
+    return node ? write_node(call.executor, node, dtype, data) : error_status();
 }
 
 clv_array *clv_copy(clv_array *a) {
-    Call call;
-    if (!call_begin(&call, 1, &a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return NULL;
-    return call_return(&call, copy_value(call.executor, a->value));
+    return call_return(&call, copy_value(call.executor, handle_value(a)));
 }
 
 static Node *convert(Node *const *operands, const void *dtype) {
@@ -164,5 +169,7 @@ static Node *convert(Node *const *operands, const void *dtype) {
 }
 
 clv_array *clv_astype(clv_array *a, clv_dtype dtype) {
-    return handle_present(a) && !check_dtype(dtype) ? handles_apply(convert, &dtype, 1, &a) : NULL;
+    CALL(call);
+    return call_begin_on(&call, a) && !check_dtype(dtype) ? handles_apply(convert, &dtype, 1, &a)
+                                                          : NULL;
 }

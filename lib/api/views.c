@@ -1,27 +1,27 @@
 /* Views that need no index array. Each checks its arguments and builds one movement. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "view/movement.h"
 
 #include <inttypes.h>
 
-/* Starts a call on `a`, and gives its shape; or NULL, and then there is nothing to finish. */
+/* Starts a call on `a`, and gives its shape, or NULL. */
 static const Shape *begin(Call *call, clv_array *a) {
-    return call_begin(call, 1, &a) ? value_shape(a->value) : NULL;
+    return call_begin_on(call, a) ? handle_shape(a) : NULL;
 }
 
 /* The same for a call along one axis, which comes back counted from the start. */
 static const Shape *begin_along(Call *call, clv_array *a, int *axis) {
-    return call_begin_along(call, a, axis) ? value_shape(a->value) : NULL;
+    return call_begin_along(call, a, axis) ? handle_shape(a) : NULL;
 }
 
 /* A NULL movement stands for a failed check. */
 static clv_array *finish(Call *call, const clv_array *a, const Map *movement) {
-    return call_return_view(call, value_view(a->value, movement));
+    return call_return_view(call, value_view(handle_value(a), movement));
 }
 
 clv_array *clv_slice(clv_array *a, int axis, int64_t start, int64_t stop, int64_t step) {
-    Call call;
+    CALL(call);
     Slice slice;
     const Shape *from = begin_along(&call, a, &axis);
     if (!from)
@@ -32,7 +32,7 @@ clv_array *clv_slice(clv_array *a, int axis, int64_t start, int64_t stop, int64_
 }
 
 clv_array *clv_at(clv_array *a, int axis, int64_t index) {
-    Call call;
+    CALL(call);
     const Shape *from = begin_along(&call, a, &axis);
     if (!from)
         return NULL;
@@ -48,7 +48,7 @@ static const Map *expanded(const Shape *from, int axis) {
 }
 
 clv_array *clv_expand_dims(clv_array *a, int axis) {
-    Call call;
+    CALL(call);
     const Shape *from = begin(&call, a);
     return from ? finish(&call, a, expanded(from, axis)) : NULL;
 }
@@ -71,15 +71,17 @@ static const Map *squeezed(const Shape *from, int count, const int64_t *axes) {
 }
 
 clv_array *clv_squeeze(clv_array *a, int count, const int64_t *axes) {
-    Call call;
+    CALL(call);
     const Shape *from = begin(&call, a);
     return from ? finish(&call, a, squeezed(from, count, axes)) : NULL;
 }
 
 static const Map *permuted(const Shape *from, int rank, const int64_t *axes) {
-    if (rank != from->rank)
-        return error_null(CLV_ERR_SHAPE, "%d axes can't permute shape %s", rank,
-                          shape_text(from).text);
+    if (rank != from->rank) {
+        error_unless_passed_on(rank < 0, CLV_ERR_SHAPE, "%d axes can't permute shape %s", rank,
+                               shape_text(from).text);
+        return NULL;
+    }
     AxisSet listed;
     if (check_axes(rank, axes, rank, &listed))
         return NULL;
@@ -90,26 +92,30 @@ static const Map *permuted(const Shape *from, int rank, const int64_t *axes) {
 }
 
 clv_array *clv_permute(clv_array *a, int rank, const int64_t *axes) {
-    Call call;
+    CALL(call);
     const Shape *from = begin(&call, a);
     return from ? finish(&call, a, permuted(from, rank, axes)) : NULL;
 }
 
 clv_array *clv_transpose(clv_array *a) {
-    int rank = clv_rank(a);
+    CALL(call);
+    const Shape *from = begin(&call, a);
+    if (!from)
+        return NULL;
+    int rank = from->rank;
     int64_t order[CLV_MAX_RANK] = {0};
     for (int k = 0; k < rank; k++)
         order[k] = rank - 1 - k;
-    return clv_permute(a, rank, order);
+    return finish(&call, a, permuted(from, rank, order));
 }
 
-static bool check_two_axes(const clv_array *a, int *first, int *second) {
-    return handle_present(a) && !check_axis(*first, clv_rank(a), first) &&
-           !check_axis(*second, clv_rank(a), second);
+static bool begin_along_two(Call *call, clv_array *a, int *first, int *second) {
+    return call_begin_along(call, a, first) && !check_axis(*second, handle_shape(a)->rank, second);
 }
 
 clv_array *clv_swapaxes(clv_array *a, int axis1, int axis2) {
-    if (!check_two_axes(a, &axis1, &axis2))
+    CALL(call);
+    if (!begin_along_two(&call, a, &axis1, &axis2))
         return NULL;
     int64_t order[CLV_MAX_RANK];
     for (int k = 0; k < CLV_MAX_RANK; k++)
@@ -120,7 +126,8 @@ clv_array *clv_swapaxes(clv_array *a, int axis1, int axis2) {
 }
 
 clv_array *clv_moveaxis(clv_array *a, int source, int destination) {
-    if (!check_two_axes(a, &source, &destination))
+    CALL(call);
+    if (!begin_along_two(&call, a, &source, &destination))
         return NULL;
     int64_t order[CLV_MAX_RANK];
     for (int k = 0; k < CLV_MAX_RANK; k++) {
@@ -146,26 +153,25 @@ static const Map *flipped(const Shape *from, int count, const int64_t *axes) {
 }
 
 clv_array *clv_flip(clv_array *a, int count, const int64_t *axes) {
-    Call call;
+    CALL(call);
     const Shape *from = begin(&call, a);
     return from ? finish(&call, a, flipped(from, count, axes)) : NULL;
 }
 
 clv_array *clv_roll(clv_array *a, int axis, int64_t shift) {
-    Call call;
+    CALL(call);
     const Shape *from = begin_along(&call, a, &axis);
     return from ? finish(&call, a, move_roll(from, axis, shift)) : NULL;
 }
 
 clv_array *clv_diagonal(clv_array *a, int64_t offset, int axis1, int axis2) {
-    if (!check_two_axes(a, &axis1, &axis2))
+    CALL(call);
+    if (!begin_along_two(&call, a, &axis1, &axis2))
         return NULL;
     if (axis1 == axis2)
         return error_null(CLV_ERR_SHAPE, "a diagonal needs two axes, but axis %d is given twice",
                           axis1);
-    Call call;
-    const Shape *from = begin(&call, a);
-    return from ? finish(&call, a, move_diagonal(from, offset, axis1, axis2)) : NULL;
+    return finish(&call, a, move_diagonal(handle_shape(a), offset, axis1, axis2));
 }
 
 static const Map *reshaped(const Shape *from, int rank, const int64_t *dims) {
@@ -176,9 +182,12 @@ static const Map *reshaped(const Shape *from, int rank, const int64_t *dims) {
     int unknown = -1;
     for (int axis = 0; axis < rank; axis++)
         if (to.dims[axis] == -1) {
-            if (unknown >= 0)
-                return error_null(CLV_ERR_SHAPE, "shape %s has more than one unknown length",
-                                  shape_text(&asked).text);
+            if (unknown >= 0) {
+                error_unless_passed_on(true, CLV_ERR_SHAPE,
+                                       "shape %s has more than one unknown length",
+                                       shape_text(&asked).text);
+                return NULL;
+            }
             unknown = axis;
             to.dims[axis] = 1;
         }
@@ -194,7 +203,7 @@ static const Map *reshaped(const Shape *from, int rank, const int64_t *dims) {
 }
 
 clv_array *clv_reshape(clv_array *a, int rank, const int64_t *dims) {
-    Call call;
+    CALL(call);
     const Shape *from = begin(&call, a);
     return from ? finish(&call, a, reshaped(from, rank, dims)) : NULL;
 }
@@ -215,22 +224,25 @@ static const Map *broadcast(const Shape *from, int rank, const int64_t *dims) {
 }
 
 clv_array *clv_broadcast_to(clv_array *a, int rank, const int64_t *dims) {
-    Call call;
+    CALL(call);
     const Shape *from = begin(&call, a);
     return from ? finish(&call, a, broadcast(from, rank, dims)) : NULL;
 }
 
 static const Map *windows(const Shape *from, int axis, int64_t length) {
-    if (length < 0 || length > from->dims[axis])
-        return error_null(CLV_ERR_SHAPE, "a window of %" PRId64 " does not fit axis %d of shape %s",
-                          length, axis, shape_text(from).text);
+    if (length < 0 || length > from->dims[axis]) {
+        error_unless_passed_on(length < 0, CLV_ERR_SHAPE,
+                               "a window of %" PRId64 " does not fit axis %d of shape %s", length,
+                               axis, shape_text(from).text);
+        return NULL;
+    }
     Shape shape = shape_with_axis(from, from->rank, length);
     shape.dims[axis] -= length - 1;
     return shape_check(&shape) ? NULL : move_windows(from, axis, length);
 }
 
 clv_array *clv_sliding_window(clv_array *a, int axis, int64_t length) {
-    Call call;
+    CALL(call);
     const Shape *from = begin_along(&call, a, &axis);
     return from ? finish(&call, a, windows(from, axis, length)) : NULL;
 }

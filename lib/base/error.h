@@ -18,6 +18,16 @@ clv_status error_set(clv_status status, const char *format, ...) PRINTF_LIKE(2);
 /* The status to return after a callee gave NULL. Never CLV_OK. */
 clv_status error_status(void);
 
+/* A query such as clv_rank fails with an answer, -1 or CLV_RECORD, that a nested call then takes as
+ * an argument. The query marks its error, and the mark lasts as long as the error. */
+void error_mark_query(void);
+bool error_is_from_query(void);
+
+/* error_set for a bad argument. If that is `like_answer` of a failed query, and a query's error
+ * stands, then that error is the cause, and it stays. */
+#define error_unless_passed_on(like_answer, ...) \
+    ((like_answer) && error_is_from_query() ? error_last() : error_set(__VA_ARGS__))
+
 clv_status error_last(void);
 const char *error_message(void);
 void error_clear(void);

@@ -25,8 +25,8 @@ clv_status shape_check(const Shape *shape) {
     for (int axis = 0; axis < shape->rank; axis++) {
         int64_t length = shape->dims[axis];
         if (length < 0)
-            return error_set(CLV_ERR_SHAPE, "shape %s has a negative length",
-                             shape_text(shape).text);
+            return error_unless_passed_on(true, CLV_ERR_SHAPE, "shape %s has a negative length",
+                                          shape_text(shape).text);
         if (length && (__builtin_mul_overflow(count, length, &count) || count > MAX_ELEMENTS))
             return error_set(CLV_ERR_LIMIT, "shape %s overflows the limit of 2^57 elements",
                              shape_text(shape).text);

@@ -6,7 +6,7 @@ Datum datum_of(clv_array *array) {
     if (!array)
         return FAILED_DATUM;
     Datum datum = {.kind = DATUM_ARRAY, .array = array};
-    const Node *node = array->value.node;
+    const Node *node = handle_value(array).node;
     if (node && node->weak && node->constant && dtypes[node->dtype].kind < KIND_FLOAT) {
         datum.kind = node->dtype == CLV_BOOL ? DATUM_BOOL : DATUM_INTEGER;
         datum.integer = node->value.integer;

@@ -1,6 +1,6 @@
 /* The public functions: a text becomes a program, the program runs, and its results get handles. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "base/integer.h"
 #include "formula/cache.h"
 #include "formula/literal.h"
@@ -12,7 +12,7 @@
 static clv_status require_fresh(const clv_array *result) {
     Leaves leaves;
     Order order;
-    TRY(value_leaves(result->value, &leaves));
+    TRY(value_leaves(handle_value(result), &leaves));
     TRY(graph_walk(leaves.count, leaves.nodes, NULL, &order));
     for (size_t k = 0; k < order.count; k++)
         if (order.nodes[k]->kind == NODE_LOAD && order.nodes[k]->watch.stale)
@@ -112,7 +112,7 @@ static clv_status run_text(Machine *machine, const char *text, const char *names
 static clv_status run(clv_context *ctx, const char *text, const char *names, size_t count,
                       clv_array *const *values, const clv_run_options *options, bool needs_value) {
     clear_results(options, false);
-    Call call;
+    CALL(call);
     if (!call_begin_in(&call, ctx, count, values))
         return error_status();
     Machine machine = {.ctx = ctx,
@@ -123,7 +123,7 @@ static clv_status run(clv_context *ctx, const char *text, const char *names, siz
     machine_finish(&machine);
     if (status != CLV_OK)
         clear_results(options, true);
-    return call_finish(&call, status);
+    return status;
 }
 
 clv_status clv_run(clv_context *ctx, const char *text, const char *names, size_t count,
@@ -141,13 +141,14 @@ clv_array *clv_formula(clv_context *ctx, const char *text, const char *names, si
 clv_status clv_run_with(clv_context *ctx, const char *text, const char *names, size_t count,
                         clv_array *const *values, const clv_run_options *options) {
     if (!options)
-        return handle_present(ctx) ? check_pointer(options, "options") : error_status();
+        return ctx ? check_pointer(options, "options") : error_status();
     return run(ctx, text, names, count, values, options, false);
 }
 
 clv_status clv_explain_formula(clv_context *ctx, const char *text, const char *names, size_t count,
                                clv_array *const *values, FILE *stream) {
-    if (!handle_present(ctx))
+    CALL(call);
+    if (!call_begin_in(&call, ctx, 0, NULL))
         return error_status();
     TRY(check_pointer(stream, "stream"));
     clv_array *last = NULL;

@@ -1,6 +1,6 @@
 #include "formula/operators.h"
 
-#include "api/handle.h"
+#include "api/call.h"
 #include "base/arithmetic.h"
 #include "formula/literal.h"
 

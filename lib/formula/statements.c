@@ -1,6 +1,6 @@
 #include "formula/statements.h"
 
-#include "api/handle.h"
+#include "api/call.h"
 #include "formula/access.h"
 #include "formula/literal.h"
 #include "formula/operators.h"

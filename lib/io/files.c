@@ -39,16 +39,15 @@ static clv_array *load(clv_context *ctx, const char *path) {
 }
 
 clv_array *clv_load(clv_context *ctx, const char *npy_path) {
-    if (!handle_present(ctx) || check_pointer(npy_path, "the path") != CLV_OK)
+    CALL(call);
+    if (!call_begin_in(&call, ctx, 0, NULL) || check_pointer(npy_path, "the path") != CLV_OK)
         return NULL;
     clv_scope scope = clv_scope_begin(ctx);
     if (!scope.context)
         return NULL;
-    PoolMark mark = pool_mark();
     clv_array *result = load(ctx, npy_path);
     if (!result)
         error_set(error_status(), "can't load '%s': %s", npy_path, error_message());
-    pool_drain(mark);
     return clv_scope_return(scope, result);
 }
 
@@ -73,15 +72,14 @@ static clv_status blame_path(clv_status status, const char *path) {
 }
 
 clv_status clv_save(clv_array *a, const char *npy_path) {
-    if (!handle_present(a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return error_status();
     TRY(check_pointer(npy_path, "the path"));
-    clv_scope scope = clv_scope_begin(a->context);
+    clv_scope scope = clv_scope_begin(call.context);
     if (!scope.context)
         return error_status();
-    PoolMark mark = pool_mark();
     clv_status status = blame_path(save(a, npy_path), npy_path);
-    pool_drain(mark);
     clv_scope_end(scope);
     return status;
 }

@@ -4,7 +4,7 @@
 #ifndef CLVIEW_IO_NPY_H
 #define CLVIEW_IO_NPY_H
 
-#include "api/handle.h"
+#include "api/call.h"
 #include "io/npy_header.h"
 
 typedef struct Source {

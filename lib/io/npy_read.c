@@ -130,7 +130,7 @@ static clv_array *upload_components(clv_context *ctx, const NpyHeader *header, c
     if (append_named_axis(&shape, layout) != CLV_OK)
         return NULL;
     clv_array *vector = clv_from_host(ctx, dtype, shape.rank, shape.dims, data);
-    Call call;
+    CALL(call);
     if (!call_begin(&call, CLV_ARRAYS(vector)))
         return NULL;
     return call_return(&call, value_labelled(handle_node(vector), layout));

@@ -49,16 +49,16 @@ static clv_status structured_type(const Layout *layout, clv_dtype dtype, NpyType
 }
 
 clv_status npy_encode(clv_array *a, Bytes *file) {
-    if (a && a->value.columns)
+    if (a && handle_value(a).columns)
         a = clv_to_structs(a);
     if (!a)
         return error_status();
     clv_dtype dtype = clv_dtype_of(a);
-    NpyHeader header = {.shape = *value_shape(a->value),
-                        .components = value_kind(a->value) == CLV_COMPONENTS};
+    NpyHeader header = {.shape = *handle_shape(a),
+                        .components = value_kind(handle_value(a)) == CLV_COMPONENTS};
     header.shape.rank -= header.components;
-    if (a->value.layout)
-        TRY(structured_type(a->value.layout, dtype, &header.type));
+    if (handle_value(a).layout)
+        TRY(structured_type(handle_value(a).layout, dtype, &header.type));
     else
         header.type = number_type(dtype);
     if (__builtin_mul_overflow(shape_count(&header.shape), header.type.size, &header.data_bytes))

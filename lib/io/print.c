@@ -1,7 +1,7 @@
 /* clv_print: fetches the elements that will be shown, and lays them out in brackets as NumPy does.
  * The whole text is made before any is written, so a failure prints nothing. */
+#include "api/call.h"
 #include "api/check.h"
-#include "api/handle.h"
 #include "io/numbers.h"
 #include "io/target.h"
 
@@ -72,7 +72,7 @@ static void put_axis(Page *page, const Excerpt *excerpt, int axis, int64_t start
 }
 
 static clv_status fetch(clv_array *a, Excerpt *excerpt) {
-    *excerpt = (Excerpt){.shape = *value_shape(a->value)};
+    *excerpt = (Excerpt){.shape = *handle_shape(a)};
     clv_dtype dtype = clv_dtype_of(a);
     bool large = shape_count(&excerpt->shape) > ABRIDGE_ABOVE;
     for (int axis = 0; large && axis < excerpt->shape.rank; axis++) {
@@ -161,15 +161,14 @@ static clv_status print(clv_array *a, FILE *stream) {
 }
 
 clv_status clv_print(clv_array *a, FILE *stream) {
-    if (!handle_present(a))
+    CALL(call);
+    if (!call_begin_on(&call, a))
         return error_status();
     TRY(check_pointer(stream, "the stream"));
-    clv_scope scope = clv_scope_begin(a->context);
+    clv_scope scope = clv_scope_begin(call.context);
     if (!scope.context)
         return error_status();
-    PoolMark mark = pool_mark();
     clv_status status = print(a, stream);
-    pool_drain(mark);
     clv_scope_end(scope);
     return status;
 }

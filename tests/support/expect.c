@@ -1,7 +1,7 @@
 /* Making small arrays, and comparing results with what a test expects. */
 #include "support/support.h"
 
-#include "api/handle.h"
+#include "api/call.h"
 #include "base/element.h"
 
 #include <math.h>
@@ -53,7 +53,7 @@ void expect_array(const char *file, int line, clv_array *a, double tolerance, cl
                   const char *shape, size_t count, const double *values) {
     if (!a)
         FAIL_AT(file, line, "the call failed: %s", clv_last_error());
-    ShapeText actual = shape_text(value_shape(a->value));
+    ShapeText actual = shape_text(handle_shape(a));
     if (clv_dtype_of(a) != dtype || strcmp(actual.text, shape) != 0)
         FAIL_AT(file, line, "got %s %s, expected %s %s", clv_dtype_name(clv_dtype_of(a)),
                 actual.text, clv_dtype_name(dtype), shape);

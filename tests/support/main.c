@@ -34,6 +34,7 @@ static void end_test(void) {
     clv_scope_end(scope);
     if (!ctx)
         return;
+    ck_assert_msg(ctx->claims == 0, "a public function did not declare its call with CALL");
     EXPECT_OK(clv_sync(ctx));
     ck_assert_int_eq(clv_counter(ctx, "handles"), 0);
     ck_assert_int_eq(clv_counter(ctx, "device_bytes"), 0);
