@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include "base/object.h"
+#include "base/list.h"
 
 #include <string.h>
 
@@ -9,15 +9,11 @@ static char *extend(Text *text, size_t count) {
     if (text->failed)
         return NULL;
     if (text->length + count >= text->capacity) {
-        size_t capacity = 2 * (text->length + count) + 64;
-        char *larger = pool_array(capacity, 1);
-        text->failed = !larger;
-        if (!larger)
+        /* Spares short texts several steps of growth. */
+        size_t more = count + 64;
+        text->failed = list_grow(&text->characters, 1, text->length, more, &text->capacity, false);
+        if (text->failed)
             return NULL;
-        if (text->length)
-            memcpy(larger, text->characters, text->length);
-        text->characters = larger;
-        text->capacity = capacity;
     }
     char *end = text->characters + text->length;
     text->length += count;

@@ -4,17 +4,12 @@
 #include "view/movement.h"
 
 /* The axes longer than 1, from the longest stride to the shortest. Returns their number. */
-static int order_by_stride(const Map *layer, int *order) {
-    const int64_t *strides = layer->offset.strides;
+static int order_long_axes(const Map *layer, int *order) {
+    order_by_stride(layer->shape.rank, layer->offset.strides, order);
     int count = 0;
-    for (int axis = 0; axis < layer->shape.rank; axis++) {
-        if (layer->shape.dims[axis] == 1)
-            continue;
-        int at = count++;
-        for (; at > 0 && int_abs(strides[order[at - 1]]) < int_abs(strides[axis]); at--)
-            order[at] = order[at - 1];
-        order[at] = axis;
-    }
+    for (int k = 0; k < layer->shape.rank; k++)
+        if (layer->shape.dims[order[k]] != 1)
+            order[count++] = order[k];
     return count;
 }
 
@@ -37,7 +32,7 @@ static bool place_block(Inverse *inverse, int64_t first) {
 
 bool inverse_find(const Map *layer, int64_t count, Inverse *inverse) {
     int order[MAX_AXES];
-    int rank = order_by_stride(layer, order);
+    int rank = order_long_axes(layer, order);
     if (layer->term_count || rank >= MAX_TERMS)
         return false;
     int64_t positions[MAX_AXES];

@@ -68,15 +68,18 @@ typedef struct Grid {
     int64_t low;
 } Grid;
 
+void order_by_stride(int count, const int64_t *strides, int *order) {
+    for (int axis = 0; axis < count; axis++) {
+        int at = axis;
+        for (; at > 0 && int_abs(strides[order[at - 1]]) < int_abs(strides[axis]); at--)
+            order[at] = order[at - 1];
+        order[at] = axis;
+    }
+}
+
 static Grid grid_of(const Map *layer) {
     Grid grid = {.layer = layer, .low = affine_range(&layer->offset, &layer->shape).low};
-    const int64_t *strides = layer->offset.strides;
-    for (int axis = 0; axis < layer->shape.rank; axis++) {
-        int at = axis;
-        for (; at > 0 && int_abs(strides[grid.order[at - 1]]) < int_abs(strides[axis]); at--)
-            grid.order[at] = grid.order[at - 1];
-        grid.order[at] = axis;
-    }
+    order_by_stride(layer->shape.rank, layer->offset.strides, grid.order);
     return grid;
 }
 

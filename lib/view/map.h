@@ -83,6 +83,10 @@ const Map *map_append_axes(const Map *map, const Shape *trailing, int64_t factor
 /* The same results in the same row-major order, over as few axes as possible. */
 const Map *map_collapse(const Map *map);
 
+/* Fills `order` with 0 to count - 1, from the longest stride to the shortest. Signs are ignored,
+ * and ties keep their order. */
+void order_by_stride(int count, const int64_t *strides, int *order);
+
 bool affine_equal(const Affine *a, const Affine *b, int rank);
 
 bool map_equal(const Map *a, const Map *b);
