@@ -12,8 +12,7 @@ START_TEST(lists_keep_their_items_wherever_they_live) {
             EXPECT_OK(list_append(&lists[kind], 3 * k));
         EXPECT_OK(list_reserve(&lists[kind], 5000));
         ck_assert_uint_ge(lists[kind].capacity, 6000);
-        EXPECT_ERROR((clv_status)list_reserve(&lists[kind], SIZE_MAX - 10), CLV_ERR_MEMORY,
-                     "memory");
+        EXPECT_ERROR(list_reserve(&lists[kind], SIZE_MAX - 10), CLV_ERR_MEMORY, "memory");
         ck_assert_uint_eq(lists[kind].count, 1000);
         for (int k = 0; k < 1000; k++)
             ck_assert_int_eq(lists[kind].items[k], 3 * k);

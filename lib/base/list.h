@@ -24,7 +24,7 @@
 /* Makes room for `more` items after the last, and gives a status. */
 #define list_reserve(list, more)                                                   \
     ((more) <= (list)->capacity - (list)->count                                    \
-         ? CLV_OK                                                                  \
+         ? (clv_status)CLV_OK                                                      \
          : list_grow(&(list)->items, sizeof *(list)->items, (list)->count, (more), \
                      &(list)->capacity, (list)->on_heap))
 
@@ -32,7 +32,7 @@
 #define list_append(list, ...) \
     (list_reserve(list, 1)     \
          ? error_status()      \
-         : ((list)->items[(list)->count] = (__VA_ARGS__), (list)->count++, CLV_OK))
+         : ((list)->items[(list)->count] = (__VA_ARGS__), (list)->count++, (clv_status)CLV_OK))
 
 #define list_last(list) (&(list)->items[(list)->count - 1])
 
