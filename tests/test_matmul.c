@@ -152,6 +152,35 @@ START_TEST(large_stacks_keep_their_offsets_and_strides) {
 }
 END_TEST
 
+START_TEST(long_inner_axes_are_cut_into_blocks) {
+    multiply(FILLED(7, 5), FILLED(7, 1300), FILLED(1300, 5));
+    multiply(FILLED(7, 5), clv_transpose(FILLED(1280, 7)), clv_transpose(FILLED(5, 1280)));
+    multiply(FILLED(2, 3, 7, 5), FILLED(2, 1, 7, 1025), view(FILLED(3, 1025, 5), "a[::-1]"));
+    multiply(FILLED(6, 1, 5), FILLED(6, 1, 1100), FILLED(1100, 5));
+}
+END_TEST
+
+/* Added in turn, the terms would be 0.1% short. */
+START_TEST(long_products_are_as_accurate_as_sums) {
+    clv_array *a = clv_full(ctx, CLV_F32, CLV_DIMS(6, 200001), clv_num(ctx, 0.1));
+    clv_array *b = clv_ones(ctx, CLV_F32, CLV_DIMS(200001, 5));
+    const char *const products[] = {"(a @ b)[5, 4]", "(a @ b[:, 0])[5]",
+                                    "w = ones((6, 5), float32); grad(sum(a.T @ w * b), w)[5, 4]"};
+    for (int k = 0; k < 3; k++)
+        EXPECT_NEAR(clv_formula(ctx, products[k], CLV_ARGS(a, b)), 1e-5, CLV_F32, "()", 20000.1);
+}
+END_TEST
+
+START_TEST(gradients_pass_through_blocks) {
+    clv_array *a = FILLED(7, 1300), *b = FILLED(1300, 5), *g = FILLED(7, 5);
+    EXPECT(clv_formula(ctx,
+                       "loss = sum(a @ b * g)\n"
+                       "all(grad(loss, a) == g @ b.T) & all(grad(loss, b) == a.T @ g)",
+                       CLV_ARGS(a, b, g)),
+           CLV_BOOL, "()", 1);
+}
+END_TEST
+
 START_TEST(other_precisions) {
     const clv_dtype types[] = {CLV_C64, CLV_F64};
     for (int k = 0; k < 1 + ctx->executor.capabilities->fp64; k++)
@@ -176,5 +205,6 @@ END_TEST
 DEVICE_TESTS(addressable_views_need_no_copy, the_rest_of_the_destination_is_left_alone,
              other_views_are_packed, vectors_ignore_what_the_destination_held,
              matrices_ignore_what_the_destination_held, stacks_broadcast_without_copies,
-             large_stacks_keep_their_offsets_and_strides, other_precisions,
+             large_stacks_keep_their_offsets_and_strides, long_inner_axes_are_cut_into_blocks,
+             long_products_are_as_accurate_as_sums, gradients_pass_through_blocks, other_precisions,
              explaining_launches_nothing)
