@@ -1,8 +1,12 @@
 /* Running sums, or with PRODUCT running products, along the middle axis of (outer, length, inner).
  *
- * A line may be cut into chunks. A first launch then writes only the chunks' totals, with the shape
- * (outer, chunks, inner), and their scan comes back as the `carries` of a second. Integers arrive
- * as unsigned, so that they wrap. */
+ * A line may be cut into chunks. A first launch then writes only the chunks' `totals`, with the
+ * shape (outer, chunks, inner), and a second gets those and their scan, the chunks' `ends`.
+ * Integers arrive as unsigned, so that they wrap.
+ *
+ * A float sum never moves against the sign of its last term, and a zero term leaves it as it was.
+ * So wherever parts of a line are scanned apart, each starts from the very number that the part
+ * before it ends with. */
 
 typedef struct {
     long in_first, out_first;
@@ -33,15 +37,59 @@ T combine(T a, T b) {
 #endif
 }
 
-/* A serial scan holds its value as a carry and a recent part. Float sums move the recent part into
- * the carry after each BLOCK elements, so that small terms are not lost against a large total. */
-#define BLOCK 1024
+/* What came before the block that is being scanned: `high` is the last result, and `low` what
+ * rounding took from it. Only float sums have a low part. */
+typedef struct {
+    T high, low;
+} Carry;
+
+#define EXACTLY(value) ((Carry){value, IDENTITY})
+
+/* The elements that a serial scan takes between two carries. */
+#define BLOCK 32
+
+#ifdef ROUNDED_SUM
+/* The result, where the scan of the block has reached `recent`. */
+T after(Carry carry, T recent) {
+    return carry.high + (carry.low + recent);
+}
+
+Carry carry_after(Carry carry, T recent) {
+    T term = carry.low + recent, high = carry.high + term, taken = high - carry.high;
+    T low = (carry.high - (high - taken)) + (term - taken);
+    return (Carry){high, isfinite(low) && low != 0 ? low : IDENTITY};
+}
+
+/* The result, where the scan of a chunk has reached `value`. `start + total` and `end` were rounded
+ * differently, so the result passes `end` only as `value` passes `total`. */
+T in_line(T value, T start, T total, T end) {
+    T sum = start + value;
+    return (value <= total && sum > end) || (value >= total && sum < end) ? end : sum;
+}
+#else
+T after(Carry carry, T recent) {
+    return combine(carry.high, recent);
+}
+
+Carry carry_after(Carry carry, T recent) {
+    return EXACTLY(after(carry, recent));
+}
+
+T in_line(T value, T start, T total, T end) {
+    return combine(start, value);
+}
+#endif
+
+/* A serial scan of a block. Only float sums start it afresh: the others go on from the carry, since
+ * regrouped float products could overflow. */
 #ifdef ROUNDED_SUM
 #define FIRST_RECENT(carry) IDENTITY
-#define VALUE(carry, recent) combine(carry, recent)
+#define VALUE(carry, recent) after(carry, recent)
+#define NEXT_CARRY(carry, recent) carry_after(carry, recent)
 #else
-#define FIRST_RECENT(carry) (carry)
+#define FIRST_RECENT(carry) (carry).high
 #define VALUE(carry, recent) (recent)
+#define NEXT_CARRY(carry, recent) EXACTLY(recent)
 #endif
 
 T advance(T recent, T element, long position) {
@@ -54,54 +102,58 @@ T advance(T recent, T element, long position) {
 }
 
 #ifdef SCAN_ROWS
-#define LANES 16
-
-T total_of(global const T *row, long start, long end) {
-    T total = IDENTITY;
-    for (; start + BLOCK * LANES <= end; start += BLOCK * LANES) {
-        T lanes[LANES];
-        for (int lane = 0; lane < LANES; lane++)
-            lanes[lane] = IDENTITY;
-        for (int i = 0; i < BLOCK * LANES; i += LANES)
-#pragma unroll
-            for (int lane = 0; lane < LANES; lane++)
-                lanes[lane] = combine(lanes[lane], row[start + i + lane]);
-        for (int lane = 0; lane < LANES; lane++)
-            total = combine(total, lanes[lane]);
+/* Makes the same additions as scan_row, so that it gives the same last number. */
+T total_of(global const T *in, long i, long end) {
+    Carry carry = EXACTLY(IDENTITY);
+    while (i < end) {
+        T recent = FIRST_RECENT(carry);
+        for (long stop = min(i + BLOCK, end); i < stop; i++)
+            recent = combine(recent, in[i]);
+        carry = NEXT_CARRY(carry, recent);
     }
-    while (start < end) {
-        T recent = IDENTITY;
-        for (long stop = min(start + BLOCK, end); start < stop; start++)
-            recent = combine(recent, row[start]);
-        total = combine(total, recent);
-    }
-    return total;
+    return carry.high;
 }
 
-void scan_row(global const T *restrict in, global T *restrict out, long i, long end, T carry) {
+Carry scan_row(global const T *restrict in, global T *restrict out, long i, long end, Carry carry) {
     while (i < end) {
         T recent = FIRST_RECENT(carry);
         for (long stop = min(i + BLOCK, end); i < stop; i++) {
             recent = advance(recent, in[i], i);
             out[i] = VALUE(carry, recent);
         }
-        carry = VALUE(carry, recent);
+        carry = NEXT_CARRY(carry, recent);
     }
+    return carry;
 }
 
 /* Contiguous lines on a CPU. */
-kernel void run(global const T *in, global const T *carries, global T *out, Parameters p) {
+kernel void run(global const T *in, global const T *totals, global const T *ends, global T *out,
+                Parameters p) {
     in += p.in_first;
     out += p.out_first;
     FOR_EACH(task, p.outer * p.chunks) {
         long row = p.chunks > 1 ? task / p.chunks : task;
         long start = (task - row * p.chunks) * p.chunk_length;
         long end = min(start + p.chunk_length, p.length);
-        if (p.totals)
-            out[task] = total_of(in + row * p.length, start, end);
-        else
-            scan_row(in + row * p.length, out + row * p.length, start, end,
-                     start ? carries[task - 1] : IDENTITY);
+        global const T *terms = in + row * p.length;
+        if (p.totals) {
+            out[task] = total_of(terms, start, end);
+            continue;
+        }
+        global T *results = out + row * p.length;
+        Carry carry = EXACTLY(IDENTITY);
+        if (!start) {
+            scan_row(terms, results, start, end, carry);
+            continue;
+        }
+        /* The second loop works in vectors, on results that are still in the cache. */
+        T first = ends[task - 1], total = totals[task], last = ends[task];
+        for (long stop; start < end; start = stop) {
+            stop = min(start + 16 * BLOCK, end);
+            carry = scan_row(terms, results, start, stop, carry);
+            for (long i = start; i < stop; i++)
+                results[i] = in_line(results[i], first, total, last);
+        }
     }
 }
 #endif
@@ -114,18 +166,21 @@ kernel void run(global const T *in, global const T *carries, global T *out, Para
 #endif
 
 /* Strided lines: an item walks down a bundle of them, which on a GPU is a single line. */
-kernel void run(global const T *in, global const T *carries, global T *restrict out, Parameters p) {
+kernel void run(global const T *in, global const T *totals, global const T *ends,
+                global T *restrict out, Parameters p) {
     long bundles = divide_up(p.inner, p.bundle);
     in += p.in_first;
     out += p.out_first;
     FOR_EACH(task, p.outer * p.chunks * bundles) {
         long part = task / bundles, column = (task - part * bundles) * p.bundle;
         long outer = part / p.chunks, i = (part - outer * p.chunks) * p.chunk_length;
-        long end = min(i + p.chunk_length, p.length);
+        long end = min(i + p.chunk_length, p.length), chunk = part * p.inner + column;
         int width = WIDTH == 1 ? 1 : (int)min(p.bundle, p.inner - column);
-        T carry[WIDTH], recent[WIDTH];
+        bool follows = i > 0;
+        Carry carry[WIDTH];
+        T recent[WIDTH];
         for (int k = 0; k < width; k++)
-            carry[k] = i && !p.totals ? carries[(part - 1) * p.inner + column + k] : IDENTITY;
+            carry[k] = EXACTLY(IDENTITY);
         while (i < end) {
             for (int k = 0; k < width; k++)
                 recent[k] = FIRST_RECENT(carry[k]);
@@ -133,15 +188,19 @@ kernel void run(global const T *in, global const T *carries, global T *restrict 
                 long place = (outer * p.length + i) * p.inner + column;
                 for (int k = 0; k < width; k++) {
                     recent[k] = advance(recent[k], in[place + k], i);
-                    if (!p.totals)
-                        out[place + k] = VALUE(carry[k], recent[k]);
+                    if (p.totals)
+                        continue;
+                    T value = VALUE(carry[k], recent[k]);
+                    out[place + k] = follows ? in_line(value, ends[chunk - p.inner + k],
+                                                       totals[chunk + k], ends[chunk + k])
+                                             : value;
                 }
             }
             for (int k = 0; k < width; k++)
-                carry[k] = VALUE(carry[k], recent[k]);
+                carry[k] = NEXT_CARRY(carry[k], recent[k]);
         }
         for (int k = 0; p.totals && k < width; k++)
-            out[part * p.inner + column + k] = carry[k];
+            out[chunk + k] = carry[k].high;
     }
 }
 #endif
@@ -150,64 +209,58 @@ kernel void run(global const T *in, global const T *carries, global T *restrict 
 /* An item's elements in a tile. An odd number spreads the items over the banks of local memory. */
 #define SLICE 5
 
-/* Scans a slice in place, starting afresh at each row. `depth` is the place of its first element in
- * that row. Returns how many elements of its last row lie in or before the slice. */
-long scan_slice(local T *slice, long depth, long length) {
-    for (int k = 0; k < SLICE; k++, depth++) {
-        depth = depth == length ? 0 : depth;
-        if (k > 0 && depth > 0)
-            slice[k] = combine(slice[k - 1], slice[k]);
-    }
-    return depth;
-}
-
-/* Scans the rows in a tile, whose first element is `start` into them and follows `carry`. */
-void scan_tile(local T *tile, local T *partial, long start, long length, T carry) {
+/* Scans the rows in a tile, whose first element is `start` into them. Each item scans a slice. Then
+ * neighbouring runs of slices join in pairs, the second taking in the last number of the first. */
+void scan_tile(local T *tile, long start, long length) {
     int item = get_local_id(0);
     local T *slice = tile + item * SLICE;
-    long depth = (start + item * SLICE) % length;
-    long reach = scan_slice(slice, depth, length);
-    T own = slice[SLICE - 1];
-    partial[item] = own;
+    long depth = (start + item * SLICE) % length; /* of the slice's first element in its row */
+    int in_first_row = (int)min(length - depth, (long)SLICE);
+    for (long k = 1, place = depth + 1; k < SLICE; k++, place++) {
+        place = place == length ? 0 : place;
+        if (place > 0)
+            slice[k] = combine(slice[k - 1], slice[k]);
+    }
     SYNC();
-    for (int step = 1; step < (int)get_local_size(0); step *= 2) {
-        if (item >= step && reach > step * SLICE)
-            own = combine(partial[item - step], own);
-        SYNC();
-        partial[item] = own;
+    for (int run = 1; run < (int)get_local_size(0); run *= 2) {
+        int into_run = (item & (run - 1)) * SLICE;
+        if ((item & run) && depth > into_run) {
+            T before = slice[-into_run - 1];
+            for (int k = 0; k < in_first_row; k++)
+                slice[k] = combine(before, slice[k]);
+        }
         SYNC();
     }
-    T before = item > 0 && depth > 0 ? partial[item - 1] : IDENTITY;
-    if (depth >= item * SLICE)
-        before = combine(carry, before);
-    for (int k = 0; k < SLICE && depth + k < length; k++)
-        slice[k] = combine(before, slice[k]);
-    SYNC();
 }
 
 /* Contiguous lines on a GPU: a group takes a bundle of whole rows, or one chunk of a row. */
-kernel void run(global const T *in, global const T *carries, global T *out, Parameters p) {
-    local T tile[GROUP * SLICE], partial[GROUP];
+kernel void run(global const T *in, global const T *totals, global const T *ends, global T *out,
+                Parameters p) {
+    local T tile[GROUP * SLICE];
     int size = get_local_size(0) * SLICE;
     long task = get_group_id(0);
     long row = task / p.chunks * p.bundle, start = task % p.chunks * p.chunk_length;
     long count = min(p.bundle, p.outer - row) * min(p.chunk_length, p.length - start);
     long first = row * p.length + start;
-    T carry = start && !p.totals ? carries[task - 1] : IDENTITY;
+    Carry carry = EXACTLY(IDENTITY);
     for (long done = 0; done < count; done += size) {
         int filled = (int)min((long)size, count - done);
         FOR_EACH_ITEM(k, size) {
             tile[k] = k < filled ? in[p.in_first + first + done + k] : IDENTITY;
         }
         SYNC();
-        scan_tile(tile, partial, done, p.length, done && done % p.length == 0 ? IDENTITY : carry);
+        scan_tile(tile, done, p.length);
+        long carried = (p.length - done % p.length) % p.length; /* what is left of an open row */
         FOR_EACH_ITEM(k, p.totals ? 0 : filled) {
-            out[p.out_first + first + done + k] = tile[k];
+            T value = k < carried ? after(carry, tile[k]) : tile[k];
+            out[p.out_first + first + done + k] =
+                start ? in_line(value, ends[task - 1], totals[task], ends[task]) : value;
         }
-        carry = tile[filled - 1];
+        T last = tile[filled - 1];
+        carry = filled <= carried ? carry_after(carry, last) : EXACTLY(last);
         SYNC();
     }
     if (p.totals && get_local_id(0) == 0)
-        out[p.out_first + task] = carry;
+        out[p.out_first + task] = carry.high;
 }
 #endif

@@ -2,6 +2,7 @@
 #include "support/algorithm_checks.h"
 #include "support/support.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +22,45 @@ END_TEST
 START_TEST(long_float_scans_keep_small_terms) {
     clv_array *tenths = clv_full(ctx, CLV_F32, CLV_DIMS(1 << 22), clv_num(ctx, 0.1));
     /* A serial loop in float32 is 4% off by the end. */
-    EXPECT_NEAR(clv_at(clv_cumsum(tenths, 0), 0, -1), 1e-4, CLV_F32, "()", 0.1 * (1 << 22));
+    EXPECT_NEAR(clv_at(clv_cumsum(tenths, 0), 0, -1), 1e-6, CLV_F32, "()", 0.1 * (1 << 22));
+}
+END_TEST
+
+/* Each result moves as its term says, and is within a few roundings of a sum in double. */
+static void check_steps(Lines lines, bool signed_terms) {
+    int64_t count = lines.outer * lines.length * lines.inner;
+    float *terms = pool_array((size_t)count, sizeof *terms);
+    float *sums = pool_array((size_t)count, sizeof *sums);
+    uint64_t seed = 3;
+    for (int64_t i = 0; i < count; i++) {
+        /* Zeros, terms too small to show, and others. */
+        static const float scales[] = {0, 0, 1e-9F, 1e-3F, -1e-3F};
+        terms[i] = (float)test_random(&seed, 1000) * scales[test_random(&seed, 4 + signed_terms)];
+    }
+    clv_array *x =
+        clv_from_host(ctx, CLV_F32, CLV_DIMS(lines.outer, lines.length, lines.inner), terms);
+    EXPECT_OK(clv_read(clv_cumsum(x, 1), CLV_F32, sums, (size_t)count * sizeof *sums));
+    for (int64_t line = 0; line < lines.outer * lines.inner; line++) {
+        int64_t at = line / lines.inner * lines.length * lines.inner + line % lines.inner;
+        double exact = 0, size = 0, before = 0;
+        for (int64_t k = 0; k < lines.length; k++, at += lines.inner) {
+            double term = terms[at], sum = sums[at];
+            exact += term;
+            size += fabs(term);
+            if ((term >= 0 && sum < before) || (term <= 0 && sum > before) ||
+                fabs(sum - exact) > 1e-6 * size)
+                ck_abort_msg("%.9g + %.9g gave %.9g, for %.9g", before, term, sum, exact);
+            before = sum;
+        }
+    }
+}
+
+START_TEST(float_scans_follow_the_signs_of_their_terms) {
+    for (int k = 0; k < 2 * LAYOUT_COUNT; k++) {
+        test_capabilities()->compute_units = k % 2 ? 24 : 2;
+        check_steps(layouts[k / 2], false);
+        check_steps(layouts[k / 2], true);
+    }
 }
 END_TEST
 
@@ -80,5 +119,5 @@ START_TEST(explaining_launches_nothing) {
 }
 END_TEST
 
-DEVICE_TESTS(scans, long_float_scans_keep_small_terms, float_scans_repeat_their_bits, sorts,
-             searches, captures, explaining_launches_nothing)
+DEVICE_TESTS(scans, long_float_scans_keep_small_terms, float_scans_follow_the_signs_of_their_terms,
+             float_scans_repeat_their_bits, sorts, searches, captures, explaining_launches_nothing)

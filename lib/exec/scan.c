@@ -70,12 +70,18 @@ static Scan plan_scan(const Executor *executor, Reduction reduction, Lines lines
     return scan;
 }
 
-static clv_status launch_scan(Executor *executor, Scan scan, const Node *in, const Node *carries,
+/* The totals of the chunks and their scan, or NULLs where a launch has no use for them. */
+typedef struct Chunks {
+    const Node *totals, *ends;
+} Chunks;
+
+static clv_status launch_scan(Executor *executor, Scan scan, const Node *in, Chunks chunks,
                               const Node *out) {
     scan.routine.summary = scan.parameters.totals ? "totals of the chunks of a scan" : "scan";
     scan.routine.arrays[0] = in;
-    scan.routine.arrays[1] = carries ? carries : in;
-    scan.routine.arrays[2] = out;
+    scan.routine.arrays[1] = chunks.totals ? chunks.totals : in;
+    scan.routine.arrays[2] = chunks.ends ? chunks.ends : in;
+    scan.routine.arrays[3] = out;
     scan.parameters.in_first = first_element(in);
     scan.parameters.out_first = first_element(out);
     return routine_run(executor, &scan.routine, &scan.parameters, sizeof scan.parameters);
@@ -86,18 +92,18 @@ clv_status scan_lines(Executor *executor, Reduction reduction, Lines lines, cons
                       const Node *out) {
     Scan scan = plan_scan(executor, reduction, lines, in->dtype);
     if (scan.parameters.chunks == 1)
-        return launch_scan(executor, scan, in, NULL, out);
+        return launch_scan(executor, scan, in, (Chunks){0}, out);
     Lines chunks = {lines.outer, scan.parameters.chunks, lines.inner};
     int64_t count = chunks.outer * chunks.length * chunks.inner;
     Node *totals = routine_vector(executor, in->dtype, count);
-    Node *carries = totals ? routine_vector(executor, in->dtype, count) : NULL;
-    if (!carries)
+    Node *ends = totals ? routine_vector(executor, in->dtype, count) : NULL;
+    if (!ends)
         return error_status();
     Scan first = scan;
     first.parameters.totals = true;
-    TRY(launch_scan(executor, first, in, NULL, totals));
-    TRY(scan_lines(executor, reduction, chunks, totals, carries));
-    return launch_scan(executor, scan, in, carries, out);
+    TRY(launch_scan(executor, first, in, (Chunks){0}, totals));
+    TRY(scan_lines(executor, reduction, chunks, totals, ends));
+    return launch_scan(executor, scan, in, (Chunks){totals, ends}, out);
 }
 
 clv_status compute_scan(Executor *executor, const Node *node, Node *out) {

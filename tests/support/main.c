@@ -11,11 +11,15 @@ clv_context *ctx;
 static PoolMark mark;
 static clv_scope scope;
 
-void test_plan_as_large(void) {
+Capabilities *test_capabilities(void) {
     static Capabilities capabilities;
     capabilities = *device_capabilities(ctx->device);
-    capabilities.large_work = 1;
     ctx->executor.capabilities = &capabilities;
+    return &capabilities;
+}
+
+void test_plan_as_large(void) {
+    test_capabilities()->large_work = 1;
 }
 
 static void begin_test(void) {

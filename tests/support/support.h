@@ -81,6 +81,9 @@ void expect_error(const char *file, int line, bool failed, clv_status status, co
                                               : false) == ((call) != 0), \
                                      status, words))
 
+/* A fresh copy of the device's capabilities, which plans follow until the test ends. */
+struct Capabilities *test_capabilities(void);
+
 /* Until the test ends, small arrays get the kernels that are otherwise kept for large ones. */
 void test_plan_as_large(void);
 
