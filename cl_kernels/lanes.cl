@@ -47,11 +47,15 @@
 #define PREFETCH(at)
 #endif
 
-// @block add_halves
-static ushort add_halves(ushort a, ushort b) {
-    vstore_half_rte(vload_half(0, (half *)&a) + vload_half(0, (half *)&b), 0, (half *)&a);
-    return a;
-}
+/* Kahan's summation: bin[0] is the sum, and bin[1] what rounding has taken from it. */
+// @block add_compensated
+#define ADD_COMPENSATED(type, bin, addend)                      \
+    {                                                           \
+        type term = (addend) + (bin)[1], sum = (bin)[0] + term; \
+        type lost = term - (sum - (bin)[0]);                    \
+        (bin)[0] = sum;                                         \
+        (bin)[1] = isfinite(lost) ? lost : (type)0;             \
+    }
 
 /* These take PART, a real type, and BITS, the unsigned integer of its size. */
 // @block add_integer_atomically
@@ -63,6 +67,28 @@ static ushort add_halves(ushort a, ushort b) {
         expected = seen;                                                                     \
         BITS desired = AS_BITS(AS_PART(expected) + (addend));                                \
         seen = ATOMIC(cmpxchg)((volatile space BITS *)(at), expected, desired);              \
+    }
+
+/* An addition tells what it found, and so its exact error, which goes to the number PARTS further
+ * on. Whoever sees that number grow large enough to round takes it out, and adds it as a term. */
+// @block add_compensated_atomically
+#define FETCH_AND_ADD(space, at, addend, found)                               \
+    for (BITS seen = 0, expected = 1; seen != expected;) {                    \
+        found = AS_PART(expected = seen);                                     \
+        BITS desired = AS_BITS(found + (addend));                             \
+        seen = ATOMIC(cmpxchg)((volatile space BITS *)(at), expected, desired); \
+    }
+#define ADD_ATOMICALLY(space, at, addend)                                           \
+    for (PART term = (addend), found;;) {                                           \
+        FETCH_AND_ADD(space, at, term, found)                                       \
+        PART total = found + term, taken = total - found;                           \
+        PART lost = (found - (total - taken)) + (term - taken);                     \
+        if (lost == 0 || !isfinite(lost))                                           \
+            break;                                                                  \
+        FETCH_AND_ADD(space, (at) + PARTS, lost, found)                             \
+        if (fabs(found + lost) <= 4 * EPSILON * fabs(total))                        \
+            break;                                                                  \
+        term = AS_PART(ATOMIC(xchg)((volatile space BITS *)((at) + PARTS), 0));     \
     }
 
 /* Copies `rows` by `columns` elements, whose rows are adjacent in memory, into a tile. */

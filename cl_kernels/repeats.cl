@@ -66,14 +66,22 @@ kernel void run(global const T *keys, global uint *words, Parameters p) {
 #endif
 
 #ifdef FIND_OWNERS
-kernel void run(global const T *keys, global const uint *words, global uchar *last, Parameters p) {
+#ifdef MASK
+#define ANSWER uchar
+#define ANSWER_FOR(position, last) ((position) == (last))
+#else
+#define ANSWER T
+#define ANSWER_FOR(position, last) (last)
+#endif
+
+kernel void run(global const T *keys, global const uint *words, global ANSWER *out, Parameters p) {
     global const uint *slots = words + 1;
     keys += p.first;
     FOR_EACH(i, p.count) {
         long slot = first_slot(keys[i], p);
         while (p.hash_bits && keys[slots[slot] - 1] != keys[i])
             slot = next_slot(slot, p);
-        last[i] = slots[slot] == (uint)i + 1;
+        out[i] = ANSWER_FOR((uint)i, slots[slot] - 1);
     }
 }
 #endif

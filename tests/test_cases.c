@@ -1,4 +1,5 @@
 /* The cases that clview exists for, and those too large for a simulated device. */
+#include "base/capabilities.h"
 #include "support/formulas.h"
 
 START_TEST(founding_cases) {
@@ -23,6 +24,22 @@ START_TEST(large_cases) {
 }
 END_TEST
 
+/* In float32, a serial sum of these tenths is 1% too large. */
+START_TEST(long_scattered_sums) {
+    const char *const sums[] = {
+        "y = zeros(2, float32); accumulate(y[i], x); y[1]",
+        "y = zeros(300000, float32); accumulate(y[i * 299999], x); y[-1]",
+        "w = ones(2, float32); grad(sum(w[i] * x), w)[1]",
+    };
+    clv_array *i = clv_formula(ctx, "copy(arange(2000000, dtype=int32) % 2)", NULL, 0, NULL);
+    clv_array *x = clv_full(ctx, CLV_F32, CLV_DIMS(2000000), clv_num(ctx, 0.1));
+    for (int k = 0; k < 6; k++) {
+        test_capabilities()->fp64 &= k < 3;
+        EXPECT_NEAR(clv_formula(ctx, sums[k % 3], CLV_ARGS(i, x)), 2e-7, CLV_F32, "()", 100000);
+    }
+}
+END_TEST
+
 START_TEST(same_kernel_as_the_calls) {
     clv_array *A = clv_zeros(ctx, CLV_F32, CLV_DIMS(4, 4));
     clv_array *x = ARRAY(CLV_F32, 1, 2, 3, 4);
@@ -40,4 +57,4 @@ START_TEST(same_kernel_as_the_calls) {
 }
 END_TEST
 
-DEVICE_TESTS(founding_cases, large_cases, same_kernel_as_the_calls)
+DEVICE_TESTS(founding_cases, large_cases, long_scattered_sums, same_kernel_as_the_calls)

@@ -1,5 +1,8 @@
 /* Scatter-add for each type, at the ratios of terms to bins that choose between its methods. */
-#include "support/support.h"
+#include "base/capabilities.h"
+#include "support/formulas.h"
+
+#include <math.h>
 
 enum { MOST_BINS = 200 };
 
@@ -50,4 +53,66 @@ START_TEST(packed_fields) {
 }
 END_TEST
 
-DEVICE_TESTS(arrays_of_each_type, packed_fields)
+/* Two elements each get `big`, then 64 ones, then -big. Added in turn, every one would be lost. */
+static void check_small_terms(clv_dtype dtype, int64_t length) {
+    clv_array *y = clv_empty(ctx, dtype, CLV_DIMS(length));
+    bool is_complex = dtype == CLV_C64 || dtype == CLV_C128;
+    double size = dtype == CLV_F16                       ? 0x1p12
+                  : dtype == CLV_F32 || dtype == CLV_C64 ? 0x1p25
+                                                         : 0x1p54;
+    clv_array *big = clv_num(ctx, size);
+    clv_array *unit = is_complex ? ARRAY(dtype, 1, -2) : ARRAY(dtype, 1);
+    clv_array *found =
+        clv_formula(ctx,
+                    "i = arange(132) % 2 * (len(y) - 1); y[[0, -1]] = 0\n"
+                    "w = copy(broadcast_to(unit, 132)); w[:2] *= big; w[-2:] *= -big\n"
+                    "accumulate(y[i], w); y[[0, -1]]",
+                    CLV_ARGS(y, big, unit));
+    if (is_complex)
+        EXPECT(found, dtype, "(2,)", 64, -128, 64, -128);
+    else
+        EXPECT(found, dtype, "(2,)", 64, 64);
+}
+
+/* The lengths choose local bins, a bin for each element, and a bin for each term. */
+START_TEST(small_terms_survive_beside_large_ones) {
+    const int64_t lengths[] = {2, 40, 20000};
+    for (int k = 0; k < 3; k++) {
+        test_capabilities();
+        for (int dtype = CLV_F16; dtype <= CLV_C128; dtype++)
+            check_small_terms((clv_dtype)dtype, lengths[k]);
+        Capabilities *lesser = test_capabilities();
+        lesser->atomics64 = false;
+        check_small_terms(CLV_F64, lengths[k]);
+        lesser->fp64 = false;
+        check_small_terms(CLV_F16, lengths[k]);
+        check_small_terms(CLV_F32, lengths[k]);
+        check_small_terms(CLV_C64, lengths[k]);
+    }
+}
+END_TEST
+
+START_TEST(compensation_keeps_special_values) {
+    GIVES("y = array([0, 0, 0, 0, -0.0]); w = array([inf, 1, inf, -inf, 1e308, 1e308, nan, 1])\n"
+          "accumulate(y[[0, 0, 1, 1, 2, 2, 3, 3]], w); y",
+          "float64 [inf, nan, inf, nan, -0.0]");
+}
+END_TEST
+
+START_TEST(half_precision_is_rounded_once) {
+    GIVES("y = full(1, -60000, float16); accumulate(broadcast_to(y, 2), float16(40000)); y",
+          "float16 [20000.0]");
+}
+END_TEST
+
+START_TEST(bins_that_overfill_a_buffer_go_in_pieces) {
+    test_capabilities()->buffer_bytes = 512;
+    GIVES(
+        "y = copy(arange(100, dtype=float32)); accumulate(y[arange(40) % 2 * 99], y[99]); y[::99]",
+        "float32 [1980.0, 2079.0]");
+}
+END_TEST
+
+DEVICE_TESTS(arrays_of_each_type, packed_fields, small_terms_survive_beside_large_ones,
+             compensation_keeps_special_values, half_precision_is_rounded_once,
+             bins_that_overfill_a_buffer_go_in_pieces)

@@ -305,9 +305,12 @@ void emit_atomic_addition(const Emitter *emitter, int dtype, const char *space, 
                     space, at, part, addend, part);
 }
 
-static void emit_plain_addition(Text *text, int dtype, const char *element, const char *addend) {
-    if (dtype == CLV_F16)
-        text_format(text, "%s = add_halves(%s, %s);\n", element, element, addend);
+static void emit_plain_addition(const Emitter *emitter, int dtype, const char *element,
+                                const char *addend) {
+    Text *text = emitter->text;
+    if (emitter->code->compensated)
+        text_format(text, "ADD_COMPENSATED(%s, &%s, %s)\n", dtypes[dtype].cl_memory, element,
+                    addend);
     else if (dtype == CLV_BOOL)
         text_format(text, "%s = %s || %s;\n", element, element, addend);
     else
@@ -331,7 +334,7 @@ void emit_addition(const Emitter *emitter, int k) {
         bool owned = code->action == ACTION_ADD_OWNED;
         text_append(text, owned ? "    if (at >= first_owned && at - first_owned < span)\n        "
                                 : "    ");
-        emit_plain_addition(text, output->dtype, element.text, addend.text);
+        emit_plain_addition(emitter, output->dtype, element.text, addend.text);
     }
     text_append(text, "}\n");
 }

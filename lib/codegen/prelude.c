@@ -95,7 +95,7 @@ static void define_division(Text *text, const KernelCode *code, int lanes) {
                 vector_type(code->wide ? "long" : "int", lanes).text);
 }
 
-static void define_atomics(Text *text, clv_dtype dtype) {
+static void define_atomics(Text *text, clv_dtype dtype, bool compensated) {
     const TypeInfo *part = &dtypes[dtypes[dtype].real];
     const char *bits = part->size == 8 ? "ulong" : "uint";
     if (part->size == 8)
@@ -104,8 +104,11 @@ static void define_atomics(Text *text, clv_dtype dtype) {
                 "#define ATOMIC(name) %s_##name\n#define PART %s\n#define AS_PART as_%s\n"
                 "#define BITS %s\n#define AS_BITS as_%s\n",
                 part->size == 8 ? "atom" : "atomic", part->cl_value, part->cl_value, bits, bits);
-    blocks_write(text, part->kind == KIND_FLOAT ? "add_float_atomically" : "add_integer_atomically",
-                 0, NULL);
+    if (compensated)
+        text_format(text, "#define PARTS %d\n#define EPSILON %s_EPSILON\n",
+                    dtypes[dtype].size / part->size, part->size == 8 ? "DBL" : "FLT");
+    const char *on_floats = compensated ? "add_compensated_atomically" : "add_float_atomically";
+    blocks_write(text, part->kind == KIND_FLOAT ? on_floats : "add_integer_atomically", 0, NULL);
 }
 
 static void define_action(Templates *templates, const KernelCode *code) {
@@ -113,9 +116,9 @@ static void define_action(Templates *templates, const KernelCode *code) {
     if (code->action == ACTION_REDUCE)
         define_totals(templates, code);
     else if (code->action == ACTION_ADD_ATOMIC || code->action == ACTION_ADD_LOCAL)
-        define_atomics(templates->source, dtype);
-    else if (code->action != ACTION_STORE && dtype == CLV_F16)
-        blocks_write(templates->source, "add_halves", 0, NULL);
+        define_atomics(templates->source, dtype, code->compensated);
+    else if (code->compensated)
+        blocks_write(templates->source, "add_compensated", 0, NULL);
 }
 
 static void define_staging(Text *text, const KernelCode *code) {

@@ -132,8 +132,9 @@ static void fill_local_bins(Assembly *assembly) {
     Emitter emitter = emitter_for(assembly, "flush_bin", FILLING_WHOLE);
     text_format(emitter.text, "%s sum = bins[bin];\nif (%s) {\n", type->cl_memory,
                 type->kind == KIND_COMPLEX ? "any(sum != 0)" : "sum != 0");
-    emit_atomic_addition(&emitter, output->dtype, "global",
-                         phrase("(%.40s)[bin]", buffer_pointer(output).text).text, "sum");
+    Phrase element = phrase("(%.40s)[%s]", buffer_pointer(output).text,
+                            assembly->code->compensated ? "bin & ~1" : "bin");
+    emit_atomic_addition(&emitter, output->dtype, "global", element.text, "sum");
     text_append(emitter.text, "}\n");
 }
 

@@ -68,6 +68,27 @@ clv_status repeats_are_absent(Executor *executor, const Node *keys, int64_t low,
     return CLV_OK;
 }
 
+/* Fills `out` with a bool for each key, or with a position if it has the keys' type. */
+static Node *find_owners(Executor *executor, Node *keys, int64_t extent, Node *out) {
+    Node *dense = out ? exec_dense(executor, keys) : NULL;
+    if (!dense)
+        return NULL;
+    RepeatParameters p = parameters_for(dense, 0);
+    Node *words = claim_slots(executor, dense, extent, &p);
+    bool mask = out->dtype == CLV_BOOL;
+    Routine find = {.stage = "FIND_OWNERS",
+                    .option = mask ? "MASK" : NULL,
+                    .summary = mask ? "mask of last occurrences" : "positions of last occurrences",
+                    .arrays = {dense, words, out}};
+    return words && launch(executor, find, p) == CLV_OK ? out : NULL;
+}
+
+Node *repeats_last_positions(Executor *executor, Node *keys, int64_t extent) {
+    if (!keys)
+        return NULL;
+    return find_owners(executor, keys, extent, exec_allocate(executor, keys->dtype, &keys->shape));
+}
+
 Node *exec_last_occurrences(Executor *executor, Node *keys, int64_t extent) {
     if (!keys)
         return NULL;
@@ -78,15 +99,5 @@ Node *exec_last_occurrences(Executor *executor, Node *keys, int64_t extent) {
                           " positions, and the limit is %" PRId64 "; assign it in parts",
                           count, MAX_SLOTTED_KEYS);
     Node *last = exec_allocate(executor, CLV_BOOL, &keys->shape);
-    if (!last || count == 0)
-        return last;
-    Node *dense = exec_dense(executor, keys);
-    if (!dense)
-        return NULL;
-    RepeatParameters p = parameters_for(dense, 0);
-    Node *words = claim_slots(executor, dense, extent, &p);
-    Routine find = {.stage = "FIND_OWNERS",
-                    .summary = "mask of last occurrences",
-                    .arrays = {dense, words, last}};
-    return words && launch(executor, find, p) == CLV_OK ? last : NULL;
+    return count ? find_owners(executor, keys, extent, last) : last;
 }

@@ -9,4 +9,8 @@
 clv_status repeats_are_absent(Executor *executor, const Node *keys, int64_t low, int64_t high,
                               bool *absent);
 
+/* For each of the `keys`, which lie in [0, extent), the position of the last key that equals it, as
+ * a new dense node of their type. There are from 1 to 2^32 - 1 keys. */
+Node *repeats_last_positions(Executor *executor, Node *keys, int64_t extent);
+
 #endif

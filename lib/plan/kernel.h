@@ -134,6 +134,7 @@ typedef struct KernelCode {
     bool reduces_columns; /* else a reduction keeps the column axis */
     bool peeled;          /* columns are cut so that the first output's vectors are aligned */
     bool costly;          /* too much to compile twice, for whole vectors and for the tail */
+    bool compensated;     /* as in Work */
     bool words_in_buffer; /* they don't fit in the arguments, and follow as one more buffer */
     uint16_t stage_rows, stage_columns; /* of the tiles of staged operands, or 0 */
     uint16_t group_size;

@@ -58,6 +58,7 @@ static clv_status run_passes(Plan *plan, const Work *work) {
     memset(code, 0, offsetof(KernelCode, instructions));
     code->action = (uint8_t)work->action;
     code->reduction = (uint8_t)work->reduction;
+    code->compensated = work->compensated;
     /* The owner of a range or of bins works alone, on any device. */
     bool alone = work->action == ACTION_ADD_OWNED || work->action == ACTION_ADD_PRIVATE;
     code->schedule = (uint8_t)(alone ? SCHEDULE_CPU : plan->capabilities->schedule);

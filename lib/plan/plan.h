@@ -39,8 +39,9 @@ typedef struct Work {
      * one type, inputs of the work's shape, and destinations as those of a reduction are. */
     size_t fold_count;
     const Output *folds;
-    int64_t bins;   /* ACTION_ADD_PRIVATE, ACTION_ADD_LOCAL */
-    int64_t groups; /* ACTION_ADD_PRIVATE, ACTION_ADD_OWNED */
+    int64_t bins;     /* ACTION_ADD_PRIVATE, ACTION_ADD_LOCAL */
+    int64_t groups;   /* ACTION_ADD_PRIVATE, ACTION_ADD_OWNED */
+    bool compensated; /* each destination element is a sum, and the next one its rounding error */
 } Work;
 
 /* One use of a map, which has the work's shape or rank 0. */
