@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the same formulas in NumPy and in clview.
-#   ci/judge.sh           each elementwise function, large formulas, and 800 random ones on Oclgrind
+#   ci/judge.sh           misuse, each elementwise function, large formulas, and 800 random ones
 #   ci/judge.sh --long    10,000 random formulas alone
 # Large and random formulas run under both schedules.
 . "$(dirname "$0")/common.sh"
@@ -33,6 +33,7 @@ half() {
 }
 
 long=$#
+((long)) || "$python" -B "$judges/judge_misuse.py"
 cases=$((long ? 5000 : 400))
 half cpu 1 types bool int8 int16 int32 int64 float32 complex64 | sed -u 's/^/1: /' &
 first=$!

@@ -41,6 +41,27 @@ START_TEST(a_compile_error_brings_the_log_and_registers_nothing) {
 }
 END_TEST
 
+START_TEST(every_path_must_return) {
+    const char *const lacking[] = {
+        "float f(float x) { }",
+        "float f(float x) { float y = 2 * x; /* return y; */ }",
+        "float f(float x) { if (x > 0) return x; }",
+        "int f(int x) { if (x) return 1; else return; }",
+        "int f(int x) { for (int k = 0; k < x; k++) return k; }",
+        "int f(int x) { while (1) { if (x > 3) break; return x; } }",
+        "int f(int x) { switch (x) { case 0: return 1; case 1: return 0; } }",
+    };
+    for (size_t k = 0; k < sizeof lacking / sizeof *lacking; k++)
+        EXPECT_ERROR(define(lacking[k]), CLV_ERR_BUILD, "return");
+    EXPECT_OK(define("int first_even(int x) {\n"
+                     "#define GIVE(y) return y\n"
+                     "    int unused = 1.5;\n"
+                     "    for (;; x++)\n"
+                     "        switch (x % 2) { case 0: GIVE(x); default: continue; }\n"
+                     "}"));
+}
+END_TEST
+
 START_TEST(malformed_definitions_are_refused) {
     EXPECT_ERROR(define(NULL), CLV_ERR_ARGUMENT, "NULL");
     EXPECT_ERROR(define(""), CLV_ERR_SYNTAX, "ends");
@@ -76,4 +97,5 @@ START_TEST(derivatives_chain_through_names) {
 END_TEST
 
 DEVICE_TESTS(fuses_like_a_built_in, a_compile_error_brings_the_log_and_registers_nothing,
-             malformed_definitions_are_refused, derivatives_chain_through_names)
+             every_path_must_return, malformed_definitions_are_refused,
+             derivatives_chain_through_names)

@@ -9,10 +9,11 @@
 /** Opens a device: "gpu", "cpu", an index, or part of a name. NULL chooses by the environment
  * variable CLVIEW_DEVICE, else the best GPU, else the CPU.
  *
- * One thread at a time may use a context and its handles. Separate contexts run concurrently. */
+ * One thread at a time may use a context and its handles: a call fails while another thread is
+ * inside one. Separate contexts run concurrently. In a forked child, every call on them fails. */
 CLV_API clv_context *clv_open(const char *device);
 
-/** Frees the context and every handle made on it. Accepts NULL. */
+/** Frees the context and every handle made on it. Later calls on either fail. Accepts NULL. */
 CLV_API void clv_close(clv_context *ctx);
 
 /** Waits for the work enqueued so far, and reports a failure of the device. */
@@ -42,18 +43,20 @@ typedef struct clv_scope {
  * any scope belong to the context. If this fails, ending the scope does nothing. */
 CLV_API clv_scope clv_scope_begin(clv_context *ctx);
 
-/** Releases the handles of a scope, and of any still open inside it. Ending it again does
- * nothing. Views and expressions keep what they read alive. */
+/** Releases the handles of a scope, and of any still open inside it. Any later use of
+ * one fails, and says that it was released. Ending the scope again does nothing. Views and
+ * expressions keep what they read alive. */
 CLV_API void clv_scope_end(clv_scope scope);
 
 /** Ends a scope, but hands `result` to the enclosing one, and returns it. A result that would
  * have outlived the scope keeps its owner. The scope ends even if `result` is NULL. */
 CLV_API clv_array *clv_scope_return(clv_scope scope, clv_array *result);
 
-/** Hands `a` to its context, so that it lasts until clv_release() or clv_close(). Returns `a`. */
+/** Hands `a` to its context, so that it lasts until clv_release() or clv_close(). Returns `a`, or
+ * NULL if it was released. */
 CLV_API clv_array *clv_keep(clv_array *a);
 
-/** Frees a handle before its owner would. Accepts NULL. */
+/** Frees a handle before its owner would. Releasing it again only sets an error. Accepts NULL. */
 CLV_API void clv_release(clv_array *a);
 
 /** Another handle to the same array, view or expression, with a lifetime of its own. */

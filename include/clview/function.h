@@ -23,8 +23,8 @@
  * @param derivatives The derivative by each parameter, for clv_grad(): an OpenCL C expression over
  * the parameters, or NULL if there is none. It may instead be the bare name of a registered
  * function with the same parameter types, whose own derivatives then give second derivatives.
- * @return CLV_ERR_BUILD, with the driver's log as the message, if the text does not compile. The
- * context stays usable after any failure.
+ * @return CLV_ERR_BUILD, with the driver's log as the message, if the text does not compile, or
+ * if some path through it ends without a `return`. The context stays usable after any failure.
  */
 CLV_API clv_status clv_define(clv_context *ctx, const char *source, size_t derivative_count,
                               const char *const *derivatives);

@@ -25,13 +25,14 @@
 /** One device, its queue, and the owner of every handle made on it. */
 typedef struct clv_context clv_context;
 
-/** A stored array, a view of one, an expression, or a record of these. */
+/** A stored array, a view of one, an expression, or a record of these. A pointer to one is a
+ * handle: an opaque number of a pointer's width, and no address. */
 typedef struct clv_array clv_array;
 
 /** The outcome of a call. clv_last_error() has the details of a failure. */
 typedef enum clv_status {
     CLV_OK = 0,
-    CLV_ERR_ARGUMENT = 1,    /**< An argument is NULL, out of range, or from another context. */
+    CLV_ERR_ARGUMENT = 1,    /**< An argument is NULL, out of range, released or misused. */
     CLV_ERR_SHAPE = 2,       /**< Shapes or axes don't fit. */
     CLV_ERR_TYPE = 3,        /**< The operation has no meaning for this type or value. */
     CLV_ERR_INDEX = 4,       /**< An index lies outside its axis. */

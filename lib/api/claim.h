@@ -7,8 +7,7 @@
 
 #include "api/context.h"
 
-/* A closed context's memory serves again only when this many contexts, less those that are open,
- * have been opened since. */
+/* Closed contexts are reused, oldest first, once this many have been opened. */
 enum { RESTING_CONTEXTS = 1024 };
 
 /* An empty context that this thread has claimed, or NULL. */

@@ -67,6 +67,9 @@ static clv_status check_compiles(Call *call, const UserFunction *function) {
     FunctionUse use = {OP_USER, function->parameters[function->arity - 1], function->result,
                        function};
     Text text = {0};
+    /* To the compiler a path with no return is only worth a warning, but its result is garbage. */
+    text_append(&text, "#pragma clang diagnostic ignored \"-Weverything\"\n"
+                       "#pragma clang diagnostic error \"-Wreturn-type\"\n");
     functions_define(&(Templates){.source = &text, .lanes = 1}, types, 1, &use);
     text_format(&text, "kernel void run(global uchar *data) {\n    *(global %s *)data = %s(",
                 dtypes[function->result].cl_value, function_name(&use).text);

@@ -10,10 +10,15 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
-static const char *build_options(const Device *device) {
-    return device->properties.exact_division
-               ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-               : "-cl-std=CL1.2 -w";
+/* Some drivers print their warnings, so -w turns them off. It would also silence those that a
+ * pragma makes errors, so a source that starts with such pragmas is left to them. */
+static const char *build_options(const Device *device, const char *source) {
+    static const char pragma[] = "#pragma clang diagnostic";
+    static const char *const options[2][2] = {
+        {"-cl-std=CL1.2", "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"},
+        {"-cl-std=CL1.2 -w", "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"}};
+    bool quiet = strncmp(source, pragma, sizeof pragma - 1) != 0;
+    return options[quiet][device->properties.exact_division];
 }
 
 /* Files are named by their contents, so any number of processes can fill one folder. */
@@ -48,22 +53,22 @@ static clv_status report_log(const Device *device, cl_program program) {
     return CLV_ERR_BUILD;
 }
 
-static cl_int build_program(const Device *device, cl_program program) {
-    return clBuildProgram(program, 1, &device->properties.id, build_options(device), NULL, NULL);
+static cl_int build_program(const Device *device, cl_program program, const char *options) {
+    return clBuildProgram(program, 1, &device->properties.id, options, NULL, NULL);
 }
 
 static clv_status build_from_source(Device *device, const char *source, cl_program *program) {
     cl_int code = CL_SUCCESS;
     *program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
     TRY(runtime_acquired("clCreateProgramWithSource", code));
-    code = build_program(device, *program);
+    code = build_program(device, *program, build_options(device, source));
     if (code == CL_BUILD_PROGRAM_FAILURE)
         return report_log(device, *program);
     return runtime_check("clBuildProgram", code);
 }
 
 /* NULL, which is no error, if the cache has no binary that the driver accepts. */
-static cl_program build_from_cache(Device *device, Digest digest) {
+static cl_program build_from_cache(Device *device, Digest digest, const char *options) {
     size_t bytes = 0;
     unsigned char *binary = binaries_load(&device->binaries, digest, &bytes);
     if (!binary)
@@ -75,7 +80,7 @@ static cl_program build_from_cache(Device *device, Digest digest) {
     if (!program)
         return NULL;
     runtime_acquired("clCreateProgramWithBinary", CL_SUCCESS);
-    if (build_program(device, program) == CL_SUCCESS)
+    if (build_program(device, program, options) == CL_SUCCESS)
         return program;
     release_program(program);
     return NULL;
@@ -84,8 +89,9 @@ static cl_program build_from_cache(Device *device, Digest digest) {
 clv_status compiler_build(Device *device, const char *source, Build *build) {
     /* The digest would not cover a file that a user's function includes. */
     if (device->binaries.limit > 0 && !strstr(source, "#include")) {
-        build->digest = binaries_digest(&device->properties, build_options(device), source);
-        build->program = build_from_cache(device, build->digest);
+        const char *options = build_options(device, source);
+        build->digest = binaries_digest(&device->properties, options, source);
+        build->program = build_from_cache(device, build->digest, options);
         build->worth_saving = !build->program;
     }
     if (!build->program)
