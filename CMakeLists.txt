@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.18)
-project(clview VERSION 0.1.0 LANGUAGES C
+file(STRINGS include/clview/version.h version REGEX "^#define CLVIEW_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version REPLACE "^[^0-9]*([0-9]+).*" "\\1")
+list(JOIN version . version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/clview/version.h)
+project(clview VERSION ${version} LANGUAGES C
     DESCRIPTION "N-dimensional device arrays on OpenCL, with fused broadcast over any view")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
@@ -17,7 +21,7 @@ option(CLVIEW_WERROR "Treat compiler warnings as errors" OFF)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=120 CLVIEW_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
 # Constants folded on the host must round as kernels do, so neither contracts.
 add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off $<$<BOOL:${CLVIEW_WERROR}>:-Werror>)
 

@@ -152,6 +152,7 @@ END_TEST
 START_TEST(a_long_loop_keeps_the_queue_short) {
     Storage *buffer = holding(0, 64);
     EXPECT_OK(add(buffer, 0, 1, 1));
+    EXPECT_OK(clv_sync(ctx));
     int64_t objects = device_live_objects();
     for (int32_t step = 0; step < 5000; step++) {
         int32_t reused = step;
@@ -160,11 +161,13 @@ START_TEST(a_long_loop_keeps_the_queue_short) {
         EXPECT_OK(add(buffer, 1, 2, 1));
     }
     const Queue *queue = &ctx->device->queue;
-    ck_assert_int_le(queue->current.commands + queue->previous.commands, 512);
-    ck_assert_int_le(device_live_objects(), objects + 1);
+    int commands = queue->current.commands + queue->previous.commands;
+    ck_assert_int_le(commands, 512);
+    ck_assert_int_le(device_live_objects(), objects + commands + 1); /* each has an event */
     int32_t values[2];
     EXPECT_OK(device_read(ctx->device, buffer, 0, values, sizeof values));
     ck_assert(values[0] == 5000 && values[1] == 5000);
+    ck_assert_int_eq(device_live_objects(), objects);
 }
 END_TEST
 

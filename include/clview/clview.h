@@ -30,6 +30,7 @@
 #include <clview/reduce.h>
 #include <clview/transfer.h>
 #include <clview/types.h>
+#include <clview/version.h>
 #include <clview/views.h>
 
 #endif

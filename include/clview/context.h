@@ -6,14 +6,45 @@
 
 #include <clview/types.h>
 
-/** Opens a device: "gpu", "cpu", an index, or part of a name. NULL chooses by the environment
- * variable CLVIEW_DEVICE, else the best GPU, else the CPU.
+/** Opens a device: "gpu", "cpu", an index, a vendor, or part of a name. NULL chooses by the
+ * environment variable CLVIEW_DEVICE, else the best GPU, else the CPU.
  *
  * One thread at a time may use a context and its handles: a call fails while another thread is
  * inside one. Separate contexts run concurrently. In a forked child, every call on them fails. */
 CLV_API clv_context *clv_open(const char *device);
 
-/** Frees the context and every handle made on it. Later calls on either fail. Accepts NULL. */
+/** How much a remark in the log matters. Failures are not logged: their calls report them. */
+typedef enum clv_log_level {
+    CLV_LOG_DEBUG = 0,  /**< Routine work, such as the build of one kernel. */
+    CLV_LOG_INFO = 1,   /**< A choice that clview made, such as the device. */
+    CLV_LOG_WARNING = 2 /**< Something that costs time or limits the work, but is no error. */
+} clv_log_level;
+
+/** Receives one remark, without a newline, during a call on the context and in that call's thread.
+ * It must not call clview. The text is valid until it returns, and its wording may change. */
+typedef void (*clv_log_callback)(void *data, clv_log_level level, const char *message);
+
+/** The `cache_bytes` that turns the disk cache off. */
+#define CLV_CACHE_OFF (-1)
+
+/** How to open a context. Start from all zeros, as `{.device = "gpu"}` does. A member that is set
+ * overrides its environment variable, and one left at zero leaves the choice to that. */
+typedef struct clv_options {
+    const char *device;              /**< As for clv_open(). */
+    struct _cl_command_queue *queue; /**< In place of `device`: as for clv_open_queue(). */
+    const char *schedule;            /**< "cpu", "gpu", or "auto" for the device's own. */
+    const char *cache_folder;        /**< Holds the compiled kernels. It is made if need be. */
+    int64_t cache_bytes;             /**< The limit on that folder, or CLV_CACHE_OFF. */
+    clv_log_callback log;            /**< Receives remarks until clv_close() returns. */
+    void *log_data;                  /**< The first argument of `log`. */
+    int64_t reserved[16];            /**< Must be zeros: room for what later versions add. */
+} clv_options;
+
+/** clv_open() with options, which are copied. NULL stands for all zeros. */
+CLV_API clv_context *clv_open_with(const clv_options *options);
+
+/** Frees the context and every handle made on it. Later calls on either fail. Accepts NULL. It may
+ * be called from an exit handler or a static destructor. */
 CLV_API void clv_close(clv_context *ctx);
 
 /** Waits for the work enqueued so far, and reports a failure of the device. */

@@ -5,9 +5,10 @@
 #include "api/scope.h"
 #include "base/integer.h"
 
+#include <clview/version.h>
 #include <string.h>
 
-clv_context *context_new(Device *device) {
+static clv_context *context_new(Device *device) {
     if (!device)
         return NULL;
     clv_context *context = claim_new_context();
@@ -24,11 +25,34 @@ clv_context *context_new(Device *device) {
     return NULL;
 }
 
-clv_context *clv_open(const char *device) {
+const char *clv_version(void) {
+    return CLVIEW_VERSION_STRING;
+}
+
+static clv_status check_options(const clv_options *options) {
+    for (size_t k = 0; k < COUNT_OF(options->reserved); k++)
+        if (options->reserved[k])
+            return error_set(CLV_ERR_ARGUMENT,
+                             "the options set a member that clview " CLVIEW_VERSION_STRING
+                             " lacks, or did not start as zeros");
+    if (options->queue && options->device && *options->device)
+        return error_set(CLV_ERR_ARGUMENT, "the options give both a device and a queue");
+    if (options->cache_bytes < CLV_CACHE_OFF)
+        return error_set(CLV_ERR_ARGUMENT, "cache_bytes must be a size, 0 or CLV_CACHE_OFF");
+    return CLV_OK;
+}
+
+clv_context *clv_open_with(const clv_options *options) {
+    if (options && check_options(options) != CLV_OK)
+        return NULL;
     PoolMark mark = pool_mark();
-    clv_context *context = context_new(device_open(device));
+    clv_context *context = context_new(device_open(options));
     pool_drain(mark);
     return context;
+}
+
+clv_context *clv_open(const char *device) {
+    return clv_open_with(&(clv_options){.device = device});
 }
 
 void clv_close(clv_context *ctx) {

@@ -34,7 +34,4 @@ struct clv_context {
     Object *formulas;  /* parsed formulas */
 };
 
-/* A context that owns `device`. Accepts NULL, and closes the device if it fails. */
-clv_context *context_new(Device *device);
-
 #endif

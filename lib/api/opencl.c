@@ -6,7 +6,7 @@
 #include <clview/opencl.h>
 
 clv_context *clv_open_queue(cl_command_queue queue) {
-    return check_pointer(queue, "the queue") ? NULL : context_new(device_open_queue(queue));
+    return check_pointer(queue, "the queue") ? NULL : clv_open_with(&(clv_options){.queue = queue});
 }
 
 cl_command_queue clv_queue(clv_context *ctx) {

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEFAULT_MEBIBYTES = 256, MAX_SIZE_DIGITS = 9, NAME_DIGITS = 32 };
+enum { DEFAULT_MEBIBYTES = 256, MAX_SIZE_DIGITS = 9, NAME_DIGITS = 32, MAX_CONTEXT_DEVICES = 64 };
 
 /* The binary follows it. */
 typedef struct Header {
@@ -27,19 +27,38 @@ static bool set_folder(BinaryCache *cache, const char *variable, const char *bel
                (int)sizeof cache->folder;
 }
 
-clv_status binaries_configure(BinaryCache *cache) {
+/* A relative folder must mean the same after the program changes directory. */
+static clv_status set_given_folder(BinaryCache *cache, const char *folder) {
+    char base[PATH_MAX] = "";
+    if ((folder[0] == '/' || getcwd(base, sizeof base)) &&
+        snprintf(cache->folder, sizeof cache->folder, "%s%s%s", base, *base ? "/" : "", folder) <
+            (int)sizeof cache->folder)
+        return CLV_OK;
+    return error_set(CLV_ERR_ARGUMENT, "the cache folder \"%.200s\" has no usable path", folder);
+}
+
+static clv_status read_limit(int64_t *limit) {
     const char *setting = getenv("CLVIEW_CACHE");
-    int64_t mebibytes = DEFAULT_MEBIBYTES;
-    if (setting && *setting) {
-        size_t digits = strspn(setting, "0123456789");
-        if (strcasecmp(setting, "off") != 0 && (setting[digits] || digits > MAX_SIZE_DIGITS))
-            return error_set(CLV_ERR_ARGUMENT,
-                             "CLVIEW_CACHE must be off or a size in MiB, not \"%s\"", setting);
-        mebibytes = strtoll(setting, NULL, 10);
-    }
-    bool placed =
-        set_folder(cache, "XDG_CACHE_HOME", "clview") || set_folder(cache, "HOME", ".cache/clview");
-    cache->limit = placed ? mebibytes << 20 : 0;
+    *limit = (int64_t)DEFAULT_MEBIBYTES << 20;
+    if (!setting || !*setting)
+        return CLV_OK;
+    size_t digits = strspn(setting, "0123456789");
+    if (strcasecmp(setting, "off") != 0 && (setting[digits] || digits > MAX_SIZE_DIGITS))
+        return error_set(CLV_ERR_ARGUMENT, "CLVIEW_CACHE must be off or a size in MiB, not \"%s\"",
+                         setting);
+    *limit = strtoll(setting, NULL, 10) << 20;
+    return CLV_OK;
+}
+
+clv_status binaries_configure(BinaryCache *cache, const clv_options *options) {
+    cache->limit = options->cache_bytes == CLV_CACHE_OFF ? 0 : options->cache_bytes;
+    if (options->cache_bytes == 0)
+        TRY(read_limit(&cache->limit));
+    if (options->cache_folder && *options->cache_folder)
+        return set_given_folder(cache, options->cache_folder);
+    if (!set_folder(cache, "XDG_CACHE_HOME", "clview") &&
+        !set_folder(cache, "HOME", ".cache/clview"))
+        cache->limit = 0;
     return CLV_OK;
 }
 
@@ -94,31 +113,64 @@ static void make_folders(const char *folder) {
     }
 }
 
-static bool write_binary(int file, Digest digest, cl_program program) {
-    size_t bytes = 0;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL) || !bytes)
+/* A program answers with one entry for each device of its context, built or not. */
+typedef struct Builds {
+    cl_uint count;
+    cl_device_id devices[MAX_CONTEXT_DEVICES];
+    size_t bytes[MAX_CONTEXT_DEVICES];
+    unsigned char *binaries[MAX_CONTEXT_DEVICES];
+} Builds;
+
+static bool query(cl_program program, cl_program_info name, size_t bytes, void *out) {
+    return clGetProgramInfo(program, name, bytes, out, NULL) == CL_SUCCESS;
+}
+
+static bool list_builds(cl_program program, Builds *builds) {
+    return query(program, CL_PROGRAM_NUM_DEVICES, sizeof builds->count, &builds->count) &&
+           builds->count <= MAX_CONTEXT_DEVICES &&
+           query(program, CL_PROGRAM_DEVICES, builds->count * sizeof(cl_device_id),
+                 builds->devices) &&
+           query(program, CL_PROGRAM_BINARY_SIZES, builds->count * sizeof(size_t), builds->bytes);
+}
+
+static bool write_entry(int file, Digest digest, const unsigned char *binary, size_t bytes) {
+    Header header = {digest, bytes, XXH3_64bits(binary, bytes)};
+    return bytes > 0 && write(file, &header, sizeof header) == sizeof header &&
+           write(file, binary, bytes) == (ssize_t)bytes;
+}
+
+static bool write_binary(int file, Digest digest, cl_program program, cl_device_id device) {
+    Builds builds = {0};
+    if (!list_builds(program, &builds))
         return false;
-    Header *header = malloc(sizeof *header + bytes);
-    if (!header)
-        return false;
-    unsigned char *binary = (unsigned char *)(header + 1);
-    bool done = !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
-    if (done) {
-        *header = (Header){digest, bytes, XXH3_64bits(binary, bytes)};
-        done = write(file, header, sizeof *header + bytes) == (ssize_t)(sizeof *header + bytes);
+    /* Every entry gets room, since not all drivers skip a NULL one. */
+    size_t total = 1, own = 0;
+    for (cl_uint i = 0; i < builds.count; i++) {
+        total += builds.bytes[i];
+        own = builds.devices[i] == device ? i : own;
     }
-    free(header);
+    unsigned char *all = malloc(total);
+    if (!all)
+        return false;
+    for (size_t i = 0, start = 0; i < builds.count; start += builds.bytes[i++])
+        builds.binaries[i] = all + start;
+    /* PoCL lists a sub-device's parent in its place. */
+    bool done = (builds.devices[own] == device || builds.count == 1) &&
+                query(program, CL_PROGRAM_BINARIES, builds.count * sizeof all, builds.binaries) &&
+                write_entry(file, digest, builds.binaries[own], builds.bytes[own]);
+    free(all);
     return done;
 }
 
-bool binaries_save(const BinaryCache *cache, Digest digest, cl_program program) {
+bool binaries_save(const BinaryCache *cache, Digest digest, cl_program program,
+                   cl_device_id device) {
     /* The file comes first: a binary can be costly to get, and the folder may be read-only. */
     make_folders(cache->folder);
     Path draft = path_of(cache, digest, "XXXXXX");
     int file = mkostemp(draft.text, O_CLOEXEC);
     if (file < 0)
         return false;
-    bool written = write_binary(file, digest, program);
+    bool written = write_binary(file, digest, program, device);
     if (close(file) == 0 && written && rename(draft.text, path_of(cache, digest, "bin").text) == 0)
         return true;
     unlink(draft.text);

@@ -8,6 +8,7 @@
 
 #include "device/properties.h"
 
+#include <clview/context.h>
 #include <limits.h>
 #include <xxhash.h>
 
@@ -18,16 +19,18 @@ typedef struct BinaryCache {
 
 typedef XXH128_hash_t Digest;
 
-/* Reads CLVIEW_CACHE, XDG_CACHE_HOME and HOME. Only a malformed CLVIEW_CACHE is an error. */
-clv_status binaries_configure(BinaryCache *cache);
+/* What the options leave open comes from CLVIEW_CACHE, XDG_CACHE_HOME and HOME. */
+clv_status binaries_configure(BinaryCache *cache, const clv_options *options);
 
 Digest binaries_digest(const Properties *properties, const char *options, const char *source);
 
 /* The binary, to be freed with free(), or NULL. */
 unsigned char *binaries_load(const BinaryCache *cache, Digest digest, size_t *bytes);
 
-/* `program` is built, for one device. Returns whether a file was added. */
-bool binaries_save(const BinaryCache *cache, Digest digest, cl_program program);
+/* `program` is built for `device`, among any others of its context. Returns whether a file was
+ * added. */
+bool binaries_save(const BinaryCache *cache, Digest digest, cl_program program,
+                   cl_device_id device);
 
 /* Deletes the files unused for longest, until the rest are within the limit. */
 void binaries_trim(const BinaryCache *cache);

@@ -3,14 +3,12 @@
 #include "base/dtype.h"
 #include "base/integer.h"
 #include "device/state.h"
+#include "device/tuning.h"
 
 #include <clblast_c.h>
 #include <pthread.h>
 
-enum {
-    LARGEST_BATCH = 65535, /* it is the grid's third dimension, which GPUs limit */
-    SMALLEST_TILED_PRODUCT = 64 * 64 * 64,
-};
+enum { LARGEST_BATCH = 65535 }; /* it is the grid's third dimension, which GPUs limit */
 
 /* CLBlast's caches are shared by all threads, and concurrent first calls crash. */
 static pthread_mutex_t blas_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -39,17 +37,25 @@ static CLBlastTranspose transpose_of(const BlasMatrix *input, const BlasMatrix *
     layout_of(&(p)->c), transpose_of(&(p)->a, &(p)->c), transpose_of(&(p)->b, &(p)->c), \
         (size_t)(p)->m, (size_t)(p)->n, (size_t)(p)->k
 
-static CLBlastStatusCode gemm(const BlasProduct *p, cl_command_queue queue) {
-#define GEMM(letter, one, zero)                                                                 \
-    CLBlast##letter##gemm(FORM(p), one, MATRIX(p->a), MATRIX(p->b), zero, MATRIX(p->c), &queue, \
-                          NULL)
+/* Each routine enqueues on `queue`, and gives the event of its last kernel. */
+typedef struct Target {
+    cl_command_queue queue;
+    cl_event event;
+} Target;
+
+#define TARGET(target) &(target)->queue, &(target)->event
+
+static CLBlastStatusCode gemm(const BlasProduct *p, bool adds, Target *target) {
+#define GEMM(letter, one, zero)                                                            \
+    CLBlast##letter##gemm(FORM(p), one, MATRIX(p->a), MATRIX(p->b), adds ? (one) : (zero), \
+                          MATRIX(p->c), TARGET(target))
     return BY_PRECISION(p->dtype, GEMM);
 }
 
-static CLBlastStatusCode batched_gemm(const BlasProduct *p, cl_command_queue queue) {
+static CLBlastStatusCode batched_gemm(const BlasProduct *p, Target *target) {
 #define BATCHED(letter, one, zero)                                                                 \
     CLBlast##letter##gemmStridedBatched(FORM(p), one, STACK(p->a), STACK(p->b), zero, STACK(p->c), \
-                                        (size_t)p->batch, &queue, NULL)
+                                        (size_t)p->batch, TARGET(target))
     return BY_PRECISION(p->dtype, BATCHED);
 }
 
@@ -58,23 +64,24 @@ static BlasMatrix transposed(BlasMatrix matrix) {
     return matrix;
 }
 
-static CLBlastStatusCode gemv(BlasProduct p, cl_command_queue queue) {
+static CLBlastStatusCode gemv(BlasProduct p, Target *target) {
     if (p.n != 1)
         p = (BlasProduct){p.dtype,        1, p.n, 1, p.k, transposed(p.b), transposed(p.a),
                           transposed(p.c)};
 #define GEMV(letter, one, zero)                                                               \
     CLBlast##letter##gemv(layout_of(&p.a), CLBlastTransposeNo, (size_t)p.m, (size_t)p.k, one, \
-                          MATRIX(p.a), COLUMN(p.b), zero, COLUMN(p.c), &queue, NULL)
+                          MATRIX(p.a), COLUMN(p.b), zero, COLUMN(p.c), TARGET(target))
     return BY_PRECISION(p.dtype, GEMV);
 }
 
-static cl_int call_routine(Device *device, const BlasProduct *product, bool use_gemv) {
-    cl_command_queue queue = device->queue.handle;
-    device->used_blas = true;
+typedef enum Routine { ROUTINE_GEMV, ROUTINE_GEMM, ROUTINE_GEMM_ADDING } Routine;
+
+static cl_int call_routine(const BlasProduct *product, Routine routine, Target *target) {
     pthread_mutex_lock(&blas_lock);
-    CLBlastStatusCode code = use_gemv              ? gemv(*product, queue)
-                             : product->batch == 1 ? gemm(product, queue)
-                                                   : batched_gemm(product, queue);
+    CLBlastStatusCode code = routine == ROUTINE_GEMV ? gemv(*product, target)
+                             : product->batch == 1
+                                 ? gemm(product, routine == ROUTINE_GEMM_ADDING, target)
+                                 : batched_gemm(product, target);
     pthread_mutex_unlock(&blas_lock);
     return code == CLBlastTempBufferAllocFailure ? CL_MEM_OBJECT_ALLOCATION_FAILURE : code;
 }
@@ -89,41 +96,116 @@ static clv_status check_routine(const Device *device, cl_int code) {
     return runtime_check("CLBlast", code);
 }
 
+static clv_status run(Device *device, const BlasProduct *product, Routine routine) {
+    Target target = {device->queue.handle, NULL};
+    device->used_blas = true;
+    cl_int code = CL_SUCCESS;
+    for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
+        code = call_routine(product, routine, &target);
+    process_note_build(&device->queue.live);
+    TRY(check_routine(device, code));
+    device->counters.launches++;
+    queue_submitted(&device->queue, target.event);
+    return CLV_OK;
+}
+
+/* The elements that the tiled kernel's padded copies of one product take, or 0 for a product that
+ * goes to the direct kernel. */
+static clv_status measure_padded(Device *device, const BlasProduct *p, int64_t *elements) {
+    pthread_mutex_lock(&blas_lock);
+    cl_int code = tuning_padded_elements(device, p, elements);
+    pthread_mutex_unlock(&blas_lock);
+    return runtime_check("CLBlast", code);
+}
+
+/* The copies share one buffer, which is indexed with int. */
+static int64_t padded_limit(const Device *device, clv_dtype dtype) {
+    return int_min(BLAS_MAX_INDEX, device->properties.info.buffer_bytes / dtypes[dtype].size);
+}
+
+static void skip(BlasMatrix *matrix, int64_t rows, int64_t columns) {
+    matrix->offset +=
+        matrix->column_major ? rows + columns * matrix->leading : rows * matrix->leading + columns;
+}
+
+/* Halves the longest axis. Returns whether that is the inner one, so that the halves add up. */
+static bool halve(BlasProduct *first, BlasProduct *second) {
+    int64_t longest = int_max(first->k, int_max(first->m, first->n)), half = longest / 2;
+    *second = *first;
+    if (first->m == longest) {
+        first->m = half;
+        second->m -= half;
+        skip(&second->a, half, 0);
+        skip(&second->c, half, 0);
+        return false;
+    }
+    if (first->n == longest) {
+        first->n = half;
+        second->n -= half;
+        skip(&second->b, 0, half);
+        skip(&second->c, 0, half);
+        return false;
+    }
+    first->k = half;
+    second->k -= half;
+    skip(&second->a, 0, half);
+    skip(&second->b, half, 0);
+    return true;
+}
+
+/* Padding can make a thin product many times larger than its operands. */
+static clv_status multiply_one(Device *device, BlasProduct product, Routine routine) {
+    int64_t padded = 0;
+    TRY(measure_padded(device, &product, &padded));
+    if (padded <= padded_limit(device, product.dtype) || product.m * product.n * product.k == 1)
+        return run(device, &product, routine);
+    BlasProduct second;
+    bool adds = halve(&product, &second);
+    TRY(multiply_one(device, product, routine));
+    return multiply_one(device, second, adds ? ROUTINE_GEMM_ADDING : routine);
+}
+
 static bool fills_its_buffer(const BlasMatrix *stack, int64_t rows, int64_t columns) {
     return stack->offset == 0 && stack->batch_stride == rows * columns;
 }
 
-/* Past a size, the batched routine switches to a tiled kernel that ignores the offsets and strides
- * of matrices that need no padding. Such products are large enough to go one by one. */
-static int64_t batch_per_call(const BlasProduct *p) {
-    bool plain = p->batch <= LARGEST_BATCH && fills_its_buffer(&p->a, p->m, p->k) &&
-                 fills_its_buffer(&p->b, p->k, p->n) && fills_its_buffer(&p->c, p->m, p->n);
-    return plain || p->m * p->n * p->k < SMALLEST_TILED_PRODUCT ? LARGEST_BATCH : 1;
+/* The batched routine's tiled kernel ignores the offsets and strides of matrices that need no
+ * padding, so it gets only a whole, dense stack. Other such products are large enough to go one by
+ * one. */
+static clv_status find_batch_per_call(Device *device, const BlasProduct *p, int64_t *step) {
+    int64_t padded = 0;
+    TRY(measure_padded(device, p, &padded));
+    bool whole = p->batch <= LARGEST_BATCH && padded <= padded_limit(device, p->dtype) / p->batch &&
+                 fills_its_buffer(&p->a, p->m, p->k) && fills_its_buffer(&p->b, p->k, p->n) &&
+                 fills_its_buffer(&p->c, p->m, p->n);
+    *step = whole || padded == 0 ? LARGEST_BATCH : 1;
+    return CLV_OK;
 }
 
 clv_status blas_multiply(Device *device, const BlasProduct *product) {
     if (dtype_needs_fp64(product->dtype) && !device->properties.info.fp64)
         return error_set(CLV_ERR_UNSUPPORTED, "a product of %s matrices needs fp64, which %s lacks",
                          dtypes[product->dtype].name, device->properties.info.name);
-    int64_t step = batch_per_call(product);
+    TRY(process_check_compiler());
+    if (blas_uses_gemv(product))
+        return run(device, product, ROUTINE_GEMV);
+    int64_t step = 1;
+    if (product->batch > 1)
+        TRY(find_batch_per_call(device, product, &step));
     for (int64_t first = 0; first < product->batch; first += step) {
         BlasProduct part = *product;
         part.batch = int_min(step, product->batch - first);
         part.a.offset += first * part.a.batch_stride;
         part.b.offset += first * part.b.batch_stride;
         part.c.offset += first * part.c.batch_stride;
-        cl_int code = CL_SUCCESS;
-        for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
-            code = call_routine(device, &part, blas_uses_gemv(product));
-        TRY(check_routine(device, code));
-        device->counters.launches++;
-        queue_submitted(&device->queue);
+        TRY(part.batch == 1 ? multiply_one(device, part, ROUTINE_GEMM)
+                            : run(device, &part, ROUTINE_GEMM));
     }
     return CLV_OK;
 }
 
 void blas_forget(Device *device) {
-    if (!device->used_blas)
+    if (!device->used_blas || !process_runtime_is_whole())
         return;
     pthread_mutex_lock(&blas_lock);
     CLBlastClearCache();

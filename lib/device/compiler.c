@@ -87,6 +87,7 @@ static cl_program build_from_cache(Device *device, Digest digest, const char *op
 }
 
 clv_status compiler_build(Device *device, const char *source, Build *build) {
+    TRY(process_check_compiler());
     /* The digest would not cover a file that a user's function includes. */
     if (device->binaries.limit > 0 && !strstr(source, "#include")) {
         const char *options = build_options(device, source);
@@ -94,8 +95,12 @@ clv_status compiler_build(Device *device, const char *source, Build *build) {
         build->program = build_from_cache(device, build->digest, options);
         build->worth_saving = !build->program;
     }
-    if (!build->program)
-        TRY(build_from_source(device, source, &build->program));
+    const char *origin = build->program ? "the disk cache" : "source";
+    clv_status status =
+        build->program ? CLV_OK : build_from_source(device, source, &build->program);
+    process_note_build(&device->queue.live);
+    TRY(status);
+    log_write(&device->log, CLV_LOG_DEBUG, "built a program from %s", origin);
     const char *dump_folder = getenv("CLVIEW_DUMP_KERNELS");
     return dump_folder && *dump_folder ? dump_source(dump_folder, source) : CLV_OK;
 }

@@ -7,14 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Device *device_new(const Properties *properties) {
+static Device *device_new(const Properties *properties, const clv_options *options) {
     Device *device = memory_resize(NULL, sizeof *device);
     if (!device)
         return NULL;
     memset(device, 0, sizeof *device);
     device->properties = *properties;
     device->memory.idle_limit = properties->info.memory_bytes / 8;
-    if (binaries_configure(&device->binaries) == CLV_OK)
+    device->log = (Log){options->log, options->log_data};
+    if (properties_configure(&device->properties, options->schedule) == CLV_OK &&
+        binaries_configure(&device->binaries, options) == CLV_OK)
         return device;
     free(device);
     return NULL;
@@ -29,16 +31,6 @@ static clv_status create_queue(Device *device) {
     TRY(runtime_acquired("clCreateContext", code));
     device->queue.handle = clCreateCommandQueue(device->context, properties->id, 0, &code);
     return runtime_acquired("clCreateCommandQueue", code);
-}
-
-Device *device_open(const char *choice) {
-    Properties properties;
-    Device *device = discovery_choose(choice, &properties) ? NULL : device_new(&properties);
-    if (device && create_queue(device) != CLV_OK) {
-        device_close(device);
-        return NULL;
-    }
-    return device;
 }
 
 static clv_status query_queue(cl_command_queue queue, cl_command_queue_info name, size_t bytes,
@@ -56,7 +48,7 @@ static clv_status describe_queue(cl_command_queue queue, Properties *properties)
                                            "queue, and clv_wait_for_events links it to others");
     cl_device_id id = NULL;
     TRY(query_queue(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id));
-    return properties_read(id, properties);
+    return runtime_check("describing the device", properties_read(id, properties));
 }
 
 static clv_status adopt_queue(Device *device, cl_command_queue queue) {
@@ -66,20 +58,32 @@ static clv_status adopt_queue(Device *device, cl_command_queue queue) {
     device->context = context;
     TRY(runtime_acquired("clRetainCommandQueue", clRetainCommandQueue(queue)));
     device->queue.handle = queue;
+    device->queue.live.gated = true;
     return CLV_OK;
 }
 
-Device *device_open_queue(cl_command_queue queue) {
+Device *device_open(const clv_options *options) {
+    static const clv_options defaults;
+    options = options ? options : &defaults;
     Properties properties;
-    Device *device = describe_queue(queue, &properties) ? NULL : device_new(&properties);
-    if (device && adopt_queue(device, queue) != CLV_OK) {
+    clv_status status = options->queue ? describe_queue(options->queue, &properties)
+                                       : discovery_choose(options->device, &properties);
+    Device *device = status == CLV_OK ? device_new(&properties, options) : NULL;
+    if (!device)
+        return NULL;
+    if ((options->queue ? adopt_queue(device, options->queue) : create_queue(device)) != CLV_OK) {
         device_close(device);
         return NULL;
     }
+    process_add_queue(&device->queue.live, device->queue.handle);
+    log_write(&device->log, CLV_LOG_INFO, "opened %s on %s, with the %s schedule",
+              properties_title(&properties).text, properties.info.platform,
+              device->properties.info.schedule);
     return device;
 }
 
-cl_command_queue device_queue(const Device *device) {
+cl_command_queue device_queue(Device *device) {
+    device->queue.live.gated = true;
     return device->queue.handle;
 }
 
@@ -91,7 +95,9 @@ void device_close(Device *device) {
     if (!device)
         return;
     queue_settle(&device->queue);
+    process_remove_queue(&device->queue.live);
     programs_release(device);
+    process_note_build(&device->queue.live); /* saving a binary may compile */
     blas_forget(device);
     memory_trim(device, 0);
     release_queue(device->queue.handle);

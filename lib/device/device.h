@@ -5,6 +5,7 @@
 #include "base/capabilities.h"
 #include "base/storage.h"
 
+#include <clview/context.h>
 #include <clview/devices.h>
 
 typedef struct Device Device;
@@ -37,8 +38,8 @@ clv_status device_check_process(void);
 int device_count(void);
 clv_status device_describe(int index, clv_device_info *info);
 
-/* `choice` as for clv_open. */
-Device *device_open(const char *choice);
+/* NULL stands for all zeros. */
+Device *device_open(const clv_options *options);
 /* All of its storage must have been released. */
 void device_close(Device *device);
 

@@ -1,6 +1,7 @@
 #include "device/discovery.h"
 
 #include "base/text.h"
+#include "device/choice.h"
 #include "device/device.h"
 #include "device/process.h"
 
@@ -42,8 +43,11 @@ static clv_status add_device(DeviceList *list, cl_device_id id) {
     list->items = pool_grow(list->items, list->count, &list->capacity, sizeof *list->items);
     if (!list->items)
         return error_status();
-    TRY(properties_read(id, &list->items[list->count]));
-    list->count += list->items[list->count].usable;
+    cl_int code = properties_read(id, &list->items[list->count]);
+    if (code == CL_OUT_OF_HOST_MEMORY)
+        return runtime_failure("describing a device", code);
+    list->failure = code == CL_SUCCESS ? list->failure : code;
+    list->count += code == CL_SUCCESS && list->items[list->count].usable;
     return CLV_OK;
 }
 
@@ -98,57 +102,10 @@ static DeviceList list_devices(void) {
     return status == CLV_OK ? list : (DeviceList){0};
 }
 
-/* Integrated GPUs count smaller units than cards do, so memory of its own comes first. */
-static bool is_better(const Properties *a, const Properties *b) {
-    if (a->dedicated_memory != b->dedicated_memory)
-        return a->dedicated_memory;
-    return a->info.compute_units * a->megahertz > b->info.compute_units * b->megahertz;
-}
-
-static const Properties *best_of_type(const DeviceList *list, cl_device_type type) {
-    const Properties *best = NULL;
-    for (size_t i = 0; i < list->count; i++)
-        if ((list->items[i].type & type) && (!best || is_better(&list->items[i], best)))
-            best = &list->items[i];
-    return best;
-}
-
-static const Properties *best_of_all(const DeviceList *list) {
-    const Properties *best = best_of_type(list, CL_DEVICE_TYPE_GPU);
-    if (!best)
-        best = best_of_type(list, CL_DEVICE_TYPE_CPU);
-    return best ? best : list->items;
-}
-
-static const Properties *by_name(const DeviceList *list, const char *part) {
-    for (size_t i = 0; i < list->count; i++)
-        if (strcasestr(list->items[i].info.name, part))
-            return &list->items[i];
-    for (size_t i = 0; i < list->count; i++)
-        if (strcasestr(list->items[i].info.platform, part))
-            return &list->items[i];
-    return NULL;
-}
-
-static const Properties *match(const DeviceList *list, const char *choice) {
-    if (!choice || !*choice)
-        return best_of_all(list);
-    if (strcasecmp(choice, "gpu") == 0)
-        return best_of_type(list, CL_DEVICE_TYPE_GPU);
-    if (strcasecmp(choice, "cpu") == 0)
-        return best_of_type(list, CL_DEVICE_TYPE_CPU);
-    /* Longer numbers are model numbers, such as 4090. */
-    size_t digits = strspn(choice, "0123456789");
-    if (choice[digits] != '\0' || digits > 2)
-        return by_name(list, choice);
-    size_t index = strtoul(choice, NULL, 10);
-    return index < list->count ? &list->items[index] : NULL;
-}
-
 static clv_status no_match(const DeviceList *list, const char *choice, const char *origin) {
     Text devices = {0};
     for (size_t i = 0; i < list->count; i++)
-        text_format(&devices, "\n  %zu: %s (%s)", i, list->items[i].info.name,
+        text_format(&devices, "\n  %zu: %s (%s)", i, properties_title(&list->items[i]).text,
                     list->items[i].info.type);
     if (!text_string(&devices))
         return error_status();
@@ -160,7 +117,7 @@ static clv_status choose(const char *choice, const char *origin, Properties *cho
     DeviceList list = list_devices();
     if (list.count == 0)
         return error_status();
-    const Properties *found = match(&list, choice);
+    const Properties *found = choice_find(list.items, list.count, choice);
     if (!found)
         return no_match(&list, choice, origin);
     *chosen = *found;
@@ -202,7 +159,7 @@ clv_status device_describe(int index, clv_device_info *info) {
     else if (index < 0 || (size_t)index >= list.count)
         status = error_set(CLV_ERR_NO_DEVICE, "there is no device %d: the last is %zu", index,
                            list.count - 1);
-    else
+    else if ((status = properties_configure(&list.items[index], NULL)) == CLV_OK)
         *info = list.items[index].info;
     pool_drain(mark);
     return status;

@@ -53,12 +53,13 @@ clv_status device_launch(Device *device, Program *program, const Launch *launch)
     while (local > 1 && local > program->group_limit)
         local /= 2;
     size_t global = (size_t)launch->groups * local;
+    cl_event event = NULL;
     cl_int code = CL_SUCCESS;
     for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
         code = clEnqueueNDRangeKernel(device->queue.handle, program->kernel, 1, NULL, &global,
-                                      &local, 0, NULL, NULL);
+                                      &local, 0, NULL, &event);
     TRY(runtime_check("clEnqueueNDRangeKernel", code));
     device->counters.launches++;
-    queue_submitted(&device->queue);
+    queue_submitted(&device->queue, event);
     return CLV_OK;
 }

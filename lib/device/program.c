@@ -33,19 +33,26 @@ static Program **least_recently_used(ProgramCache *cache) {
  * asked for the binary. Asking last keeps that cost from delaying any result, and gives a binary
  * that holds both. */
 static void save_binaries(Device *device) {
-    int saved = 0;
+    int saved = 0, failed = 0;
     for (int i = 0; i < PROGRAM_BUCKETS; i++)
         for (Program *program = device->programs.buckets[i]; program; program = program->next)
-            if (program->build.worth_saving && saved < MAX_SAVED_PROGRAMS)
-                saved +=
-                    binaries_save(&device->binaries, program->build.digest, program->build.program);
+            if (program->build.worth_saving && saved < MAX_SAVED_PROGRAMS) {
+                bool done = binaries_save(&device->binaries, program->build.digest,
+                                          program->build.program, device->properties.id);
+                saved += done;
+                failed += !done;
+            }
     if (saved > 0)
         binaries_trim(&device->binaries);
+    if (failed > 0)
+        log_write(&device->log, CLV_LOG_WARNING, "%d compiled kernels could not be saved in %s",
+                  failed, device->binaries.folder);
 }
 
 void programs_release(Device *device) {
     ProgramCache *cache = &device->programs;
-    save_binaries(device);
+    if (process_runtime_is_whole())
+        save_binaries(device);
     for (int i = 0; i < PROGRAM_BUCKETS; i++)
         while (cache->buckets[i])
             evict(cache, &cache->buckets[i]);

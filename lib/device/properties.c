@@ -3,6 +3,7 @@
 #include "base/integer.h"
 #include "base/object.h"
 
+#include <CL/cl_ext.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,13 +15,20 @@ enum { ITEM_LOCAL_BYTES = 128 };
 /* A run of queries, checked once at the end. After a failure they give zeros and empty text. */
 typedef struct Queries {
     cl_device_id id;
-    clv_status status;
+    cl_int code;
 } Queries;
 
 static void query(Queries *queries, cl_device_info name, size_t bytes, void *out, size_t *needed) {
-    if (queries->status == CLV_OK)
-        queries->status = runtime_check("clGetDeviceInfo",
-                                        clGetDeviceInfo(queries->id, name, bytes, out, needed));
+    if (queries->code == CL_SUCCESS)
+        queries->code = clGetDeviceInfo(queries->id, name, bytes, out, needed);
+}
+
+/* Zeros in the pool, or NULL after any failure. */
+static void *room_for(Queries *queries, size_t bytes) {
+    void *room = queries->code == CL_SUCCESS ? pool_array(bytes, 1) : NULL;
+    if (!room && queries->code == CL_SUCCESS)
+        queries->code = CL_OUT_OF_HOST_MEMORY;
+    return room;
 }
 
 static int64_t query_uint(Queries *queries, cl_device_info name) {
@@ -51,11 +59,9 @@ static const void *query_list(Queries *queries, cl_device_info name) {
     static const size_t nothing = 0;
     size_t bytes = 0;
     query(queries, name, 0, NULL, &bytes);
-    void *list = queries->status == CLV_OK ? pool_array(bytes + sizeof nothing, 1) : NULL;
-    if (!list) {
-        queries->status = error_status();
+    void *list = room_for(queries, bytes + sizeof nothing);
+    if (!list)
         return &nothing;
-    }
     query(queries, name, bytes, list, NULL);
     return list;
 }
@@ -64,17 +70,33 @@ static void query_text(Queries *queries, cl_device_info name, char *out, size_t 
     snprintf(out, bytes, "%s", (const char *)query_list(queries, name));
 }
 
-static clv_status read_platform_name(Properties *properties) {
+static void read_platform_name(Queries *queries, Properties *properties) {
     size_t bytes = 0;
-    TRY(runtime_check("clGetPlatformInfo",
-                      clGetPlatformInfo(properties->platform, CL_PLATFORM_NAME, 0, NULL, &bytes)));
-    char *name = pool_array(bytes + 1, 1);
+    if (queries->code == CL_SUCCESS)
+        queries->code = clGetPlatformInfo(properties->platform, CL_PLATFORM_NAME, 0, NULL, &bytes);
+    char *name = room_for(queries, bytes + 1);
     if (!name)
-        return error_status();
-    TRY(runtime_check("clGetPlatformInfo", clGetPlatformInfo(properties->platform, CL_PLATFORM_NAME,
-                                                             bytes, name, NULL)));
+        return;
+    queries->code = clGetPlatformInfo(properties->platform, CL_PLATFORM_NAME, bytes, name, NULL);
     snprintf(properties->info.platform, sizeof properties->info.platform, "%s", name);
-    return CLV_OK;
+}
+
+static void read_vendor(Queries *queries, Properties *properties) {
+    static const char *const short_names[][2] = {{"Advanced Micro Devices", "AMD"},
+                                                 {"AuthenticAMD", "AMD"},
+                                                 {"Intel", "Intel"},
+                                                 {"NVIDIA", "NVIDIA"}};
+    const char *vendor = query_list(queries, CL_DEVICE_VENDOR);
+    for (size_t k = 0; k < COUNT_OF(short_names); k++)
+        if (strcasestr(vendor, short_names[k][0]))
+            vendor = short_names[k][1];
+    snprintf(properties->vendor, sizeof properties->vendor, "%s", vendor);
+    /* Only AMD's own driver knows this query, so its failure is no fault. */
+    if (strcmp(vendor, "AMD") == 0 && !properties->host_cpu) {
+        Queries optional = *queries;
+        query_text(&optional, CL_DEVICE_BOARD_NAME_AMD, properties->board,
+                   sizeof properties->board);
+    }
 }
 
 static void read_identity(Queries *queries, Properties *properties) {
@@ -90,6 +112,7 @@ static void read_identity(Queries *queries, Properties *properties) {
     info->type = properties->host_cpu ? "cpu" : "other";
     if (gpu)
         info->type = "gpu";
+    properties->rasterizer = strstr(info->name, "llvmpipe") != NULL;
     properties->usable = query_uint(queries, CL_DEVICE_AVAILABLE) &&
                          query_uint(queries, CL_DEVICE_COMPILER_AVAILABLE);
 }
@@ -120,8 +143,10 @@ static void read_limits(Queries *queries, Properties *properties) {
 static void derive_capabilities(Queries *queries, Properties *properties) {
     const clv_device_info *info = &properties->info;
     int64_t vector_bytes = 4 * query_uint(queries, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    /* Mesa's compiler is made for GPUs, and can crash on the wide vectors of the CPU schedule. */
+    bool mesa = properties->rasterizer || strcasestr(info->platform, "rusticl");
     properties->capabilities = (Capabilities){
-        .schedule = properties->host_cpu ? SCHEDULE_CPU : SCHEDULE_GPU,
+        .schedule = properties->host_cpu && !mesa ? SCHEDULE_CPU : SCHEDULE_GPU,
         .compute_units = (int)info->compute_units,
         .vector_bytes = int_power_within(vector_bytes, NARROWEST_VECTOR, WIDEST_VECTOR),
         .group_size = int_power_within(
@@ -149,23 +174,43 @@ static clv_status read_setting(const char *name, const char *first, const char *
     return CLV_OK;
 }
 
-static clv_status apply_settings(Properties *properties) {
+static clv_status choose_schedule(const char *schedule, bool *cpu) {
+    if (!schedule || !*schedule)
+        return read_setting("CLVIEW_SCHEDULE", "cpu", "gpu", cpu);
+    if (strcasecmp(schedule, "cpu") == 0 || strcasecmp(schedule, "gpu") == 0)
+        *cpu = strcasecmp(schedule, "cpu") == 0;
+    else if (strcasecmp(schedule, "auto") != 0)
+        return error_set(CLV_ERR_ARGUMENT, "the schedule must be cpu, gpu or auto, not \"%.200s\"",
+                         schedule);
+    return CLV_OK;
+}
+
+clv_status properties_configure(Properties *properties, const char *schedule) {
     Capabilities *capabilities = &properties->capabilities;
     bool cpu = capabilities->schedule == SCHEDULE_CPU;
-    TRY(read_setting("CLVIEW_SCHEDULE", "cpu", "gpu", &cpu));
+    TRY(choose_schedule(schedule, &cpu));
     capabilities->schedule = cpu ? SCHEDULE_CPU : SCHEDULE_GPU;
     properties->info.schedule = cpu ? "cpu" : "gpu";
     return read_setting("CLVIEW_INDEX_BITS", "64", "32", &capabilities->wide_indices);
 }
 
-clv_status properties_read(cl_device_id id, Properties *properties) {
+cl_int properties_read(cl_device_id id, Properties *properties) {
     *properties = (Properties){.id = id};
     PoolMark mark = pool_mark();
-    Queries queries = {id, CLV_OK};
+    Queries queries = {id, CL_SUCCESS};
     read_identity(&queries, properties);
+    read_vendor(&queries, properties);
+    read_platform_name(&queries, properties);
     read_limits(&queries, properties);
     derive_capabilities(&queries, properties);
-    clv_status status = queries.status == CLV_OK ? read_platform_name(properties) : queries.status;
     pool_drain(mark);
-    return status == CLV_OK ? apply_settings(properties) : status;
+    return queries.code;
+}
+
+Title properties_title(const Properties *properties) {
+    Title title;
+    bool twice = properties->board[0] && strcmp(properties->board, properties->info.name) != 0;
+    snprintf(title.text, sizeof title.text, "%s%s%s", properties->info.name, twice ? ", " : "",
+             twice ? properties->board : "");
+    return title;
 }

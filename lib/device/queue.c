@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { BATCH_COMMANDS = 256, BATCH_STAGED_BYTES = 4 << 20 };
+enum { BATCH_STAGED_BYTES = 4 << 20 };
 
 static bool succeeded(Queue *queue, cl_int code) {
     if (queue->failure == CL_SUCCESS)
@@ -11,14 +11,33 @@ static bool succeeded(Queue *queue, cl_int code) {
     return code == CL_SUCCESS;
 }
 
-static void retire(Batch *batch) {
+static void check_event(Queue *queue, cl_event event) {
+    cl_int status = CL_COMPLETE;
+    succeeded(queue, clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
+                                    &status, NULL));
+    if (status < 0)
+        succeeded(queue, status);
+    release_event(event);
+}
+
+static void empty(Batch *batch) {
+    batch->commands = 0;
+    batch->staged_bytes = 0;
+    batch->staged = NULL;
+    batch->end = NULL;
+}
+
+static void retire(Queue *queue, Batch *batch) {
+    for (int i = 0; i < batch->commands; i++)
+        if (batch->events[i])
+            check_event(queue, batch->events[i]);
     while (batch->staged) {
         Staged *done = batch->staged;
         batch->staged = done->next;
         free(done);
     }
     release_event(batch->end);
-    *batch = (Batch){0};
+    empty(batch);
 }
 
 static bool await_previous(Queue *queue) {
@@ -31,8 +50,9 @@ static void retire_all(Queue *queue) {
     release_event(queue->barrier);
     queue->barrier = NULL;
     await_previous(queue);
-    retire(&queue->previous);
-    retire(&queue->current);
+    retire(queue, &queue->previous);
+    retire(queue, &queue->current);
+    process_note_idle(&queue->live);
 }
 
 void queue_settle(Queue *queue) {
@@ -50,13 +70,16 @@ static void end_batch(Queue *queue) {
         return;
     }
     runtime_acquired("clEnqueueMarkerWithWaitList", CL_SUCCESS);
-    retire(&queue->previous);
+    retire(queue, &queue->previous);
     queue->previous = queue->current;
     queue->previous.end = end;
-    queue->current = (Batch){0};
+    empty(&queue->current);
 }
 
-void queue_submitted(Queue *queue) {
+void queue_submitted(Queue *queue, cl_event event) {
+    if (event)
+        runtime_acquired("an enqueue", CL_SUCCESS);
+    queue->current.events[queue->current.commands] = event;
     succeeded(queue, clFlush(queue->handle));
     if (++queue->current.commands >= BATCH_COMMANDS ||
         queue->current.staged_bytes >= BATCH_STAGED_BYTES)
@@ -85,13 +108,14 @@ clv_status device_await_events(Device *device, size_t count, const cl_event *eve
         clEnqueueBarrierWithWaitList(queue->handle, (cl_uint)count, events, &barrier)));
     release_event(queue->barrier);
     queue->barrier = barrier;
-    queue_submitted(queue);
+    queue->live.gated = true;
+    queue_submitted(queue, NULL);
     return CLV_OK;
 }
 
 clv_status device_record_event(Device *device, cl_event *event) {
     TRY(runtime_check("clEnqueueMarkerWithWaitList",
                       clEnqueueMarkerWithWaitList(device->queue.handle, 0, NULL, event)));
-    queue_submitted(&device->queue);
+    queue_submitted(&device->queue, NULL);
     return CLV_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "device/device.h"
+#include "device/process.h"
 
 #include <stdatomic.h>
 
@@ -72,31 +73,31 @@ static void released(cl_int code) {
 }
 
 void release_buffer(cl_mem buffer) {
-    if (buffer)
+    if (buffer && process_runtime_is_whole())
         released(clReleaseMemObject(buffer));
 }
 
 void release_event(cl_event event) {
-    if (event)
+    if (event && process_runtime_is_whole())
         released(clReleaseEvent(event));
 }
 
 void release_kernel(cl_kernel kernel) {
-    if (kernel)
+    if (kernel && process_runtime_is_whole())
         released(clReleaseKernel(kernel));
 }
 
 void release_program(cl_program program) {
-    if (program)
+    if (program && process_runtime_is_whole())
         released(clReleaseProgram(program));
 }
 
 void release_queue(cl_command_queue queue) {
-    if (queue)
+    if (queue && process_runtime_is_whole())
         released(clReleaseCommandQueue(queue));
 }
 
 void release_context(cl_context context) {
-    if (context)
+    if (context && process_runtime_is_whole())
         released(clReleaseContext(context));
 }

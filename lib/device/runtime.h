@@ -22,7 +22,7 @@ static inline bool runtime_lacks_memory(cl_int code) {
 /* Like runtime_check, for a call that creates or retains an object. Counts the object. */
 clv_status runtime_acquired(const char *call, cl_int code);
 
-/* Each accepts NULL. */
+/* Each accepts NULL, and does nothing once the runtime is no longer whole (see process.h). */
 void release_buffer(cl_mem buffer);
 void release_event(cl_event event);
 void release_kernel(cl_kernel kernel);

@@ -8,8 +8,8 @@
 #include "device/device.h"
 #include "device/runtime.h"
 
-Device *device_open_queue(cl_command_queue queue);
-cl_command_queue device_queue(const Device *device);
+/* For the application, which may then put its own commands there. */
+cl_command_queue device_queue(Device *device);
 
 /* Its place in the list of devices, or -1 after a failure. A sub-device counts as device 0. */
 int device_index(const Device *device);

@@ -2,6 +2,7 @@
 #ifndef CLVIEW_DEVICE_STATE_H
 #define CLVIEW_DEVICE_STATE_H
 
+#include "device/log.h"
 #include "device/memory.h"
 #include "device/program.h"
 #include "device/properties.h"
@@ -16,6 +17,7 @@ struct Device {
     Memory memory;
     ProgramCache programs;
     BinaryCache binaries;
+    Log log;
     Share *shares; /* one for each foreign storage */
     bool used_blas;
     Counters counters;

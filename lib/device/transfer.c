@@ -10,13 +10,14 @@ static clv_status copy_bytes(Device *device, Storage *from, int64_t from_offset,
                              int64_t to_offset, int64_t bytes) {
     if (!from || !to)
         return error_status();
+    cl_event event = NULL;
     cl_int code = CL_SUCCESS;
     for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
         code =
             clEnqueueCopyBuffer(device->queue.handle, from->buffer, to->buffer, (size_t)from_offset,
-                                (size_t)to_offset, (size_t)bytes, 0, NULL, NULL);
+                                (size_t)to_offset, (size_t)bytes, 0, NULL, &event);
     TRY(runtime_check("clEnqueueCopyBuffer", code));
-    queue_submitted(&device->queue);
+    queue_submitted(&device->queue, event);
     return CLV_OK;
 }
 
@@ -38,11 +39,11 @@ clv_status device_read(Device *device, Storage *from, int64_t offset, void *to, 
 }
 
 static clv_status enqueue_write(Device *device, Storage *to, int64_t offset, const void *from,
-                                int64_t bytes, cl_bool blocking) {
+                                int64_t bytes, cl_bool blocking, cl_event *event) {
     cl_int code = CL_SUCCESS;
     for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
         code = clEnqueueWriteBuffer(device->queue.handle, to->buffer, blocking, (size_t)offset,
-                                    (size_t)bytes, from, 0, NULL, NULL);
+                                    (size_t)bytes, from, 0, NULL, event);
     TRY(runtime_check("clEnqueueWriteBuffer", code));
     device->counters.bytes_to_device += bytes;
     return CLV_OK;
@@ -55,7 +56,8 @@ static clv_status write_staged(Device *device, Storage *to, int64_t offset, cons
     if (!staged)
         return error_status();
     memcpy(staged->bytes, from, (size_t)bytes);
-    if (enqueue_write(device, to, offset, staged->bytes, bytes, CL_FALSE) != CLV_OK) {
+    cl_event event = NULL;
+    if (enqueue_write(device, to, offset, staged->bytes, bytes, CL_FALSE, &event) != CLV_OK) {
         free(staged);
         return error_status();
     }
@@ -63,7 +65,7 @@ static clv_status write_staged(Device *device, Storage *to, int64_t offset, cons
     staged->next = batch->staged;
     batch->staged = staged;
     batch->staged_bytes += bytes;
-    queue_submitted(&device->queue);
+    queue_submitted(&device->queue, event);
     return CLV_OK;
 }
 
@@ -78,7 +80,8 @@ clv_status device_write(Device *device, Storage *to, int64_t offset, const void 
     }
     if (bytes <= LARGEST_STAGED_WRITE)
         return write_staged(device, to, offset, from, bytes);
-    TRY(enqueue_write(device, to, offset, from, bytes, CL_TRUE));
-    queue_submitted(&device->queue);
+    cl_event event = NULL;
+    TRY(enqueue_write(device, to, offset, from, bytes, CL_TRUE, &event));
+    queue_submitted(&device->queue, event);
     return CLV_OK;
 }

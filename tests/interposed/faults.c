@@ -141,6 +141,7 @@ FAIL(cl_int, clGetPlatformInfo, (of, name, bytes, out, needed), cl_platform_id o
 FAIL(cl_int, clGetDeviceInfo, (of, name, bytes, out, needed), cl_device_id of, QUERY)
 FAIL(cl_int, clGetCommandQueueInfo, (of, name, bytes, out, needed), cl_command_queue of, QUERY)
 FAIL(cl_int, clGetMemObjectInfo, (of, name, bytes, out, needed), cl_mem of, QUERY)
+FAIL(cl_int, clGetEventInfo, (of, name, bytes, out, needed), cl_event of, QUERY)
 FAIL(cl_int, clGetProgramInfo, (of, name, bytes, out, needed), cl_program of, QUERY)
 FAIL(cl_int, clGetKernelWorkGroupInfo, (of, on, name, bytes, out, needed), cl_kernel of, cl_device_id on, QUERY)
 FAIL(cl_int, clRetainContext, (context), cl_context context)

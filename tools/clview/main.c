@@ -86,7 +86,7 @@ static Exit dispatch(int count, char **arguments) {
     }
     const char *name = arguments[1];
     if (strcmp(name, "--version") == 0) {
-        puts("clview " CLVIEW_VERSION);
+        puts("clview " CLVIEW_VERSION_STRING);
         return EXIT_OK;
     }
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {

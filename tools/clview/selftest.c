@@ -157,8 +157,8 @@ static void run_check(clv_context *ctx, const Check *check, char *note) {
 static void print_heading(const clv_device_info *info) {
     struct utsname system = {0};
     uname(&system);
-    printf("clview " CLVIEW_VERSION " self-test on %s %s %s\n", system.sysname, system.release,
-           system.machine);
+    printf("clview " CLVIEW_VERSION_STRING " self-test on %s %s %s\n", system.sysname,
+           system.release, system.machine);
     print_device(info);
 }
 
