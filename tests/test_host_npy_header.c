@@ -86,13 +86,30 @@ START_TEST(decodes_names) {
 }
 END_TEST
 
+START_TEST(reads_the_codes_of_text_and_times) {
+    static const struct {
+        const char *text, *code;
+        int64_t size;
+    } types[] = {
+        {"'<U5'", "<U5", 20},          {"'>U1'", ">U1", 4},    {"'a3'", "|S3", 3},
+        {"'|V8'", "|V8", 8},           {"'<c32'", "<c32", 32}, {"'<M8'", "<M8", 8},
+        {"'>m8[25s]'", "<m8[25s]", 8}, {"'<M8[?]'", "", 8},    {"'<f8'", "", 8},
+    };
+    for (size_t k = 0; k < sizeof types / sizeof *types; k++) {
+        EXPECT_OK(parse(types[k].text, "(2,)"));
+        ck_assert_str_eq(header.type.code.text, types[k].code);
+        ck_assert_int_eq(header.data_bytes, 2 * types[k].size);
+        ck_assert(!header.pickled);
+    }
+    EXPECT_OK(parse("[('a', '<i4'), ('b', [('c', '|O')])]", "(2,)"));
+    ck_assert(header.pickled);
+}
+END_TEST
+
 START_TEST(names_what_it_cannot_hold) {
-    EXPECT_ERROR(parse("'|O'", "(2,)"), CLV_ERR_FORMAT, "Python objects");
-    EXPECT_ERROR(parse("'<U5'", "(2,)"), CLV_ERR_FORMAT, "strings");
-    EXPECT_ERROR(parse("[('id', '<i4'), ('name', '|S8')]", "(2,)"), CLV_ERR_FORMAT,
-                 "field 'name': it holds strings");
-    EXPECT_ERROR(parse("'<f16'", "(2,)"), CLV_ERR_FORMAT, "long doubles");
-    EXPECT_ERROR(parse("'|V8'", "(2,)"), CLV_ERR_FORMAT, "raw bytes");
+    EXPECT_ERROR(parse("[('id', '<i4'), ('name', '<U8x')]", "(2,)"), CLV_ERR_FORMAT,
+                 "field 'name': it holds an unknown type ('<U8x')");
+    EXPECT_ERROR(parse("'<U99999999999999999999'", "(2,)"), CLV_ERR_FORMAT, "unknown type");
     EXPECT_ERROR(parse("''", "(2,)"), CLV_ERR_FORMAT, "unknown type");
     EXPECT_ERROR(parse("[]", "(2,)"), CLV_ERR_FORMAT, "no fields");
     EXPECT_ERROR(parse("[('a', '|u1'), ('a', '|u1')]", "()"), CLV_ERR_FORMAT,
@@ -164,6 +181,7 @@ START_TEST(writes_the_oldest_version_that_fits) {
 END_TEST
 
 HOST_TESTS(reads_number_types, reads_other_writers_spellings,
-           reads_padding_nesting_titles_and_array_fields, decodes_names, names_what_it_cannot_hold,
-           refuses_damage, refuses_sizes_past_the_limits, writes_what_numpy_writes,
+           reads_padding_nesting_titles_and_array_fields, decodes_names,
+           reads_the_codes_of_text_and_times, names_what_it_cannot_hold, refuses_damage,
+           refuses_sizes_past_the_limits, writes_what_numpy_writes,
            writes_the_oldest_version_that_fits)

@@ -172,13 +172,106 @@ static void add_to_archive(const char *path, const char *member, const char *fil
 
 START_TEST(loads_compressed_archives_and_names_a_bad_member) {
     write_npy("good.npy", "'|u1'", false, "(2,)", "\1\2", 2);
-    write_npy("bad.npy", "'|O'", false, "(2,)", "", 0);
+    write_npy("bad.npy", "'<i2'", false, "(2,)", "", 0);
     add_to_archive("zipped", "x.npy", "good.npy");
     add_to_archive("zipped", "__MACOSX/._x.npy", "bad.npy");
     EXPECT(clv_field(clv_load(ctx, "zipped"), "x"), CLV_U8, "(2,)", 1, 2);
     add_to_archive("zipped", "y.npy", "bad.npy");
-    EXPECT_ERROR(clv_load(ctx, "zipped"), CLV_ERR_FORMAT,
-                 "member 'y.npy': it holds Python objects");
+    EXPECT_ERROR(clv_load(ctx, "zipped"), CLV_ERR_FORMAT, "member 'y.npy': the file is truncated");
+}
+END_TEST
+
+/* A whole small file, which lasts until the next call. */
+static char *contents_of(const char *path, size_t *size) {
+    static char bytes[4096];
+    FILE *stream = fopen(path, "rb");
+    *size = fread(bytes, 1, sizeof bytes, stream);
+    fclose(stream);
+    return bytes;
+}
+
+static void expect_in_file(const char *path, const char *wanted, size_t bytes) {
+    size_t size = 0;
+    const char *contents = contents_of(path, &size);
+    ck_assert_msg(memmem(contents, size, wanted, bytes), "%s lacks %s", path, wanted);
+}
+
+#define EXPECT_IN_FILE(path, literal) expect_in_file(path, literal, sizeof(literal) - 1)
+
+START_TEST(archives_give_their_numbers_and_keep_the_rest) {
+    write_npy("x", "'|u1'", false, "(2,)", "\1\2", 2);
+    write_npy("format", "'|S3'", false, "()", "csr", 3);
+    write_npy("settings", "[('k', '<i4'), ('v', '|O')]", false, "(9,)", "a pickle", 8);
+    write_npy("when", "'>M8[s]'", false, "()", "\0\0\0\0\0\0\0\7", 8);
+    const char *const names[] = {"format", "settings", "x", "when"};
+    for (int k = 0; k < 4; k++)
+        add_to_archive("mixed.npz", names[k], names[k]);
+    clv_array *loaded = clv_load(ctx, "mixed.npz");
+    for (int round = 0; round < 2; round++) {
+        EXPECT(clv_field(loaded, "x"), CLV_U8, "(2,)", 1, 2);
+        EXPECT(clv_field(loaded, "when"), CLV_I64, "()", 7);
+        ck_assert_pstr_eq(clv_field_numpy_type(loaded, 3), "<M8[s]");
+        EXPECT_ERROR(clv_field(loaded, "format"), CLV_ERR_TYPE,
+                     "'format': it holds text strings ('|S3')");
+        EXPECT_ERROR(clv_field_at(loaded, 1), CLV_ERR_TYPE, "'settings': it holds Python objects");
+        loaded = saved_and_loaded(clv_copy(loaded), "again.npz");
+    }
+    EXPECT_IN_FILE("again.npz", "[('k', '<i4'), ('v', '|O')]");
+    EXPECT_IN_FILE("again.npz", "\na pickle");
+    EXPECT_IN_FILE("again.npz", "\ncsr");
+    EXPECT_ERROR(clv_save(loaded, "a.npy"), CLV_ERR_TYPE, "'settings' holds Python objects");
+    EXPECT_ERROR(clv_save(clv_stack(CLV_ARRAYS(loaded, loaded), 0), "a.npz"), CLV_ERR_TYPE,
+                 "member 'settings'");
+    EXPECT_ERROR(clv_load(ctx, "settings"), CLV_ERR_FORMAT, "field 'v': it holds Python objects");
+    EXPECT_ERROR(clv_load(ctx, "format"), CLV_ERR_FORMAT, "strings");
+    EXPECT_ERROR(load_bytes("'|O'", false, "()", "", 0), CLV_ERR_FORMAT, "Python objects");
+    EXPECT_ERROR(load_bytes("'<f16'", false, "(0,)", "", 0), CLV_ERR_FORMAT, "long doubles");
+    EXPECT_ERROR(load_bytes("'|V8'", false, "(0,)", "", 0), CLV_ERR_FORMAT, "raw bytes");
+}
+END_TEST
+
+START_TEST(the_last_copy_of_a_member_wins_and_other_files_are_passed_over) {
+    write_npy("old", "'<i2'", false, "(2,)", "", 0);
+    write_npy("new", "'|u1'", false, "(1,)", "\3", 1);
+    EXPECT_OK(clv_save_bytes("notes", 5, "notes"));
+    add_to_archive("twice", "README", "notes");
+    EXPECT_ERROR(clv_load(ctx, "twice"), CLV_ERR_FORMAT, "no arrays");
+    add_to_archive("twice", "first.npy", "old");
+    add_to_archive("twice", "notes.npy", "notes");
+    add_to_archive("twice", "First.npy", "new");
+    add_to_archive("twice", "first", "notes");
+    /* libzip writes no name twice, so one is changed afterwards. */
+    size_t size = 0;
+    char *bytes = contents_of("twice", &size);
+    for (char *name; (name = memmem(bytes, size, "First", 5));)
+        *name = 'f';
+    EXPECT_OK(clv_save_bytes(bytes, size, "twice"));
+    clv_array *loaded = clv_load(ctx, "twice");
+    ck_assert_int_eq(clv_field_count(loaded), 1);
+    EXPECT(clv_field(loaded, "first"), CLV_U8, "(1,)", 3);
+
+    EXPECT_OK(clv_save(loaded, "a.npz"));
+    bytes = contents_of("a.npz", &size);
+    *(char *)memmem(bytes, size, "NUMPY", 5) = '!';
+    EXPECT_OK(clv_save_bytes(bytes, size, "a.npz"));
+    EXPECT_ERROR(clv_load(ctx, "a.npz"), CLV_ERR_FORMAT, "damaged");
+}
+END_TEST
+
+#define MIXED_TYPE \
+    "[('k', '|u1'), ('s', '|S2', (2,)), ('n', [('u', '>U1'), ('v', '|V1')]), ('t', '<m8[25s]')]"
+#define FIRST "\2abc\0\0\0\0x.\1\0\0\0\0\0\0\0"
+#define SECOND "\1efgh\0\0\0y!\0\0\0\0\0\0\0\x80"
+
+START_TEST(text_and_times_are_saved_as_they_came) {
+    clv_array *r = load_bytes(MIXED_TYPE, false, "(2,)", FIRST SECOND, 36);
+    EXPECT_OK(clv_save(clv_formula(ctx, "r[argsort(r.k)]", CLV_ARGS(r)), "sorted.npy"));
+    EXPECT_IN_FILE("sorted.npy", MIXED_TYPE);
+    EXPECT_IN_FILE("sorted.npy", "\n" SECOND FIRST);
+    clv_array *columns = saved_and_loaded(r, "columns.npz");
+    EXPECT_OK(clv_save(clv_concatenate(CLV_ARRAYS(r, columns), 0), "joined.npy"));
+    EXPECT_IN_FILE("joined.npy", MIXED_TYPE);
+    EXPECT_IN_FILE("joined.npy", "\n" FIRST SECOND FIRST SECOND);
 }
 END_TEST
 
@@ -339,8 +432,11 @@ DEVICE_TESTS(loads_either_byte_order_and_either_axis_order,
              saves_views_expressions_and_scalars,
              saves_structs_whose_members_are_listed_out_of_order, keeps_any_name,
              components_come_back_as_components, archives_hold_arrays_of_unlike_shapes,
-             loads_compressed_archives_and_names_a_bad_member, refuses_damaged_files,
-             goes_through_pipes, a_failed_save_leaves_the_old_file_and_nothing_else,
+             loads_compressed_archives_and_names_a_bad_member,
+             archives_give_their_numbers_and_keep_the_rest,
+             the_last_copy_of_a_member_wins_and_other_files_are_passed_over,
+             text_and_times_are_saved_as_they_came, refuses_damaged_files, goes_through_pipes,
+             a_failed_save_leaves_the_old_file_and_nothing_else,
              saving_follows_links_and_keeps_permissions,
              saving_creates_the_file_that_a_dangling_link_names,
              saving_to_a_descriptor_writes_the_file_that_it_holds,

@@ -102,6 +102,13 @@ ln -s /dev/stdout out.npz
 "$tool" run 'a = 5' -o a=out.npz | cat >piped.npz
 expect 0 '5' run D.a D=piped.npz
 
+# Text beside numbers.
+printf '\x93NUMPY\1\0\x56\0%-85s\nb2a1' \
+    "{'descr': [('name', '|S1'), ('rank', '|u1')], 'fortran_order': False, 'shape': (2,)}" >text.npy
+expect 0 "name: [b'a' b'b']" run 'T[::-1]' T=text.npy -o text.npz
+expect 0 '[49 50]' run T.rank T=text.npz
+expect 1 "'name': it holds text strings ('|S1')" run T.name T=text.npz
+
 # Each exit status for memory, limits and lost output.
 expect 4 'memory' run 'zeros(10 ** 15)'
 expect 1 'limit' run 'zeros((1,) * 17)'

@@ -12,8 +12,11 @@
  * Structured types load as structs, and datetimes as CLV_I64. An `.npz` file loads as a record of
  * columns, one for each member. A component vector that clv_save() wrote loads as one again.
  *
- * Fails with CLV_ERR_FILE if the file can't be read, and with CLV_ERR_FORMAT if it is damaged or
- * holds strings or Python objects. */
+ * Fields and members that hold text, and members that hold Python objects, move and are saved with
+ * their record, but clv_field() refuses them. Members that are not arrays are passed over.
+ *
+ * Fails with CLV_ERR_FILE if the file can't be read, and with CLV_ERR_FORMAT if it is damaged, or
+ * is a `.npy` file of Python objects or of nothing but text. */
 CLV_API clv_array *clv_load(clv_context *ctx, const char *npy_path);
 
 /** Saves any array, view, expression or record as a `.npy` file.

@@ -48,6 +48,34 @@ typedef struct clv_struct {
     const clv_member *members; /**< In the order that fields will have. */
 } clv_struct;
 
+/** A clv_member and more about it. Later versions add to its end, where zero asks for nothing. */
+typedef struct clv_member_spec {
+    clv_member member; /**< Its `dtype` and `nested` are ignored if there is a `numpy_type`. */
+    /** NumPy's code for text, raw bytes, a long double or a time: "S8", "U3", "V4", "f16", "M8[D]"
+     * or "m8[s]". NULL for a number or a struct. */
+    const char *numpy_type;
+} clv_member_spec;
+
+/** The `count` of a clv_struct that is the start of a clv_struct_spec. */
+#define CLV_SPEC_FOLLOWS SIZE_MAX
+
+/** A C struct described by clv_member_spec. It records their size, so a program keeps working when
+ * they grow. Pass the address of its `type` wherever a clv_struct is taken.
+ *
+ *     struct station { char name[8]; float depth; };
+ *     static const clv_member_spec members[] = {
+ *         CLV_SPEC_NUMPY(struct station, name, "S8"),
+ *         CLV_SPEC(CLV_MEMBER(struct station, depth, CLV_F32)),
+ *     };
+ *     static const clv_struct_spec station = CLV_STRUCT_SPEC(struct station, members);
+ */
+typedef struct clv_struct_spec {
+    clv_struct type;                /**< The struct's sizeof, CLV_SPEC_FOLLOWS and NULL. */
+    size_t count;                   /**< The number of members. */
+    size_t member_spec_size;        /**< `sizeof(clv_member_spec)`, as the program was compiled. */
+    const clv_member_spec *members; /**< In the order that fields will have. */
+} clv_struct_spec;
+
 /* clang-format off */
 /** @cond */
 #define CLV_DETAIL_PLACE(type, name) offsetof(type, name), sizeof(((type *)0)->name)
@@ -71,6 +99,17 @@ typedef struct clv_struct {
 
 /** The initialiser of a clv_struct, from an array of members. */
 #define CLV_STRUCT(type, members) {sizeof(type), sizeof(members) / sizeof((members)[0]), (members)}
+
+/** The initialiser of a clv_member_spec, from that of a clv_member. */
+#define CLV_SPEC(...) {__VA_ARGS__, NULL}
+
+/** The initialiser of a clv_member_spec for one element of a NumPy type. */
+#define CLV_SPEC_NUMPY(type, name, numpy_type) {CLV_MEMBER(type, name, CLV_RECORD), (numpy_type)}
+
+/** The initialiser of a clv_struct_spec, from an array of clv_member_spec. */
+#define CLV_STRUCT_SPEC(type, members)                                                \
+    {{sizeof(type), CLV_SPEC_FOLLOWS, NULL}, sizeof(members) / sizeof((members)[0]), \
+     sizeof((members)[0]), (members)}
 /* clang-format on */
 
 /** An array of structs whose bytes are all zero. */
@@ -120,6 +159,11 @@ typedef struct clv_part {
 /** A view of `a` as components. The parts, in order, must fill its last axis. */
 CLV_API clv_array *clv_label(clv_array *a, size_t count, const clv_part *parts);
 
+/** clv_label() with the members of a struct as the parts, which may nest. They all have the type of
+ * `a`, and follow one another with no padding. Unlike clv_part, this description can grow: see
+ * clv_struct_spec. */
+CLV_API clv_array *clv_label_as(clv_array *a, const clv_struct *type);
+
 /** A view of `a` with the components of `like`, whose last axis has the same length. */
 CLV_API clv_array *clv_label_like(clv_array *a, clv_array *like);
 
@@ -127,7 +171,9 @@ CLV_API clv_array *clv_label_like(clv_array *a, clv_array *like);
 CLV_API clv_array *clv_unlabel(clv_array *a);
 
 /** A view of one field; its own axes follow the record's. `path` is a name, or names joined by
- * dots, such as "pos.x". A name that itself holds dots is found too, and comes first. */
+ * dots, such as "pos.x". A name that itself holds dots is found too, and comes first.
+ *
+ * A field of text, raw bytes, long doubles or Python objects is CLV_ERR_TYPE. A time is CLV_I64. */
 CLV_API clv_array *clv_field(clv_array *a, const char *path);
 
 /** A view of field number `index`. */
@@ -138,6 +184,10 @@ CLV_API int64_t clv_field_count(const clv_array *a);
 
 /** The name of field number `index`, valid for as long as the handle. */
 CLV_API const char *clv_field_name(const clv_array *a, int64_t index);
+
+/** NumPy's code for field number `index`, such as "<U3" or "<M8[D]", if no clv_dtype says it all.
+ * NULL for numbers and records, and on failure. Valid for as long as the handle. */
+CLV_API const char *clv_field_numpy_type(const clv_array *a, int64_t index);
 
 /** The number of the field with exactly this name, or -1. An absent name is not a failure. */
 CLV_API int64_t clv_field_index(const clv_array *a, const char *name);

@@ -87,15 +87,26 @@ clv_array *call_return_view(Call *call, Value view) {
     return call_return(call, value_replace_nodes(view, limit_depth, call->executor));
 }
 
-clv_array *handles_apply(NodeFunction function, const void *argument, size_t count,
-                         clv_array *const *operands) {
+clv_array *handle_field(clv_array *a, size_t index) {
+    CALL(call);
+    return call_begin_on(&call, a) ? call_return_view(&call, value_field(handle_value(a), index))
+                                   : NULL;
+}
+
+static clv_array *handles_choose(NodeFunction function, const void *argument, size_t count,
+                                 clv_array *const *operands, size_t moved) {
     CALL(call);
     if (!call_begin(&call, count, operands))
         return NULL;
     Value values[MAX_OPERANDS];
     for (size_t k = 0; k < count; k++)
         values[k] = handle_value(operands[k]);
-    return call_return(&call, value_apply(function, argument, count, values));
+    return call_return(&call, value_choose(function, argument, count, values, moved));
+}
+
+clv_array *handles_apply(NodeFunction function, const void *argument, size_t count,
+                         clv_array *const *operands) {
+    return handles_choose(function, argument, count, operands, 0);
 }
 
 static Node *apply_op(Node *const *operands, const void *op) {
@@ -103,7 +114,7 @@ static Node *apply_op(Node *const *operands, const void *op) {
 }
 
 clv_array *handles_apply_op(Op op, clv_array *const *operands) {
-    return handles_apply(apply_op, &op, (size_t)ops[op].arity, operands);
+    return handles_choose(apply_op, &op, (size_t)ops[op].arity, operands, op == OP_WHERE ? 2 : 0);
 }
 
 static Node *apply_function(Node *const *operands, const void *function) {

@@ -46,6 +46,9 @@ clv_array *call_return_node(Call *call, Node *result);
 /* call_return for a view, which folds a stack of views that has grown too deep. */
 clv_array *call_return_view(Call *call, Value view);
 
+/* clv_field_at for a valid index. It gives an opaque field too, which users must not get. */
+clv_array *handle_field(clv_array *a, size_t index);
+
 /* A whole public elementwise function: value_apply over handles, giving a new handle. */
 clv_array *handles_apply(NodeFunction function, const void *argument, size_t count,
                          clv_array *const *operands);

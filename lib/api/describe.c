@@ -1,77 +1,92 @@
-/* From the user's description of a C struct to a layout. */
+/* Reads the user's description of a C struct, in either of its forms. */
 #include "api/check.h"
 
 #include "base/error.h"
 
-#include <stdlib.h>
+#include <string.h>
+
+/* The members of a description, each of `stride` bytes. */
+typedef struct MemberList {
+    const char *first;
+    size_t count, stride;
+} MemberList;
 
 static const Layout *struct_at_depth(const clv_struct *type, int depth);
 
-static clv_status member_field(const clv_member *member, size_t struct_size, int depth,
-                               Field *field) {
-    *field = (Field){.name = member->name, .dtype = member->dtype};
-    if (member->dtype == CLV_RECORD) {
-        field->nested = struct_at_depth(member->nested, depth + 1);
-        if (!field->nested)
-            return error_status();
-    } else {
-        TRY(check_dtype(member->dtype));
+static clv_status list_members(const clv_struct *type, MemberList *list) {
+    *list = (MemberList){(const char *)type->members, type->count, sizeof(clv_member)};
+    if (type->count == CLV_SPEC_FOLLOWS) {
+        const clv_struct_spec *spec = (const clv_struct_spec *)type;
+        *list = (MemberList){(const char *)spec->members, spec->count, spec->member_spec_size};
     }
-    TRY(check_shape(member->rank, member->dims, &field->shape));
-    size_t size;
-    if (__builtin_mul_overflow(shape_count(&field->shape), field_item_size(field), &size) ||
-        member->offset > struct_size || size > struct_size - member->offset)
-        return error_set(CLV_ERR_ARGUMENT, "it runs past the end of its struct of %zu bytes",
-                         struct_size);
-    if (member->size && member->size != size)
-        return error_set(CLV_ERR_TYPE, "it has %zu bytes, but its type and shape take %zu",
-                         member->size, size);
-    field->offset = (int64_t)member->offset;
+    if (list->stride < sizeof(clv_member) || list->stride % _Alignof(clv_member) != 0)
+        return error_set(CLV_ERR_ARGUMENT, "%zu is not the size of a clv_member_spec",
+                         list->stride);
+    return list->count > 0 ? check_pointer(list->first, "the list of members") : CLV_OK;
+}
+
+/* What an older program does not have is zero. What a newer one adds must be. */
+static clv_status read_member(const MemberList *list, size_t index, clv_member_spec *spec) {
+    const char *bytes = list->first + index * list->stride;
+    *spec = (clv_member_spec){0};
+    memcpy(spec, bytes, list->stride < sizeof *spec ? list->stride : sizeof *spec);
+    TRY(check_pointer(spec->member.name, "a member's name"));
+    for (size_t at = sizeof *spec; at < list->stride; at++)
+        if (bytes[at] != 0)
+            return error_set(CLV_ERR_ARGUMENT, "member '%s' asks for what needs a newer clview",
+                             spec->member.name);
     return CLV_OK;
 }
 
-static int by_offset(const void *a, const void *b) {
-    int64_t left = ((const Field *)a)->offset;
-    int64_t right = ((const Field *)b)->offset;
-    return (left > right) - (left < right);
+static clv_status set_type(const clv_member_spec *spec, int depth, Field *field) {
+    if (spec->numpy_type) {
+        TypeCode code = code_parse(spec->numpy_type);
+        bool foreign = spec->numpy_type[0] == (HOST_BYTE_ORDER == '<' ? '>' : '<');
+        if (code.kind == CODE_NONE || (code.kind == CODE_TIME && foreign))
+            return error_set(CLV_ERR_TYPE,
+                             "'%.40s' is not NumPy's code for text, raw bytes, long doubles, or a "
+                             "time in the host's byte order",
+                             spec->numpy_type);
+        return field_set_code(field, &code);
+    }
+    field->dtype = spec->member.dtype;
+    if (field->dtype != CLV_RECORD)
+        return check_dtype(field->dtype);
+    field->nested = struct_at_depth(spec->member.nested, depth + 1);
+    return field->nested ? CLV_OK : error_status();
 }
 
-/* Sorts the fields. */
-static clv_status check_apart(size_t count, Field *fields) {
-    qsort(fields, count, sizeof *fields, by_offset);
-    const char *previous = "";
-    int64_t end = 0;
-    for (size_t k = 0; k < count; k++) {
-        int64_t size = shape_count(&fields[k].shape) * field_item_size(&fields[k]);
-        if (size == 0)
-            continue;
-        if (fields[k].offset < end)
-            return error_set(CLV_ERR_ARGUMENT, "the members '%s' and '%s' overlap", previous,
-                             fields[k].name);
-        previous = fields[k].name;
-        end = fields[k].offset + size;
-    }
+static clv_status member_field(const clv_member_spec *spec, size_t struct_size, int depth,
+                               Field *field) {
+    const clv_member *member = &spec->member;
+    field->name = member->name;
+    TRY(set_type(spec, depth, field));
+    TRY(check_shape(member->rank, member->dims, &field->shape));
+    TRY(field_place(field, member->offset, struct_size));
+    if (member->size && member->size != (size_t)field_size(field))
+        return error_set(CLV_ERR_TYPE, "it has %zu bytes, but its type and shape take %zu",
+                         member->size, (size_t)field_size(field));
     return CLV_OK;
 }
 
 static const Layout *struct_at_depth(const clv_struct *type, int depth) {
+    MemberList list;
     if (check_pointer(type, "the struct's description") || layout_check_depth(depth) ||
-        (type->count > 0 && check_pointer(type->members, "the list of members")))
+        list_members(type, &list))
         return NULL;
     if (type->size > (size_t)MAX_ELEMENTS)
         return error_null(CLV_ERR_LIMIT, "a struct of %zu bytes overflows the limit", type->size);
-    Field *fields = pool_array(type->count, sizeof *fields);
+    Field *fields = pool_array(list.count, sizeof *fields);
     if (!fields)
         return NULL;
-    for (size_t k = 0; k < type->count; k++) {
-        const clv_member *member = &type->members[k];
-        if (check_pointer(member->name, "a member's name"))
+    for (size_t k = 0; k < list.count; k++) {
+        clv_member_spec spec;
+        if (read_member(&list, k, &spec))
             return NULL;
-        if (member_field(member, type->size, depth, &fields[k]))
-            return error_null(error_last(), "member '%s': %s", member->name, error_message());
+        if (member_field(&spec, type->size, depth, &fields[k]))
+            return error_null(error_last(), "member '%s': %s", spec.member.name, error_message());
     }
-    const Layout *layout = layout_new(CLV_STRUCTS, (int64_t)type->size, type->count, fields);
-    return layout && !check_apart(type->count, fields) ? layout : NULL;
+    return layout_of_struct((int64_t)type->size, list.count, fields);
 }
 
 const Layout *check_struct(const clv_struct *type) {

@@ -106,6 +106,14 @@ const char *clv_field_name(const clv_array *a, int64_t index) {
     return handle_value(a).layout->fields[index].name;
 }
 
+const char *clv_field_numpy_type(const clv_array *a, int64_t index) {
+    CALL(call);
+    if (!begin(&call, a) || !answers(!check_field_number(handle_value(a), index)) ||
+        value_field_code(handle_value(a), (size_t)index).kind == CODE_NONE)
+        return NULL;
+    return handle_value(a).layout->fields[index].code.text;
+}
+
 int64_t clv_field_index(const clv_array *a, const char *name) {
     CALL(call);
     if (!begin(&call, a) || check_pointer(name, "the field's name") || !handle_value(a).layout)

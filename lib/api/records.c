@@ -179,6 +179,25 @@ clv_array *clv_label(clv_array *a, size_t count, const clv_part *parts) {
     return call_return(&call, labelled(handle_node(a), layout_of_parts(count, parts)));
 }
 
+static const Layout *parts_of_struct(const Layout *layout, const Node *node) {
+    if (!layout || !node)
+        return NULL;
+    clv_dtype dtype = node->dtype;
+    if (!struct_is_vector(layout, &dtype) || dtype != node->dtype)
+        return error_null(CLV_ERR_TYPE,
+                          "the members %s must all be %s, in order and with no padding",
+                          layout_text(layout).text, dtypes[node->dtype].name);
+    return struct_as_components(layout, dtype);
+}
+
+clv_array *clv_label_as(clv_array *a, const clv_struct *type) {
+    CALL(call);
+    if (!call_begin_on(&call, a))
+        return NULL;
+    Node *node = handle_node(a);
+    return call_return(&call, labelled(node, parts_of_struct(check_struct(type), node)));
+}
+
 clv_array *clv_label_like(clv_array *a, clv_array *like) {
     CALL(call);
     if (!call_begin(&call, CLV_ARRAYS(a, like)))
@@ -193,6 +212,13 @@ clv_array *clv_unlabel(clv_array *a) {
     return call_begin_on(&call, a) ? call_return_node(&call, handle_node(a)) : NULL;
 }
 
+static Value usable_field(Value value, size_t index) {
+    if (!code_check_computable(&value.layout->fields[index].code))
+        return value_field(value, index);
+    error_in_field(value.layout, index);
+    return NO_VALUE;
+}
+
 /* The field named by the longest start of `*path` that ends at a dot or at the end. Moves `*path`
  * past the dot, or sets it to NULL at the end. */
 static Value follow_path(Value value, const char **path) {
@@ -205,7 +231,7 @@ static Value follow_path(Value value, const char **path) {
         int64_t index = layout_find(value.layout, name, (size_t)(end - name));
         if (index >= 0) {
             *path = *end ? end + 1 : NULL;
-            return value_field(value, (size_t)index);
+            return usable_field(value, (size_t)index);
         }
     }
     return error_value(CLV_ERR_NAME, "there is no field '%s' among %s", name,
@@ -226,5 +252,5 @@ clv_array *clv_field_at(clv_array *a, int64_t index) {
     CALL(call);
     if (!call_begin_on(&call, a) || check_field_number(handle_value(a), index))
         return NULL;
-    return call_return_view(&call, value_field(handle_value(a), (size_t)index));
+    return call_return_view(&call, usable_field(handle_value(a), (size_t)index));
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/integer.h"
+#include "graph/coded.h"
 
 #include <string.h>
 
@@ -76,17 +77,36 @@ static clv_status match_fields(const Layout *names, size_t index, size_t count,
     return CLV_OK;
 }
 
+/* Finds the code of one field of the result, and brings the fields that are moved to that type. */
+static clv_status match_codes(const char *name, size_t count, const Value *operands, size_t moved,
+                              Value *fields, TypeCode *code) {
+    size_t computed = count - moved;
+    for (size_t k = 0; k < computed; k++) {
+        TypeCode own = code_in(operands[k], name);
+        TRY(code_check_computable(&own));
+    }
+    TRY(codes_unite(name, moved, operands + computed, code));
+    for (size_t k = computed; k < count; k++) {
+        fields[k] = field_as(code, name, operands[k], fields[k]);
+        if (value_failed(fields[k]))
+            return error_status();
+    }
+    return CLV_OK;
+}
+
 static Value apply_to_fields(NodeFunction function, const void *argument, size_t count,
-                             const Value *operands, Value record) {
+                             const Value *operands, size_t moved, Value record) {
     const Layout *names = record.layout;
     Value *results = pool_array(names->count, sizeof *results);
-    if (!results)
+    TypeCode *codes = results ? pool_array(names->count, sizeof *codes) : NULL;
+    if (!codes)
         return NO_VALUE;
     for (size_t index = 0; index < names->count; index++) {
         Value fields[MAX_OPERANDS];
         if (match_fields(names, index, count, operands, fields))
             return NO_VALUE;
-        results[index] = value_apply(function, argument, count, fields);
+        if (!match_codes(names->fields[index].name, count, operands, moved, fields, &codes[index]))
+            results[index] = value_choose(function, argument, count, fields, moved);
         if (value_failed(results[index])) {
             error_in_field(names, index);
             return NO_VALUE;
@@ -97,17 +117,22 @@ static Value apply_to_fields(NodeFunction function, const void *argument, size_t
     int64_t rank = 0;
     for (size_t k = 0; k < count; k++)
         rank = int_max(rank, value_record_rank(operands[k]));
-    return value_columns_sharing(names, (int)rank, results);
+    return value_columns_sharing(layout_of_columns(names, codes), (int)rank, results);
 }
 
 Value value_apply(NodeFunction function, const void *argument, size_t count,
                   const Value *operands) {
+    return value_choose(function, argument, count, operands, 0);
+}
+
+Value value_choose(NodeFunction function, const void *argument, size_t count, const Value *operands,
+                   size_t moved) {
     for (size_t k = 0; k < count; k++)
         if (value_failed(operands[k]))
             return NO_VALUE;
     for (size_t k = 0; k < count; k++)
         if (value_is_record(operands[k]))
-            return apply_to_fields(function, argument, count, operands, operands[k]);
+            return apply_to_fields(function, argument, count, operands, moved, operands[k]);
     Node *nodes[MAX_OPERANDS] = {0};
     const Layout *parts = NULL;
     for (size_t k = 0; k < count; k++) {
@@ -131,5 +156,5 @@ static Node *snapshot(Node *const *operands, const void *unused) {
 }
 
 Value value_snapshot(Value value) {
-    return value_apply(snapshot, NULL, 1, &value);
+    return value_choose(snapshot, NULL, 1, &value, 1);
 }

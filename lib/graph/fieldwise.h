@@ -11,6 +11,12 @@ typedef Node *(*NodeFunction)(Node *const *operands, const void *argument);
  * plain operand then broadcasts against the record's own axes. */
 Value value_apply(NodeFunction function, const void *argument, size_t count, const Value *operands);
 
+/* value_apply for a function whose every result is an element of one of its last `moved` operands,
+ * as a choice is. Text and dates keep their types; value_apply refuses text, and dates become
+ * integers. */
+Value value_choose(NodeFunction function, const void *argument, size_t count, const Value *operands,
+                   size_t moved);
+
 /* The present value, as an expression. Structs become columns. */
 Value value_snapshot(Value value);
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/integer.h"
+#include "graph/coded.h"
 #include "graph/elementwise.h"
 #include "graph/fieldwise.h"
 #include "graph/sequence.h"
@@ -52,18 +53,23 @@ static Value join_records(size_t count, const Value *values, int axis, const Sha
     const Layout *names = values[0].layout;
     Value *columns = pool_array(names->count, sizeof *columns);
     Value *parts = pool_array(count, sizeof *parts);
-    if (!columns || !parts)
+    TypeCode *codes = pool_array(names->count, sizeof *codes);
+    if (!columns || !parts || !codes)
         return NO_VALUE;
     for (size_t index = 0; index < names->count; index++) {
-        for (size_t k = 0; k < count; k++)
-            parts[k] = value_counterpart(values[k], names, index);
-        columns[index] = value_concatenate(count, parts, axis);
+        const char *name = names->fields[index].name;
+        if (!codes_unite(name, count, values, &codes[index])) {
+            for (size_t k = 0; k < count; k++)
+                parts[k] = field_as(&codes[index], name, values[k],
+                                    value_counterpart(values[k], names, index));
+            columns[index] = value_concatenate(count, parts, axis);
+        }
         if (value_failed(columns[index])) {
             error_in_field(names, index);
             return NO_VALUE;
         }
     }
-    return value_columns(names, shape, columns);
+    return value_columns(layout_of_columns(names, codes), shape, columns);
 }
 
 Value value_concatenate(size_t count, const Value *values, int axis) {
@@ -144,10 +150,10 @@ static Node *zeros_for_empty(Node *const *operands, const void *padded) {
 Value value_pad_filled(Value value, const int64_t *before, const Shape *padded, Node *fill) {
     const Shape *shape = value_shape(value);
     Value spread = shape_count(shape) > 0 ? value_pad_edge(value, before, padded)
-                                          : value_apply(zeros_for_empty, padded, 1, &value);
+                                          : value_choose(zeros_for_empty, padded, 1, &value, 1);
     Value operands[] = {value_plain(inside_padding(shape, before, padded)), spread,
                         value_plain(fill)};
-    return value_apply(choose_or_fill, NULL, COUNT_OF(operands), operands);
+    return value_choose(choose_or_fill, NULL, COUNT_OF(operands), operands, 2);
 }
 
 Node *node_periodic_indices(int64_t length, int64_t before, int64_t count) {

@@ -2,38 +2,48 @@
 
 #include "base/error.h"
 
+#include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
-static void release_nested(void *self) {
-    const Layout *layout = self;
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
+typedef struct NameEntry {
+    UT_hash_handle hh;
+} NameEntry;
+
+static void finish_layout(void *self) {
+    Layout *layout = self;
+    HASH_CLEAR(hh, layout->table);
     for (size_t k = 0; k < layout->count; k++)
         object_release(layout->fields[k].nested);
 }
 
-/* The slot that holds this name, or the empty one where it belongs. */
-static size_t *find_slot(const Layout *layout, const char *name, size_t length) {
-    for (size_t probe = (size_t)XXH3_64bits(name, length);; probe++) {
-        size_t *slot = &layout->slots[probe % layout->slot_count];
-        if (!*slot)
-            return slot;
-        const char *held = layout->fields[*slot - 1].name;
-        if (strncmp(held, name, length) == 0 && held[length] == '\0')
-            return slot;
-    }
+int64_t layout_find(const Layout *layout, const char *name, size_t length) {
+    const NameEntry *entry = NULL;
+    if (length <= layout->longest_name)
+        HASH_FIND(hh, layout->table, name, (unsigned)length, entry);
+    return entry ? entry - layout->entries : -1;
+}
+
+static clv_status enter_name(Layout *layout, const char *name, size_t length) {
+    if (layout_find(layout, name, length) >= 0)
+        return error_set(CLV_ERR_NAME, "the field name '%s' is used twice", name);
+    NameEntry *entry = &layout->entries[layout->count];
+    HASH_ADD_KEYPTR(hh, layout->table, name, (unsigned)length, entry);
+    return entry->hh.tbl ? CLV_OK : error_set(CLV_ERR_MEMORY, "out of host memory");
 }
 
 /* Appends a field, and copies its name to `*names`, which moves on. */
 static clv_status add_field(Layout *layout, const Field *field, char **names) {
     size_t length = strlen(field->name);
-    size_t *slot = find_slot(layout, field->name, length);
-    if (*slot)
-        return error_set(CLV_ERR_NAME, "the field name '%s' is used twice", field->name);
-    Field *added = &layout->fields[layout->count++];
-    *slot = layout->count;
-    *added = *field;
-    added->name = memcpy(*names, field->name, length + 1);
+    const char *name = memcpy(*names, field->name, length + 1);
     *names += length + 1;
+    TRY(enter_name(layout, name, length));
+    Field *added = &layout->fields[layout->count++];
+    *added = *field;
+    added->name = name;
+    layout->coded = layout->coded || field->code.kind != CODE_NONE;
     if (length > layout->longest_name)
         layout->longest_name = length;
     if (object_retain(field->nested) && field->nested->depth >= layout->depth)
@@ -48,32 +58,76 @@ clv_status layout_check_depth(int depth) {
 }
 
 const Layout *layout_new(clv_record_kind kind, int64_t size, size_t count, const Field *fields) {
-    size_t slot_count = 2 * count + 1;
-    size_t bytes = sizeof(Layout) + count * sizeof(Field) + slot_count * sizeof(size_t);
+    size_t bytes = sizeof(Layout) + count * (sizeof(Field) + sizeof(NameEntry));
     for (size_t k = 0; k < count; k++)
         bytes += strlen(fields[k].name) + 1;
-    Layout *layout = object_new(bytes, release_nested);
+    Layout *layout = object_new(bytes, finish_layout);
     if (!layout)
         return NULL;
     layout->kind = kind;
     layout->size = size;
     layout->depth = 1;
-    layout->slot_count = slot_count;
-    layout->slots = (size_t *)(void *)(layout->fields + count);
-    char *names = (char *)(layout->slots + slot_count);
+    layout->entries = (NameEntry *)(void *)(layout->fields + count);
+    char *names = (char *)(layout->entries + count);
     for (size_t k = 0; k < count; k++)
         if (add_field(layout, &fields[k], &names))
             return NULL;
     return layout;
 }
 
-int64_t layout_find(const Layout *layout, const char *name, size_t length) {
-    return length > layout->longest_name ? -1 : (int64_t)*find_slot(layout, name, length) - 1;
+static int by_offset(const void *a, const void *b) {
+    int64_t left = (*(const Field *const *)a)->offset;
+    int64_t right = (*(const Field *const *)b)->offset;
+    return (left > right) - (left < right);
+}
+
+static clv_status check_apart(const Layout *layout) {
+    const Field **sorted = pool_array(layout->count, sizeof(Field *));
+    if (!sorted)
+        return error_status();
+    size_t count = 0;
+    for (size_t k = 0; k < layout->count; k++)
+        if (field_size(&layout->fields[k]) > 0)
+            sorted[count++] = &layout->fields[k];
+    qsort(sorted, count, sizeof(Field *), by_offset);
+    for (size_t k = 1; k < count; k++)
+        if (sorted[k]->offset < sorted[k - 1]->offset + field_size(sorted[k - 1]))
+            return error_set(CLV_ERR_ARGUMENT, "the members '%s' and '%s' overlap",
+                             sorted[k - 1]->name, sorted[k]->name);
+    return CLV_OK;
+}
+
+const Layout *layout_of_struct(int64_t size, size_t count, const Field *members) {
+    const Layout *layout = layout_new(CLV_STRUCTS, size, count, members);
+    return layout && !check_apart(layout) ? layout : NULL;
+}
+
+const Layout *layout_of_opaque(const TypeCode *code) {
+    clv_dtype unit = code->text[1] == 'U' ? CLV_U32 : CLV_U8;
+    Field bytes = {.name = "bytes", .dtype = unit, .shape = {1, {code->size / dtypes[unit].size}}};
+    return layout_new(CLV_STRUCTS, code->size, 1, &bytes);
+}
+
+const Layout *layout_of_columns(const Layout *names, const TypeCode *codes) {
+    bool same = !names || names->kind == CLV_COLUMNS;
+    for (size_t k = 0; same && names && codes && k < names->count; k++)
+        same = code_equal(&names->fields[k].code, &codes[k]);
+    if (same)
+        return names;
+    Field *fields = pool_array(names->count, sizeof *fields);
+    if (!fields)
+        return NULL;
+    for (size_t k = 0; k < names->count; k++) {
+        fields[k].name = names->fields[k].name;
+        fields[k].code = codes ? codes[k] : names->fields[k].code;
+    }
+    return layout_new(CLV_COLUMNS, 0, names->count, fields);
 }
 
 static bool field_equal(const Field *a, const Field *b) {
     return strcmp(a->name, b->name) == 0 && a->dtype == b->dtype && a->offset == b->offset &&
-           shape_equal(&a->shape, &b->shape) && layout_equal(a->nested, b->nested);
+           code_equal(&a->code, &b->code) && shape_equal(&a->shape, &b->shape) &&
+           layout_equal(a->nested, b->nested);
 }
 
 bool layout_equal(const Layout *a, const Layout *b) {
@@ -91,13 +145,38 @@ int64_t field_item_size(const Field *field) {
     return field->nested ? field->nested->size : dtypes[field->dtype].size;
 }
 
+clv_status field_set_code(Field *member, const TypeCode *code) {
+    member->code = *code;
+    if (!code_is_opaque(code)) {
+        member->dtype = CLV_I64;
+        return CLV_OK;
+    }
+    member->dtype = CLV_RECORD;
+    member->nested = layout_of_opaque(code);
+    return member->nested ? CLV_OK : error_status();
+}
+
+clv_status field_place(Field *member, size_t offset, size_t struct_size) {
+    size_t size;
+    if (__builtin_mul_overflow(shape_count(&member->shape), field_item_size(member), &size) ||
+        offset > struct_size || size > struct_size - offset)
+        return error_set(CLV_ERR_ARGUMENT, "it runs past the end of its struct of %zu bytes",
+                         struct_size);
+    member->offset = (int64_t)offset;
+    return CLV_OK;
+}
+
+int64_t field_size(const Field *member) {
+    return shape_count(&member->shape) * field_item_size(member);
+}
+
 bool layout_is_gapless(const Layout *layout) {
     int64_t covered = 0;
     for (size_t k = 0; k < layout->count; k++) {
         const Field *field = &layout->fields[k];
         if (field->nested && !layout_is_gapless(field->nested))
             return false;
-        covered += shape_count(&field->shape) * field_item_size(field);
+        covered += field_size(field);
     }
     return covered == layout->size;
 }

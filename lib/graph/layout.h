@@ -7,14 +7,17 @@
 #include "base/dtype.h"
 #include "base/object.h"
 #include "base/shape.h"
+#include "base/typecode.h"
 
 #include <clview/records.h>
 
 typedef struct Layout Layout;
 
-/* Columns use the name alone. */
+/* Columns use the name and the code alone. An opaque field is a nested record, with the layout that
+ * layout_of_opaque gives, so it moves as any record does. Users never get a handle to one. */
 typedef struct Field {
     const char *name;
+    TypeCode code;        /* NumPy's type, if it says more than the storage does */
     clv_dtype dtype;      /* structs: CLV_RECORD for a nested one */
     const Layout *nested; /* a nested struct, or the names on a part's last axis; retained */
     Shape shape;          /* of an array member, or of a part */
@@ -27,14 +30,24 @@ struct Layout {
     int64_t size; /* structs: bytes in one; components: the length of the axis */
     int depth;    /* 1, plus that of the deepest nested layout */
     size_t longest_name;
-    size_t slot_count;
-    size_t *slots; /* a hash table of field numbers plus 1 */
+    bool coded;                /* whether a field at this level has a code */
+    struct NameEntry *entries; /* one for each field */
+    struct NameEntry *table;
     size_t count;
     Field fields[];
 };
 
 /* Copies the fields and their names. Refuses a repeated name, and nesting past the limit. */
 const Layout *layout_new(clv_record_kind kind, int64_t size, size_t count, const Field *fields);
+
+/* layout_new for members that field_place has passed. Refuses members that overlap. */
+const Layout *layout_of_struct(int64_t size, size_t count, const Field *members);
+
+/* A struct whose one member is the bytes of an opaque type. */
+const Layout *layout_of_opaque(const TypeCode *code);
+
+/* Columns with the names of `names`, and with codes[k], or if NULL the same codes. */
+const Layout *layout_of_columns(const Layout *names, const TypeCode *codes);
 
 /* The number of the field named by the first `length` bytes of `name`, or -1. */
 int64_t layout_find(const Layout *layout, const char *name, size_t length);
@@ -46,6 +59,15 @@ bool layout_equal(const Layout *a, const Layout *b);
 
 /* The bytes in one element of a struct's member. */
 int64_t field_item_size(const Field *field);
+
+/* Gives a struct's member a code, and the type that stores it. */
+clv_status field_set_code(Field *member, const TypeCode *code);
+
+/* Gives a member that has its type and shape an offset, unless it would run past the end. */
+clv_status field_place(Field *member, size_t offset, size_t struct_size);
+
+/* The bytes in a whole member that has its place. */
+int64_t field_size(const Field *member);
 
 /* Whether every byte of a struct belongs to a numeric member. */
 bool layout_is_gapless(const Layout *layout);

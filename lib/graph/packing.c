@@ -12,28 +12,29 @@ static clv_status advance(int64_t *end, const Field *field, int64_t item_size) {
     return CLV_OK;
 }
 
-static const Layout *pack_struct(Value value, int64_t *alignment);
+static const Layout *pack_struct(Value value, bool tight, int64_t *alignment);
 
 /* Fills in the type and shape of the member for `source`, whose first `rank` axes are not its own.
  */
-static clv_status describe_member(Value source, int rank, Field *member, int64_t *alignment) {
+static clv_status describe_member(Value source, int rank, bool tight, Field *member,
+                                  int64_t *alignment) {
     Shape shape = *value_shape(source);
     if (source.layout && value_record_rank(source) >= rank) {
         shape = value_record_shape(source);
         member->dtype = CLV_RECORD;
-        member->nested = pack_struct(source, alignment);
+        member->nested = pack_struct(source, tight, alignment);
         if (!member->nested)
             return error_status();
     } else {
         member->dtype = source.node->dtype;
-        *alignment = dtypes[dtypes[member->dtype].real].size;
+        *alignment = tight ? 1 : dtypes[dtypes[member->dtype].real].size;
     }
     for (int axis = rank; axis < shape.rank; axis++)
         member->shape.dims[member->shape.rank++] = shape.dims[axis];
     return CLV_OK;
 }
 
-static const Layout *pack_struct(Value value, int64_t *alignment) {
+static const Layout *pack_struct(Value value, bool tight, int64_t *alignment) {
     const Value *sources = value_fields(value);
     Field *members = sources ? pool_array(value.layout->count, sizeof *members) : NULL;
     if (!members)
@@ -44,7 +45,8 @@ static const Layout *pack_struct(Value value, int64_t *alignment) {
         Field *member = &members[k];
         int64_t own_alignment = 1;
         member->name = value.layout->fields[k].name;
-        if (describe_member(sources[k], value_record_rank(value), member, &own_alignment))
+        member->code = value_field_code(value, k);
+        if (describe_member(sources[k], value_record_rank(value), tight, member, &own_alignment))
             return NULL;
         member->offset = end = int_round_up(end, own_alignment);
         if (advance(&end, member, field_item_size(member)))
@@ -56,7 +58,18 @@ static const Layout *pack_struct(Value value, int64_t *alignment) {
 
 const Layout *pack_as_struct(Value value) {
     int64_t alignment;
-    return pack_struct(value, &alignment);
+    if (!value.columns)
+        return pack_struct(value, false, &alignment);
+    /* Kept, so that asking for the offset of each column in turn packs them once. */
+    Columns *columns = (Columns *)value.columns;
+    if (!columns->packed)
+        columns->packed = object_retain(pack_struct(value, false, &alignment));
+    return columns->packed;
+}
+
+const Layout *pack_tightly(Value value) {
+    int64_t alignment;
+    return pack_struct(value, true, &alignment);
 }
 
 const Layout *pack_as_components(Value value) {
@@ -71,6 +84,8 @@ const Layout *pack_as_components(Value value) {
                         .nested = sources[k].layout,
                         .shape = *value_shape(sources[k]),
                         .offset = end};
+        if (code_check_computable(&value.layout->fields[k].code))
+            return error_null(error_last(), "field '%s': %s", part->name, error_message());
         if (value_is_record(sources[k])) {
             part->nested = pack_as_components(sources[k]);
             if (!part->nested)
@@ -81,4 +96,48 @@ const Layout *pack_as_components(Value value) {
             return NULL;
     }
     return layout_new(CLV_COMPONENTS, end, value.layout->count, parts);
+}
+
+static bool is_run_of(const Layout *layout, clv_dtype dtype) {
+    int64_t end = 0;
+    for (const Field *member = layout->fields; member < layout->fields + layout->count; member++) {
+        if (member->offset != end || member->code.kind != CODE_NONE ||
+            !(member->nested ? is_run_of(member->nested, dtype) : member->dtype == dtype))
+            return false;
+        end += field_size(member);
+    }
+    return end == layout->size;
+}
+
+bool struct_is_vector(const Layout *layout, clv_dtype *dtype) {
+    const Layout *first = layout;
+    while (first->count > 0 && first->fields[0].nested)
+        first = first->fields[0].nested;
+    if (first->count == 0)
+        return false;
+    *dtype = first->fields[0].dtype;
+    return is_run_of(layout, *dtype);
+}
+
+const Layout *struct_as_components(const Layout *layout, clv_dtype dtype) {
+    Field *parts = pool_array(layout->count, sizeof *parts);
+    if (!parts)
+        return NULL;
+    for (size_t k = 0; k < layout->count; k++) {
+        const Field *member = &layout->fields[k];
+        Field *part = &parts[k];
+        *part = (Field){.name = member->name,
+                        .shape = member->shape,
+                        .offset = member->offset / dtypes[dtype].size};
+        if (!member->nested)
+            continue;
+        if (part->shape.rank == CLV_MAX_RANK)
+            return error_null(CLV_ERR_LIMIT, "the part '%s' has more than %d axes", part->name,
+                              CLV_MAX_RANK);
+        part->nested = struct_as_components(member->nested, dtype);
+        if (!part->nested)
+            return NULL;
+        part->shape.dims[part->shape.rank++] = part->nested->size;
+    }
+    return layout_new(CLV_COMPONENTS, layout->size / dtypes[dtype].size, layout->count, parts);
 }

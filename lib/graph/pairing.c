@@ -1,6 +1,7 @@
 #include "graph/pairing.h"
 
 #include "base/error.h"
+#include "graph/coded.h"
 #include "graph/elementwise.h"
 #include "graph/fieldwise.h"
 
@@ -108,7 +109,10 @@ static clv_status pair_fields(Pairing *pairing, Value destination, Value source)
         Member from = {value_counterpart(source, destination.layout, k), source};
         if (value_failed(to.field) || value_failed(from.field))
             return error_status();
-        if (pair_values(pairing, to.field, member_align(from, to)))
+        TypeCode code = value_field_code(destination, k);
+        from.field = field_as(&code, destination.layout->fields[k].name, source, from.field);
+        if ((pairing->rule != PAIR_ASSIGN && code_check_computable(&code)) ||
+            pair_values(pairing, to.field, member_align(from, to)))
             return error_in_field(destination.layout, k);
     }
     return CLV_OK;

@@ -43,23 +43,13 @@ static int value_depth(Value value) {
 
 static void release_columns(void *self) {
     const Columns *columns = self;
+    object_release(columns->packed);
     for (size_t k = 0; k < columns->count; k++)
         value_release(columns->values[k]);
 }
 
-static const Layout *names_alone(const Layout *names) {
-    if (!names || names->kind == CLV_COLUMNS)
-        return names;
-    Field *fields = pool_array(names->count, sizeof *fields);
-    if (!fields)
-        return NULL;
-    for (size_t k = 0; k < names->count; k++)
-        fields[k].name = names->fields[k].name;
-    return layout_new(CLV_COLUMNS, 0, names->count, fields);
-}
-
 Value value_columns(const Layout *names, const Shape *shape, const Value *values) {
-    names = values ? names_alone(names) : NULL;
+    names = values ? layout_of_columns(names, NULL) : NULL;
     if (!names)
         return NO_VALUE;
     Columns *columns = object_new(sizeof *columns + names->count * sizeof(Value), release_columns);
@@ -125,6 +115,28 @@ Value value_field(Value value, size_t index) {
         map = map_append_axes(map, &field->shape, 1, field_item_size(field));
     clv_dtype dtype = field->nested ? CLV_U8 : field->dtype;
     return value_labelled(node_stored(value.node->storage, map, dtype), field->nested);
+}
+
+TypeCode value_field_code(Value value, size_t index) {
+    const TypeCode *code = &value.layout->fields[index].code;
+    if (code->kind != CODE_TIME || !value.columns)
+        return *code;
+    Value column = value.columns->values[index];
+    return !column.layout && column.node->dtype == CLV_I64 ? *code : NO_CODE;
+}
+
+static bool layout_has_codes(const Layout *layout) {
+    for (size_t k = 0; layout && k < layout->count; k++)
+        if (layout->coded || layout_has_codes(layout->fields[k].nested))
+            return true;
+    return false;
+}
+
+bool value_has_codes(Value value) {
+    for (size_t k = 0; value.columns && k < value.columns->count; k++)
+        if (value_has_codes(value.columns->values[k]))
+            return true;
+    return layout_has_codes(value.layout);
 }
 
 Value *value_fields(Value value) {

@@ -23,8 +23,9 @@ typedef struct Value {
 
 typedef struct Columns {
     Object object;
-    Shape shape; /* a prefix of each value's shape */
-    int depth;   /* 1, plus that of the deepest nested record */
+    Shape shape;          /* a prefix of each value's shape */
+    int depth;            /* 1, plus that of the deepest nested record */
+    const Layout *packed; /* what pack_as_struct gave, or NULL; retained */
     size_t count;
     Value values[]; /* retained */
 } Columns;
@@ -72,7 +73,7 @@ void value_retain(Value value);
 void value_release(Value value);
 bool value_is_stored(Value value);
 
-/* Columns with the names of `names`, a layout of any kind, and one value for each. */
+/* Columns with the names and codes of `names`, a layout of any kind, and one value for each. */
 Value value_columns(const Layout *names, const Shape *shape, const Value *values);
 
 /* The same, with the longest shape of at most `max_rank` axes that the values all start with. */
@@ -80,6 +81,12 @@ Value value_columns_sharing(const Layout *names, int max_rank, const Value *valu
 
 /* A view of field number `index`. */
 Value value_field(Value value, size_t index);
+
+/* Its code. A column of times that has become floats has none. */
+TypeCode value_field_code(Value value, size_t index);
+
+/* Whether any field has a code, at any depth. */
+bool value_has_codes(Value value);
 
 /* Each field of a value that has names, in pool memory. */
 Value *value_fields(Value value);

@@ -33,7 +33,7 @@ static clv_array *load(clv_context *ctx, const char *path) {
         result = regular ? npz_load(ctx, path)
                          : error_null(CLV_ERR_FILE, "an archive can't be read from a pipe");
     else
-        result = npy_read(ctx, &source);
+        result = npy_read(ctx, &source, NULL);
     fclose(stream);
     return result;
 }
@@ -63,7 +63,7 @@ static clv_status save(clv_array *a, const char *path) {
     if (extension && strcasecmp(extension, ".npz") == 0)
         return npz_save(a, path);
     Bytes file;
-    TRY(npy_encode(a, &file));
+    TRY(npy_encode(a, &NO_CODE, &file));
     return file_replace(path, write_bytes, &file);
 }
 

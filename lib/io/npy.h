@@ -14,14 +14,16 @@ typedef struct Source {
     int64_t size; /* of the whole file; -1 for a pipe */
 } Source;
 
-clv_array *npy_read(clv_context *ctx, const Source *source);
+/* A member of an archive passes `code`, which its column then needs. An opaque type is refused
+ * without it, and otherwise comes as structs with the layout of layout_of_opaque. */
+clv_array *npy_read(clv_context *ctx, const Source *source, TypeCode *code);
 
 typedef struct Bytes {
     const void *data;
     size_t size;
 } Bytes;
 
-/* A whole file, in pool memory. */
-clv_status npy_encode(clv_array *a, Bytes *file);
+/* A whole file, in pool memory. `code` is that of the field that `a` is, or NO_CODE. */
+clv_status npy_encode(clv_array *a, const TypeCode *code, Bytes *file);
 
 #endif

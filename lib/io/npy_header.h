@@ -4,6 +4,7 @@
 
 #include "base/shape.h"
 #include "base/text.h"
+#include "base/typecode.h"
 
 #define NPY_MAGIC "\x93NUMPY"
 
@@ -18,6 +19,7 @@ enum {
 };
 
 typedef struct NpyType {
+    TypeCode code; /* if it is opaque, only `size` goes with it */
     clv_dtype dtype;
     bool swapped; /* its bytes are not in the host's order */
     int64_t size;
@@ -37,6 +39,7 @@ typedef struct NpyHeader {
     Shape shape;
     bool fortran_order;
     bool components;
+    bool pickled; /* it holds Python objects at some depth, so its sizes mean nothing */
     int64_t data_bytes;
 } NpyHeader;
 

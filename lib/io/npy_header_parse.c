@@ -101,30 +101,19 @@ static clv_dtype find_dtype(const char *code) {
     return dtype_find(kinds[letter - letters], (int)size);
 }
 
-static const char *unsupported_contents(const char *code) {
-    switch (*code) {
-    case 'O':
-        return "Python objects";
-    case 'S':
-    case 'U':
-    case 'a':
-        return "strings";
-    case 'V':
-        return "raw bytes";
-    default:
-        return strchr("fc", *code) && size_in_code(code) > 8 ? "long doubles" : "an unknown type";
+static clv_status parse_element_type(const char *text, NpyType *type) {
+    const char *letters = skip_byte_order(text);
+    TypeCode code = letters[0] == 'O' ? code_of_objects(0) : code_parse(text);
+    if (code_is_opaque(&code)) {
+        *type = (NpyType){.code = code, .dtype = CLV_U8, .size = code.size};
+        return CLV_OK;
     }
-}
-
-static clv_status parse_number_type(const char *text, NpyType *type) {
-    const char *code = skip_byte_order(text);
-    clv_dtype dtype = find_dtype(code);
+    clv_dtype dtype = find_dtype(letters);
     if (dtype == CLV_RECORD)
-        return error_set(CLV_ERR_FORMAT, "it holds %s ('%.40s'), which clview can't load",
-                         unsupported_contents(code), text);
-    char foreign_order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '>' : '<';
-    *type =
-        (NpyType){.dtype = dtype, .swapped = *text == foreign_order, .size = dtypes[dtype].size};
+        return error_set(CLV_ERR_FORMAT,
+                         "it holds an unknown type ('%.40s'), which clview can't load", text);
+    bool swapped = (*text == '<' || *text == '>') && *text != HOST_BYTE_ORDER;
+    *type = (NpyType){.code = code, .dtype = dtype, .swapped = swapped, .size = dtypes[dtype].size};
     return CLV_OK;
 }
 
@@ -179,7 +168,7 @@ static clv_status check_names_differ(const NpyType *type) {
 
 static clv_status parse_type(const Literal *description, NpyType *type) {
     if (description->kind == LITERAL_STRING)
-        return parse_number_type(description->string, type);
+        return parse_element_type(description->string, type);
     if (description->kind != LITERAL_LIST)
         return damaged("a type is neither a string nor a list of fields");
     *type =
@@ -196,6 +185,13 @@ static clv_status parse_type(const Literal *description, NpyType *type) {
     if (type->field_count == 0)
         return error_set(CLV_ERR_FORMAT, "it holds records with no fields");
     return check_names_differ(type);
+}
+
+static bool holds_objects(const NpyType *type) {
+    for (size_t k = 0; k < type->field_count; k++)
+        if (holds_objects(&type->fields[k].type))
+            return true;
+    return type->code.kind == CODE_OBJECTS;
 }
 
 static const Literal *find_entry(const Literal *dict, const char *key) {
@@ -229,5 +225,6 @@ clv_status npy_parse_header(const void *bytes, size_t size, NpyHeader *header) {
     };
     TRY(append_axes(shape, &header->shape));
     TRY(parse_type(type, &header->type));
+    header->pickled = holds_objects(&header->type);
     return add_bytes(&header->data_bytes, shape_count(&header->shape), header->type.size);
 }

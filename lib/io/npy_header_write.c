@@ -14,8 +14,10 @@ static void append_padding(Text *text, int64_t bytes) {
 }
 
 static clv_status append_type(Text *text, const NpyType *type) {
+    if (type->code.kind != CODE_NONE)
+        return literal_append_string(text, type->code.text);
     if (type->dtype != CLV_RECORD) {
-        char order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>';
+        char order = HOST_BYTE_ORDER;
         char letter = "biufc"[dtypes[type->dtype].kind];
         text_format(text, "'%c%c%" PRId64 "'", type->size == 1 ? '|' : order, letter, type->size);
         return CLV_OK;

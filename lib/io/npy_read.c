@@ -1,23 +1,49 @@
 /* Reads a .npy file's data, puts it in the host's byte order, and uploads it in one transfer. */
 #include "io/npy.h"
 
+#include "api/statement.h"
+#include "graph/packing.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static clv_status read_header(const Source *source, NpyHeader *header, size_t *length) {
+static clv_status read_header(const Source *source, NpyHeader *header, Bytes *raw) {
     char prefix[NPY_PREFIX_BYTES];
     int64_t count = source->read(source->state, prefix, sizeof prefix);
     if (count < 0)
         return error_status();
-    TRY(npy_header_length(prefix, (size_t)count, length));
-    char *bytes = pool_array(*length, 1);
+    TRY(npy_header_length(prefix, (size_t)count, &raw->size));
+    char *bytes = pool_array(raw->size, 1);
     if (!bytes)
         return error_status();
-    memcpy(bytes, prefix, sizeof prefix);
-    count = source->read(source->state, bytes + sizeof prefix, *length - sizeof prefix);
+    raw->data = memcpy(bytes, prefix, sizeof prefix);
+    count = source->read(source->state, bytes + sizeof prefix, raw->size - sizeof prefix);
     return count < 0 ? error_status()
                      : npy_parse_header(bytes, sizeof prefix + (size_t)count, header);
+}
+
+/* Outside an archive, a file is of no use unless it has numbers or fields, and no pickle. */
+static clv_status check_usable_alone(const NpyType *type, bool whole) {
+    if (type->code.kind == CODE_OBJECTS || (whole && code_is_opaque(&type->code)))
+        return error_set(CLV_ERR_FORMAT, "it holds %s, which clview can't load",
+                         code_text(&type->code).text);
+    for (size_t k = 0; k < type->field_count; k++)
+        if (check_usable_alone(&type->fields[k].type, false))
+            return error_set(error_last(), "field '%.80s': %s", type->fields[k].name,
+                             error_message());
+    return CLV_OK;
+}
+
+/* A pickle is never interpreted: the whole file becomes one opaque element. */
+static clv_status treat_as_one_element(const Source *source, const Bytes *raw, NpyHeader *header) {
+    if (source->size < (int64_t)raw->size || source->size > MAX_ELEMENTS)
+        return error_set(CLV_ERR_FORMAT, "its size is damaged");
+    *header = (NpyHeader){
+        .type = {.code = code_of_objects(source->size), .dtype = CLV_U8, .size = source->size},
+        .pickled = true,
+        .data_bytes = source->size - (int64_t)raw->size};
+    return CLV_OK;
 }
 
 static clv_status check_complete(const NpyHeader *header, int64_t present) {
@@ -62,116 +88,80 @@ static void mend(const NpyType *type, uint8_t *data, int64_t count) {
     }
 }
 
-static const clv_struct *describe_struct(const NpyType *type) {
-    clv_struct *description = pool_array(1, sizeof *description);
-    clv_member *members = pool_array(type->field_count, sizeof *members);
-    if (!description || !members)
+/* The layout of a structured or an opaque type. */
+static const Layout *struct_layout(const NpyType *type) {
+    if (code_is_opaque(&type->code))
+        return layout_of_opaque(&type->code);
+    Field *members = pool_array(type->field_count, sizeof *members);
+    if (!members)
         return NULL;
     for (size_t k = 0; k < type->field_count; k++) {
         const NpyField *field = &type->fields[k];
-        members[k] = (clv_member){.name = field->name,
-                                  .dtype = field->type.dtype,
-                                  .offset = (size_t)field->offset,
-                                  .rank = field->shape.rank};
-        memcpy(members[k].dims, field->shape.dims, sizeof members[k].dims);
-        if (field->type.dtype == CLV_RECORD && !(members[k].nested = describe_struct(&field->type)))
+        members[k] = (Field){.name = field->name,
+                             .dtype = field->type.dtype,
+                             .shape = field->shape,
+                             .offset = field->offset};
+        if (field->type.code.kind != CODE_NONE && field_set_code(&members[k], &field->type.code))
+            return NULL;
+        if (field->type.dtype == CLV_RECORD && !(members[k].nested = struct_layout(&field->type)))
             return NULL;
     }
-    *description = (clv_struct){(size_t)type->size, type->field_count, members};
-    return description;
+    return layout_new(CLV_STRUCTS, type->size, type->field_count, members);
 }
 
-static clv_dtype first_number_type(const NpyType *type) {
-    return type->dtype == CLV_RECORD ? first_number_type(&type->fields[0].type) : type->dtype;
-}
-
-/* Whether a type is numbers of one dtype with no padding, as a component vector's is. */
-static bool is_flat_vector(const NpyType *type, clv_dtype dtype) {
-    int64_t bytes = 0;
-    for (size_t k = 0; k < type->field_count; k++) {
-        const NpyField *field = &type->fields[k];
-        if (!is_flat_vector(&field->type, dtype))
-            return false;
-        bytes += shape_count(&field->shape) * field->type.size;
-    }
-    return type->dtype == CLV_RECORD ? bytes == type->size : type->dtype == dtype;
-}
-
-static clv_status append_named_axis(Shape *shape, const Layout *names) {
-    if (!names)
-        return error_status();
-    if (shape->rank == CLV_MAX_RANK)
-        return error_set(CLV_ERR_LIMIT, "it has more than %d axes", CLV_MAX_RANK);
-    shape->dims[shape->rank++] = names->size;
-    return CLV_OK;
-}
-
-static const Layout *component_layout(const NpyType *type, int item_size) {
-    Field *parts = pool_array(type->field_count, sizeof *parts);
+static Value upload_components(Executor *executor, const Layout *parts, clv_dtype dtype,
+                               Shape shape, const void *data) {
     if (!parts)
-        return NULL;
-    for (size_t k = 0; k < type->field_count; k++) {
-        const NpyField *field = &type->fields[k];
-        parts[k] = (Field){
-            .name = field->name, .shape = field->shape, .offset = field->offset / item_size};
-        if (field->type.dtype != CLV_RECORD)
-            continue;
-        parts[k].nested = component_layout(&field->type, item_size);
-        if (append_named_axis(&parts[k].shape, parts[k].nested) != CLV_OK)
-            return NULL;
-    }
-    return layout_new(CLV_COMPONENTS, type->size / item_size, type->field_count, parts);
+        return NO_VALUE;
+    if (shape.rank == CLV_MAX_RANK)
+        return error_value(CLV_ERR_LIMIT, "it has more than %d axes", CLV_MAX_RANK);
+    shape.dims[shape.rank++] = parts->size;
+    return shape_check(&shape) ? NO_VALUE
+                               : value_labelled(exec_upload(executor, dtype, &shape, data), parts);
 }
 
-static clv_array *upload_components(clv_context *ctx, const NpyHeader *header, const void *data) {
-    clv_dtype dtype = first_number_type(&header->type);
-    const Layout *layout = component_layout(&header->type, dtypes[dtype].size);
-    Shape shape = header->shape;
-    if (append_named_axis(&shape, layout) != CLV_OK)
-        return NULL;
-    clv_array *vector = clv_from_host(ctx, dtype, shape.rank, shape.dims, data);
-    CALL(call);
-    if (!call_begin(&call, CLV_ARRAYS(vector)))
-        return NULL;
-    return call_return(&call, value_labelled(handle_node(vector), layout));
+static Value upload_value(Executor *executor, const NpyHeader *header, const Shape *shape,
+                          const void *data) {
+    const NpyType *type = &header->type;
+    if (type->dtype != CLV_RECORD && !code_is_opaque(&type->code))
+        return value_plain(exec_upload(executor, type->dtype, shape, data));
+    const Layout *layout = struct_layout(type);
+    clv_dtype dtype = CLV_U8;
+    if (layout && header->components && !header->fortran_order && type->dtype == CLV_RECORD &&
+        struct_is_vector(layout, &dtype))
+        return upload_components(executor, struct_as_components(layout, dtype), dtype, *shape,
+                                 data);
+    return upload_structs(executor, layout, shape, data);
 }
 
 static clv_array *upload(clv_context *ctx, const NpyHeader *header, const void *data) {
-    const NpyType *type = &header->type;
-    if (header->components && !header->fortran_order && type->dtype == CLV_RECORD &&
-        is_flat_vector(type, first_number_type(type)))
-        return upload_components(ctx, header, data);
-
     /* Column-major data is the transpose of row-major data with the axes reversed. */
     Shape shape = header->shape;
     for (int axis = 0; header->fortran_order && axis < shape.rank; axis++)
         shape.dims[axis] = header->shape.dims[shape.rank - 1 - axis];
-    clv_array *stored = NULL;
-    if (type->dtype != CLV_RECORD) {
-        stored = clv_from_host(ctx, type->dtype, shape.rank, shape.dims, data);
-    } else {
-        const clv_struct *description = describe_struct(type);
-        if (description)
-            stored = clv_structs_from_host(ctx, description, shape.rank, shape.dims, data);
-    }
+    clv_array *stored = handle_new(ctx, upload_value(&ctx->executor, header, &shape, data));
     return header->fortran_order ? clv_transpose(stored) : stored;
 }
 
-clv_array *npy_read(clv_context *ctx, const Source *source) {
+clv_array *npy_read(clv_context *ctx, const Source *source, TypeCode *code) {
     NpyHeader header = {0};
-    size_t header_bytes = 0;
-    if (read_header(source, &header, &header_bytes) != CLV_OK)
+    Bytes raw = {0};
+    if (read_header(source, &header, &raw) || (!code && check_usable_alone(&header.type, true)) ||
+        (header.pickled && treat_as_one_element(source, &raw, &header)) ||
+        (source->size >= 0 && check_complete(&header, source->size - (int64_t)raw.size)))
         return NULL;
-    if (source->size >= 0 &&
-        check_complete(&header, source->size - (int64_t)header_bytes) != CLV_OK)
-        return NULL;
+    if (code)
+        *code = header.type.code;
 
     /* Not from the pool, which would touch every page of a size that an archive merely claims. */
-    uint8_t *data = memory_resize(NULL, (size_t)header.data_bytes);
+    size_t kept = header.pickled ? raw.size : 0;
+    uint8_t *data = memory_resize(NULL, kept + (size_t)header.data_bytes);
     if (!data)
         return NULL;
+    if (kept > 0)
+        memcpy(data, raw.data, kept);
     clv_array *result = NULL;
-    int64_t present = source->read(source->state, data, (size_t)header.data_bytes);
+    int64_t present = source->read(source->state, data + kept, (size_t)header.data_bytes);
     if (present >= 0 && check_complete(&header, present) == CLV_OK) {
         if (needs_mending(&header.type))
             mend(&header.type, data, shape_count(&header.shape));

@@ -1,11 +1,25 @@
 /* Describes an array in NumPy's terms, and fetches its elements behind that header. */
 #include "io/npy.h"
 
+#include "api/statement.h"
+#include "graph/packing.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 static NpyType number_type(clv_dtype dtype) {
     return (NpyType){.dtype = dtype, .size = dtypes[dtype].size};
+}
+
+static NpyType coded_type(const TypeCode *code) {
+    return (NpyType){.code = *code, .dtype = CLV_U8, .size = code->size};
+}
+
+static clv_status refuse_objects(const char *name) {
+    return error_set(CLV_ERR_TYPE,
+                     "%s%s%s holds Python objects ('|O'), which can only be saved as they were "
+                     "loaded: as a member of an .npz file",
+                     name ? "field '" : "it", name ? name : "", name ? "'" : "");
 }
 
 static int compare_offsets(const void *a, const void *b, void *layout) {
@@ -38,6 +52,12 @@ static clv_status structured_type(const Layout *layout, clv_dtype dtype, NpyType
         const Field *from = &layout->fields[order[k]];
         NpyField *to = &type->fields[k];
         *to = (NpyField){.name = from->name, .offset = from->offset * unit, .shape = from->shape};
+        if (from->code.kind == CODE_OBJECTS)
+            return refuse_objects(from->name);
+        if (from->code.kind != CODE_NONE) {
+            to->type = coded_type(&from->code);
+            continue;
+        }
         if (!from->nested) {
             to->type = number_type(components ? dtype : from->dtype);
             continue;
@@ -48,16 +68,27 @@ static clv_status structured_type(const Layout *layout, clv_dtype dtype, NpyType
     return CLV_OK;
 }
 
-clv_status npy_encode(clv_array *a, Bytes *file) {
+/* Fields of NumPy's own types came from NumPy, so they go back without a C compiler's padding. */
+static clv_array *as_structs(clv_array *columns) {
+    Value value = handle_value(columns);
+    if (!value_has_codes(value))
+        return clv_to_structs(columns);
+    clv_context *ctx = clv_context_of(columns);
+    return handle_new(ctx, copy_to_structs(&ctx->executor, value, pack_tightly(value)));
+}
+
+clv_status npy_encode(clv_array *a, const TypeCode *code, Bytes *file) {
     if (a && handle_value(a).columns)
-        a = clv_to_structs(a);
+        a = as_structs(a);
     if (!a)
         return error_status();
     clv_dtype dtype = clv_dtype_of(a);
     NpyHeader header = {.shape = *handle_shape(a),
                         .components = value_kind(handle_value(a)) == CLV_COMPONENTS};
     header.shape.rank -= header.components;
-    if (handle_value(a).layout)
+    if (code->kind != CODE_NONE)
+        header.type = coded_type(code);
+    else if (handle_value(a).layout)
         TRY(structured_type(handle_value(a).layout, dtype, &header.type));
     else
         header.type = number_type(dtype);
@@ -65,11 +96,15 @@ clv_status npy_encode(clv_array *a, Bytes *file) {
         return error_set(CLV_ERR_LIMIT, "it has more than 2^63 bytes");
 
     Text text = {0};
-    TRY(npy_append_header(&text, &header));
+    /* The bytes of objects are a whole file already. */
+    if (code->kind != CODE_OBJECTS)
+        TRY(npy_append_header(&text, &header));
+    else if (header.shape.rank > 0)
+        return refuse_objects(NULL);
     file->size = text.length + (size_t)header.data_bytes;
     char *bytes = pool_array(file->size, 1);
     if (!bytes)
         return error_status();
-    file->data = memcpy(bytes, text.characters, text.length);
+    file->data = text.length > 0 ? memcpy(bytes, text.characters, text.length) : bytes;
     return clv_read(a, dtype, bytes + text.length, (size_t)header.data_bytes);
 }

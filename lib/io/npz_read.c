@@ -1,9 +1,21 @@
+/* Finds the members of an archive that count, and makes a column of each. */
 #include "io/npz.h"
 
 #include "io/npy.h"
 #include "io/zip_stream.h"
 
 #include <string.h>
+
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
+/* The last copy of a name. */
+typedef struct Entry {
+    const char *name; /* without ".npy" */
+    zip_stat_t member;
+    bool is_array;
+    UT_hash_handle hh;
+} Entry;
 
 static clv_status blame_member(const char *name) {
     return error_set(error_status(), "member '%s': %s", name, error_message());
@@ -16,14 +28,15 @@ static int64_t read_member(void *member, void *to, size_t bytes) {
     return count;
 }
 
-static clv_array *load_member(clv_context *ctx, zip_t *archive, const zip_stat_t *entry) {
+static clv_array *load_member(clv_context *ctx, zip_t *archive, const zip_stat_t *entry,
+                              TypeCode *code) {
     zip_file_t *member = zip_fopen_index(archive, entry->index, 0);
     if (!member) {
         zip_failure(zip_get_error(archive));
         return NULL;
     }
     Source source = {read_member, member, entry->size > INT64_MAX ? -1 : (int64_t)entry->size};
-    clv_array *array = npy_read(ctx, &source);
+    clv_array *array = npy_read(ctx, &source, code);
     /* libzip verifies the checksum only when a read meets the end. */
     char beyond = 0;
     int64_t extra = array ? read_member(member, &beyond, 1) : 0;
@@ -33,45 +46,109 @@ static clv_array *load_member(clv_context *ctx, zip_t *archive, const zip_stat_t
     return extra == 0 ? array : NULL;
 }
 
+/* The length of a member's name without ".npy". */
+static size_t stem_length(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot && strcmp(dot, ".npy") == 0 ? (size_t)(dot - name) : strlen(name);
+}
+
+static bool is_named_as_array(const char *name) {
+    return name[stem_length(name)] != '\0';
+}
+
+/* A member's first bytes tell whether it is an array. One that is only named as an array is read
+ * to its end, so that the checksum tells damage from other contents. */
+static clv_status inspect(zip_t *archive, Entry *entry) {
+    bool named = is_named_as_array(entry->member.name);
+    zip_file_t *member = zip_fopen_index(archive, entry->member.index, 0);
+    if (!member)
+        return zip_failure(zip_get_error(archive));
+    char bytes[BUFSIZ];
+    int64_t count = read_member(member, bytes, NPY_MAGIC_BYTES);
+    entry->is_array = count == NPY_MAGIC_BYTES && memcmp(bytes, NPY_MAGIC, NPY_MAGIC_BYTES) == 0;
+    while (named && !entry->is_array && count > 0)
+        count = read_member(member, bytes, sizeof bytes);
+    zip_fclose(member);
+    return count < 0 ? error_status() : CLV_OK;
+}
+
 /* Folders, and the resource forks that macOS adds when it zips files. */
 static bool is_clutter(const char *name) {
     const char *slash = strrchr(name, '/');
     return slash && (slash[1] == '\0' || strncmp(name, "__MACOSX/", strlen("__MACOSX/")) == 0);
 }
 
-static const char *field_name(const char *member) {
-    const char *dot = strrchr(member, '.');
+/* A name keeps the place of its first copy. */
+static clv_status enter(Entry **table, Entry *entry) {
     Text name = {0};
-    text_append_bytes(&name, member,
-                      dot && strcmp(dot, ".npy") == 0 ? (size_t)(dot - member) : strlen(member));
-    return text_string(&name);
+    text_append_bytes(&name, entry->member.name, stem_length(entry->member.name));
+    entry->name = text_string(&name);
+    if (!entry->name)
+        return error_status();
+    Entry *earlier = NULL;
+    HASH_FIND(hh, *table, entry->name, (unsigned)name.length, earlier);
+    if (earlier) {
+        earlier->member = entry->member;
+        return CLV_OK;
+    }
+    HASH_ADD_KEYPTR(hh, *table, entry->name, (unsigned)name.length, entry);
+    return entry->hh.tbl ? CLV_OK : error_set(CLV_ERR_MEMORY, "out of host memory");
+}
+
+static clv_status list_entries(zip_t *archive, Entry **table) {
+    size_t count = (size_t)zip_get_num_entries(archive, 0);
+    Entry *entries = pool_array(count, sizeof *entries);
+    if (!entries)
+        return error_status();
+    for (size_t k = 0; k < count; k++) {
+        Entry *entry = &entries[k];
+        if (zip_stat_index(archive, k, 0, &entry->member) != 0)
+            return zip_failure(zip_get_error(archive));
+        const char *name = entry->member.name;
+        if (is_clutter(name))
+            continue;
+        /* A note called "x" does not hide the array "x.npy". */
+        if (!is_named_as_array(name) && inspect(archive, entry))
+            return blame_member(name);
+        if (is_named_as_array(name) || entry->is_array)
+            TRY(enter(table, entry));
+    }
+    return CLV_OK;
+}
+
+static Value load_columns(clv_context *ctx, zip_t *archive, Entry *table) {
+    Field *fields = pool_array(HASH_COUNT(table), sizeof *fields);
+    Value *values = pool_array(HASH_COUNT(table), sizeof *values);
+    if (!fields || !values)
+        return NO_VALUE;
+    size_t count = 0;
+    for (Entry *entry = table; entry; entry = entry->hh.next) {
+        clv_status status = inspect(archive, entry);
+        if (status == CLV_OK && !entry->is_array)
+            continue;
+        clv_array *array =
+            status ? NULL : load_member(ctx, archive, &entry->member, &fields[count].code);
+        if (!array) {
+            blame_member(entry->member.name);
+            return NO_VALUE;
+        }
+        fields[count].name = entry->name;
+        values[count++] = handle_value(array);
+    }
+    if (count == 0)
+        return error_value(CLV_ERR_FORMAT, "the archive holds no arrays");
+    return value_columns_sharing(layout_new(CLV_COLUMNS, 0, count, fields), CLV_MAX_RANK, values);
 }
 
 static clv_array *load_members(clv_context *ctx, zip_t *archive) {
-    size_t entries = (size_t)zip_get_num_entries(archive, 0), count = 0;
-    const char **names = pool_array(entries, sizeof *names);
-    clv_array **arrays = pool_array(entries, sizeof *arrays);
-    if (!names || !arrays)
-        return NULL;
-    for (size_t k = 0; k < entries; k++) {
-        zip_stat_t entry;
-        if (zip_stat_index(archive, k, 0, &entry) != 0) {
-            zip_failure(zip_get_error(archive));
-            return NULL;
-        }
-        if (is_clutter(entry.name))
-            continue;
-        names[count] = field_name(entry.name);
-        if (!names[count] || !(arrays[count++] = load_member(ctx, archive, &entry))) {
-            blame_member(entry.name);
-            return NULL;
-        }
-    }
-    if (count == 0)
-        return error_null(CLV_ERR_FORMAT, "the archive holds no arrays");
+    Entry *table = NULL;
+    Value columns = list_entries(archive, &table) ? NO_VALUE : load_columns(ctx, archive, table);
+    HASH_CLEAR(hh, table);
+    clv_array *result = handle_new(ctx, columns);
     const char *comment = zip_get_archive_comment(archive, NULL, ZIP_FL_ENC_RAW);
-    bool components = comment && strcmp(comment, NPY_COMPONENTS_MARK) == 0;
-    return (components ? clv_components_named : clv_columns_named)(names, count, arrays);
+    bool components = result && comment && strcmp(comment, NPY_COMPONENTS_MARK) == 0;
+    /* Text may have been appended to the parts of a vector. */
+    return components && !value_has_codes(columns) ? clv_to_components(result) : result;
 }
 
 clv_array *npz_load(clv_context *ctx, const char *path) {

@@ -20,11 +20,11 @@ typedef struct Archive {
     bool components;
 } Archive;
 
-static clv_status encode_entry(const char *name, clv_array *a, Entry *entry) {
+static clv_status encode_entry(const char *name, clv_array *a, const TypeCode *code, Entry *entry) {
     Text member = {0};
     text_format(&member, "%s.npy", name);
     entry->name = text_string(&member);
-    if (!entry->name || npy_encode(a, &entry->file) != CLV_OK)
+    if (!entry->name || npy_encode(a, code, &entry->file) != CLV_OK)
         return error_set(error_status(), "member '%s': %s", name, error_message());
     return CLV_OK;
 }
@@ -37,9 +37,13 @@ static clv_status encode_archive(clv_array *a, Archive *archive) {
     if (!archive->entries)
         return error_status();
     if (fields == 0)
-        return encode_entry("arr_0", a, archive->entries);
-    for (int64_t k = 0; k < fields; k++)
-        TRY(encode_entry(clv_field_name(a, k), clv_field_at(a, k), &archive->entries[k]));
+        return encode_entry("arr_0", a, &NO_CODE, archive->entries);
+    Value value = handle_value(a);
+    for (size_t k = 0; k < archive->count; k++) {
+        TypeCode code = value_field_code(value, k);
+        TRY(encode_entry(value.layout->fields[k].name, handle_field(a, k), &code,
+                         &archive->entries[k]));
+    }
     return CLV_OK;
 }
 

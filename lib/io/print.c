@@ -3,6 +3,7 @@
 #include "api/call.h"
 #include "api/check.h"
 #include "io/numbers.h"
+#include "io/quote.h"
 #include "io/target.h"
 
 #include <locale.h>
@@ -11,11 +12,12 @@
 
 enum { ABRIDGE_ABOVE = 1000, EDGE_ITEMS = 3, BOTH_EDGES = 2 * EDGE_ITEMS, LINE_WIDTH = 75 };
 
-/* The fetched part of one numeric array. Along an abridged axis the last items come first. */
+/* The fetched part of one array. Along an abridged axis the last items come first. */
 typedef struct Excerpt {
     Shape shape;
     int64_t strides[MAX_AXES];
     AxisSet abridged;
+    TypeCode code; /* if it is opaque, `numbers` has only the data */
     Numbers numbers;
 } Excerpt;
 
@@ -25,9 +27,20 @@ typedef struct Page {
     int column;
 } Page;
 
+static int display_width(const char *text) {
+    int width = 0;
+    while (*text) {
+        int32_t code_point = 0;
+        utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)text, -1, &code_point);
+        width += length > 0 ? utf8proc_charwidth(code_point) : 1;
+        text += length > 0 ? length : 1;
+    }
+    return width;
+}
+
 static void put(Page *page, const char *word) {
     text_append(&page->text, word);
-    page->column += (int)strlen(word);
+    page->column += display_width(word);
 }
 
 static void break_line(Page *page, int blank_lines, int depth) {
@@ -49,6 +62,26 @@ static void separate(Page *page, int rank, int axis, size_t width) {
         put(page, " ");
 }
 
+/* Puts the element at `index`, after a separator unless it is the first in its row. */
+static void put_element(Page *page, const Excerpt *excerpt, int64_t index, bool first) {
+    NumberText number = {""};
+    Text quoted = {0};
+    const char *word = number.text;
+    if (code_is_opaque(&excerpt->code)) {
+        const uint8_t *data = excerpt->numbers.data;
+        quote_element(&quoted, &excerpt->code, data + index * excerpt->code.size);
+        page->text.failed = page->text.failed || quoted.failed;
+        word = quoted.failed ? "" : quoted.characters;
+    } else if (excerpt->shape.rank == 0) {
+        number = number_text(excerpt->numbers.dtype, excerpt->numbers.data);
+    } else {
+        number = numbers_text(&excerpt->numbers, index);
+    }
+    if (!first)
+        separate(page, excerpt->shape.rank, excerpt->shape.rank - 1, (size_t)display_width(word));
+    put(page, word);
+}
+
 static void put_axis(Page *page, const Excerpt *excerpt, int axis, int64_t start) {
     int rank = excerpt->shape.rank;
     bool abridged = axes_have(excerpt->abridged, axis);
@@ -60,19 +93,19 @@ static void put_axis(Page *page, const Excerpt *excerpt, int axis, int64_t start
         }
         int64_t at =
             start + (abridged ? (k + EDGE_ITEMS) % BOTH_EDGES : k) * excerpt->strides[axis];
-        NumberText word = axis == rank - 1 ? numbers_text(&excerpt->numbers, at) : (NumberText){""};
+        if (axis == rank - 1) {
+            put_element(page, excerpt, at, k == 0);
+            continue;
+        }
         if (k > 0)
-            separate(page, rank, axis, strlen(word.text));
-        if (axis == rank - 1)
-            put(page, word.text);
-        else
-            put_axis(page, excerpt, axis + 1, at);
+            separate(page, rank, axis, 0);
+        put_axis(page, excerpt, axis + 1, at);
     }
     put(page, "]");
 }
 
-static clv_status fetch(clv_array *a, Excerpt *excerpt) {
-    *excerpt = (Excerpt){.shape = *handle_shape(a)};
+static clv_status fetch(clv_array *a, const TypeCode *code, Excerpt *excerpt) {
+    *excerpt = (Excerpt){.shape = *handle_shape(a), .code = *code};
     clv_dtype dtype = clv_dtype_of(a);
     bool large = shape_count(&excerpt->shape) > ABRIDGE_ABOVE;
     for (int axis = 0; large && axis < excerpt->shape.rank; axis++) {
@@ -83,34 +116,29 @@ static clv_status fetch(clv_array *a, Excerpt *excerpt) {
         excerpt->abridged |= 1U << axis;
     }
     shape_strides(&excerpt->shape, excerpt->strides);
-    size_t count = (size_t)shape_count(&excerpt->shape), item_size = (size_t)dtypes[dtype].size;
+    size_t count = (size_t)shape_count(&excerpt->shape);
+    size_t item_size = code_is_opaque(code) ? (size_t)code->size : clv_dtype_size(dtype);
     void *data = pool_array(count, item_size);
     if (!data)
         return error_status();
     TRY(clv_read(a, dtype, data, count * item_size));
-    excerpt->numbers = numbers_styled(dtype, data, (int64_t)count);
+    excerpt->numbers = code_is_opaque(code) ? (Numbers){.data = data}
+                                            : numbers_styled(dtype, data, (int64_t)count);
     return CLV_OK;
 }
 
-static int display_width(const char *text) {
-    int width = 0;
-    while (*text) {
-        int32_t code_point = 0;
-        utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)text, -1, &code_point);
-        width += length > 0 ? utf8proc_charwidth(code_point) : 1;
-        text += length > 0 ? length : 1;
+static clv_status put_array(Page *page, clv_array *a, const TypeCode *code, const char *path) {
+    if (code_is_opaque(code) && code->kind != CODE_TEXT && code->kind != CODE_RAW) {
+        text_format(&page->text, "%s: %s\n", path, code_text(code).text);
+        return CLV_OK;
     }
-    return width;
-}
-
-static clv_status put_numbers(Page *page, clv_array *a, const char *path) {
     Excerpt excerpt;
-    TRY(fetch(a, &excerpt));
+    TRY(fetch(a, code, &excerpt));
     if (path)
         text_format(&page->text, "%s: ", path);
     page->margin = page->column = path ? display_width(path) + 2 : 0;
     if (excerpt.shape.rank == 0)
-        put(page, number_text(excerpt.numbers.dtype, excerpt.numbers.data).text);
+        put_element(page, &excerpt, 0, true);
     else if (shape_count(&excerpt.shape) == 0)
         put(page, "[]");
     else
@@ -120,12 +148,12 @@ static clv_status put_numbers(Page *page, clv_array *a, const char *path) {
 }
 
 /* `path` is the dotted name of `a` within what is being printed, or NULL for the whole. */
-static clv_status put_value(Page *page, clv_array *a, const char *path) {
+static clv_status put_value(Page *page, clv_array *a, const TypeCode *code, const char *path) {
     if (!a)
         return error_status();
     int64_t count = clv_field_count(a);
-    if (count == 0 && clv_dtype_of(a) != CLV_RECORD)
-        return put_numbers(page, a, path);
+    if (code_is_opaque(code) || (count == 0 && clv_dtype_of(a) != CLV_RECORD))
+        return put_array(page, a, code, path);
     for (int64_t k = 0; k < count; k++) {
         if (count > ABRIDGE_ABOVE && k == EDGE_ITEMS) {
             put(page, "...\n");
@@ -135,7 +163,8 @@ static clv_status put_value(Page *page, clv_array *a, const char *path) {
         text_format(&inner, "%s%s%s", path ? path : "", path ? "." : "", clv_field_name(a, k));
         if (!text_string(&inner))
             return error_status();
-        TRY(put_value(page, clv_field_at(a, k), inner.characters));
+        TypeCode own = value_field_code(handle_value(a), (size_t)k);
+        TRY(put_value(page, handle_field(a, (size_t)k), &own, inner.characters));
     }
     return CLV_OK;
 }
@@ -146,7 +175,7 @@ static clv_status print(clv_array *a, FILE *stream) {
         return error_set(CLV_ERR_MEMORY, "out of host memory");
     locale_t users = uselocale(plain);
     Page page = {0};
-    clv_status status = put_value(&page, a, NULL);
+    clv_status status = put_value(&page, a, &NO_CODE, NULL);
     uselocale(users);
     freelocale(plain);
     if (status != CLV_OK || !text_string(&page.text))

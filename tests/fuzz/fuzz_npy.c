@@ -7,6 +7,8 @@
 
 /* Loading trusts that fields are in order, apart, and inside their struct. */
 static bool is_sound(const NpyType *type) {
+    if (code_is_opaque(&type->code))
+        return type->size == type->code.size && type->field_count == 0;
     if (type->dtype != CLV_RECORD)
         return type->size == dtypes[type->dtype].size;
     int64_t end = 0;
