@@ -1,7 +1,7 @@
 /* Every array operation of the public headers has a name in formulas, and the manual lists each. */
 #include "base/integer.h"
 #include "base/text.h"
-#include "formula/functions.h"
+#include "formula/builtins.h"
 #include "support/support.h"
 
 #include <glob.h>

@@ -111,16 +111,16 @@ START_TEST(nothing_is_left_behind) {
 END_TEST
 
 START_TEST(texts_are_parsed_once) {
-    const Program *first = object_retain(cached_program(ctx, "a - b", "a, b", ""));
-    ck_assert_ptr_eq(cached_program(ctx, "a - b", "a, b", ""), first);
+    const Script *first = object_retain(cached_script(ctx, "a - b", "a, b", ""));
+    ck_assert_ptr_eq(cached_script(ctx, "a - b", "a, b", ""), first);
     clv_array *values[] = {clv_int(ctx, 5), clv_int(ctx, 3)};
     EXPECT(clv_formula(ctx, "a - b", "b, a", 2, values), CLV_I64, "()", -2);
     char text[32];
-    for (int k = 0; k < CACHED_PROGRAMS; k++) {
+    for (int k = 0; k < CACHED_SCRIPTS; k++) {
         snprintf(text, sizeof text, "a + %d", k);
         EXPECT(clv_formula(ctx, text, "a", 1, values), CLV_I64, "()", 5 + k);
     }
-    ck_assert_ptr_ne(cached_program(ctx, "a - b", "a, b", ""), first);
+    ck_assert_ptr_ne(cached_script(ctx, "a - b", "a, b", ""), first);
     object_release(first);
 }
 END_TEST
@@ -145,6 +145,11 @@ START_TEST(several_results) {
     EXPECT_ERROR(clv_run_with(ctx, "y = x * 2; x += 1; x", CLV_ARGS(x), &options), CLV_ERR_STALE,
                  "output 'y'");
     ck_assert(!outputs[0] && !outputs[1] && !last);
+    clv_array *many[4];
+    options = (clv_run_options){.output_names = "a, b, c, d", .output_count = 4, .outputs = many};
+    EXPECT_ERROR(
+        clv_run_with(ctx, "c = x * 2; x += 1; a = -x; b = -a; d = b + c", CLV_ARGS(x), &options),
+        CLV_ERR_STALE, "output 'c'");
 }
 END_TEST
 

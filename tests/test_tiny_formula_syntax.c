@@ -1,7 +1,7 @@
 /* Numbers, operators, layout, limits and syntax errors. Python gave the answers. */
 #include "base/text.h"
-#include "formula/program.h"
 #include "support/formulas.h"
+#include "syntax/script.h"
 
 #include <locale.h>
 #include <stdlib.h>
@@ -77,6 +77,20 @@ START_TEST(integers_are_pythons) {
     REFUSES("9 ** 9 ** 9", CLV_ERR_LIMIT, "too large");
     REFUSES("1 // 0", CLV_ERR_ARGUMENT, "division by zero");
     REFUSES("1 << -1", CLV_ERR_ARGUMENT, "negative");
+    GIVES("[floor_divide(7, 0), remainder(7, 0), left_shift(1, -1), add(True, True)]",
+          "int64 [0, 0, 0, 2]");
+    GIVES("[2 ** -1, power(2, -1), True / 2]", "float64 [0.5, 0.5, 0.5]");
+    REFUSES("power(2, 64)", CLV_ERR_TYPE, "64 bits");
+}
+END_TEST
+
+START_TEST(lists_that_share_items_stay_apart) {
+    GIVES("t = [1] + [2]; u = t + [3]; v = t + [4.5]; w = u + [5]; t + u + v + w",
+          "float64 [1.0, 2.0, 1.0, 2.0, 3.0, 1.0, 2.0, 4.5, 1.0, 2.0, 3.0, 5.0]");
+    GIVES("t = [0.5] + [2]; t + t + t", "float64 [0.5, 2.0, 0.5, 2.0, 0.5, 2.0]");
+    /* A list that held itself would leave its handles behind. */
+    GIVES("t = [0.5] + [2]; t = t + [t]; t[2]", "float64 [0.5, 2.0]");
+    GIVES("t = [0.5] + [2]; u = t + [3]; u = u + [([u],)]; u[3][0][0]", "float64 [0.5, 2.0, 3.0]");
 }
 END_TEST
 
@@ -175,5 +189,6 @@ START_TEST(limits) {
 }
 END_TEST
 
-DEVICE_TESTS(numbers, numbers_ignore_the_locale, precedence, integers_are_pythons, lists_and_tuples,
-             text_as_editors_save_it, errors_point_to_their_place, misspelt_names, limits)
+DEVICE_TESTS(numbers, numbers_ignore_the_locale, precedence, integers_are_pythons,
+             lists_that_share_items_stay_apart, lists_and_tuples, text_as_editors_save_it,
+             errors_point_to_their_place, misspelt_names, limits)

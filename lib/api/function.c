@@ -1,12 +1,13 @@
 /* Registering and calling the user's functions. */
 #include "api/call.h"
 #include "api/check.h"
+#include "api/definition.h"
 #include "codegen/functions.h"
 
 #include <string.h>
 
 static UserFunction *registered(const clv_context *context, const char *name) {
-    return function_find((UserFunction *)context->functions, name, strlen(name));
+    return function_find((UserFunction *)context->functions, name);
 }
 
 static bool same_parameters(const UserFunction *a, const UserFunction *b) {

@@ -22,14 +22,7 @@ typedef struct UserFunction {
     char text[];                                    /* what the strings point into */
 } UserFunction;
 
-/* Reads one function definition. The body is left to the OpenCL compiler; `id` is 0. */
-UserFunction *function_parse(const char *source);
-
-/* A function of the parameters of `function` that returns `expression`, its derivative by
- * parameter number `index`. */
-UserFunction *function_derivative(const UserFunction *function, int index, const char *expression);
-
-/* Searches `newest` and the older ones. The name need not be terminated. NULL is no error. */
-UserFunction *function_find(UserFunction *newest, const char *name, size_t length);
+/* Searches `newest` and the older ones. NULL is no error. */
+UserFunction *function_find(UserFunction *newest, const char *name);
 
 #endif

@@ -6,7 +6,8 @@
 
 #include <stdarg.h>
 
-/* Starts as {0}. Its memory lasts until the pool is drained. */
+/* Starts as {0}, or with a buffer as `characters` and `capacity`. Its memory lasts until the pool
+ * is drained. */
 typedef struct Text {
     char *characters;
     size_t length, capacity;

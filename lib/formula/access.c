@@ -2,7 +2,7 @@
 
 #include "api/check.h"
 #include "base/integer.h"
-#include "formula/functions.h"
+#include "formula/builtins.h"
 #include "formula/literal.h"
 #include "formula/suggest.h"
 
@@ -135,30 +135,4 @@ Datum access_attribute(clv_context *ctx, const Datum *base, const char *name) {
         if (strcmp(name, attributes[k].name) == 0)
             return builtin_call(ctx, builtin_find(attributes[k].function), NULL, 1, &argument);
     return refuse_attribute(array, name);
-}
-
-Datum shape_datum(const clv_array *array) {
-    Datum lengths[CLV_MAX_RANK];
-    int rank = clv_rank(array);
-    for (int axis = 0; axis < rank; axis++)
-        lengths[axis] = datum_integer(clv_dim(array, axis));
-    return datum_sequence(DATUM_TUPLE, (size_t)rank, lengths);
-}
-
-Datum unpack_datum(const Datum *datum) {
-    if (datum_is_sequence(datum) || datum->kind == DATUM_FAILED)
-        return *datum;
-    if (datum->kind != DATUM_ARRAY || clv_rank(datum->array) == 0)
-        return error_datum(CLV_ERR_TYPE, "expected several values, not %s",
-                           datum->kind == DATUM_ARRAY ? "a single number"
-                                                      : datum_description(datum));
-    int64_t count = clv_dim(datum->array, 0);
-    if (count > MAX_SEQUENCE_ITEMS)
-        return error_datum(CLV_ERR_LIMIT, "can't split an array into more than %d values",
-                           MAX_SEQUENCE_ITEMS);
-    Datum *rows = pool_array((size_t)count, sizeof *rows);
-    for (int64_t k = 0; rows && k < count; k++)
-        if (!(rows[k] = datum_of(clv_at(datum->array, 0, k))).array)
-            return FAILED_DATUM;
-    return rows ? datum_sequence(DATUM_TUPLE, (size_t)count, rows) : FAILED_DATUM;
 }

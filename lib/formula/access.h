@@ -10,10 +10,4 @@ Datum access_subscript(clv_context *ctx, const Datum *base, const Datum *index);
 /* A field, or where there is none of that name, one of NumPy's attributes. */
 Datum access_attribute(clv_context *ctx, const Datum *base, const char *name);
 
-/* The tuple of an array's lengths. */
-Datum shape_datum(const clv_array *array);
-
-/* The tuple of the views along an array's first axis. A list or tuple is returned as it is. */
-Datum unpack_datum(const Datum *datum);
-
 #endif

@@ -22,31 +22,102 @@ static bool holds_sequence(const Datum *datum) {
 
 static void sequence_finish(void *self) {
     Sequence *sequence = self;
-    for (size_t k = 0; k < sequence->count; k++) {
-        clv_release(sequence->items[k].array);
-        if (holds_sequence(&sequence->items[k]))
-            object_release(sequence->items[k].sequence);
+    for (size_t k = 0; k < sequence->used; k++) {
+        clv_release(sequence->room[k].array);
+        if (holds_sequence(&sequence->room[k]))
+            object_release(sequence->room[k].sequence);
     }
+    if (sequence->owner != sequence)
+        object_release(sequence->owner);
+}
+
+/* One that will have `count` items: in the room of `owner`, or else in its own of `capacity`. */
+static Sequence *sequence_new(size_t count, Sequence *owner, size_t capacity) {
+    if (count > MAX_SEQUENCE_ITEMS)
+        return error_null(CLV_ERR_LIMIT, "a list or a tuple holds at most %d items",
+                          MAX_SEQUENCE_ITEMS);
+    Sequence *sequence = object_new(sizeof *sequence + capacity * sizeof(Datum), sequence_finish);
+    if (!sequence)
+        return NULL;
+    sequence->count = count;
+    sequence->owner = owner ? object_retain(owner) : sequence;
+    sequence->items = sequence->owner->room;
+    sequence->capacity = capacity;
+    return sequence;
+}
+
+static bool fill(Sequence *owner, size_t count, const Datum *items) {
+    for (size_t k = 0; k < count; k++) {
+        Datum item = items[k];
+        if (item.kind == DATUM_FAILED ||
+            (item.array && !(item.array = clv_keep(clv_alias(item.array)))))
+            return false;
+        if (holds_sequence(&item))
+            object_retain(item.sequence);
+        owner->room[owner->used++] = item;
+    }
+    return true;
 }
 
 Datum datum_sequence(DatumKind kind, size_t count, const Datum *items) {
-    if (count > MAX_SEQUENCE_ITEMS)
-        return error_datum(CLV_ERR_LIMIT, "a list or a tuple holds at most %d items",
-                           MAX_SEQUENCE_ITEMS);
-    Sequence *sequence = object_new(sizeof *sequence + count * sizeof *items, sequence_finish);
-    if (!sequence)
-        return FAILED_DATUM;
-    for (size_t k = 0; k < count; k++) {
-        Datum item = items[k];
-        if (item.kind == DATUM_FAILED)
-            return FAILED_DATUM;
-        if (item.array && !(item.array = clv_keep(clv_alias(item.array))))
-            return FAILED_DATUM;
-        if (holds_sequence(&item))
-            object_retain(item.sequence);
-        sequence->items[sequence->count++] = item;
+    Sequence *sequence = sequence_new(count, NULL, count);
+    return sequence && fill(sequence, count, items) ? (Datum){.kind = kind, .sequence = sequence}
+                                                    : FAILED_DATUM;
+}
+
+/* Whether the items might keep alive a room that can still be filled. Put into that room, they
+ * would form a cycle, and never be freed. Sequences nested deeper than `depth` are assumed to. */
+static bool may_hold_open_room(const Sequence *sequence, int depth) {
+    for (size_t k = 0; k < sequence->count; k++) {
+        if (!holds_sequence(&sequence->items[k]))
+            continue;
+        const Sequence *inner = sequence->items[k].sequence;
+        if (depth == 0 || inner->capacity != inner->count || inner->owner != inner ||
+            may_hold_open_room(inner, depth - 1))
+            return true;
     }
-    return (Datum){.kind = kind, .sequence = sequence};
+    return false;
+}
+
+Datum datum_concatenate(const Datum *a, const Datum *b) {
+    const Sequence *head = a->sequence;
+    const Sequence *tail = b->sequence;
+    Sequence *owner = head->owner;
+    size_t count = head->count + tail->count;
+    bool shares =
+        owner->used == head->count && count <= owner->capacity && !may_hold_open_room(tail, 1);
+    Sequence *joined =
+        shares ? sequence_new(count, owner, 0) : sequence_new(count, NULL, 2 * count);
+    if (!joined || (!shares && !fill(joined, head->count, head->items)) ||
+        !fill(joined->owner, tail->count, tail->items))
+        return FAILED_DATUM;
+    return (Datum){.kind = a->kind, .sequence = joined};
+}
+
+Datum shape_datum(const clv_array *array) {
+    Datum lengths[CLV_MAX_RANK];
+    int rank = clv_rank(array);
+    for (int axis = 0; axis < rank; axis++)
+        lengths[axis] = datum_integer(clv_dim(array, axis));
+    return datum_sequence(DATUM_TUPLE, (size_t)rank, lengths);
+}
+
+Datum unpack_datum(const Datum *datum) {
+    if (datum_is_sequence(datum) || datum->kind == DATUM_FAILED)
+        return *datum;
+    if (datum->kind != DATUM_ARRAY || clv_rank(datum->array) == 0)
+        return error_datum(CLV_ERR_TYPE, "expected several values, not %s",
+                           datum->kind == DATUM_ARRAY ? "a single number"
+                                                      : datum_description(datum));
+    int64_t count = clv_dim(datum->array, 0);
+    if (count > MAX_SEQUENCE_ITEMS)
+        return error_datum(CLV_ERR_LIMIT, "can't split an array into more than %d values",
+                           MAX_SEQUENCE_ITEMS);
+    Datum *rows = pool_array((size_t)count, sizeof *rows);
+    for (int64_t k = 0; rows && k < count; k++)
+        if (!(rows[k] = datum_of(clv_at(datum->array, 0, k))).array)
+            return FAILED_DATUM;
+    return rows ? datum_sequence(DATUM_TUPLE, (size_t)count, rows) : FAILED_DATUM;
 }
 
 const char *datum_description(const Datum *datum) {

@@ -9,7 +9,7 @@
 #define CLVIEW_FORMULA_DATUM_H
 
 #include "base/object.h"
-#include "formula/numeral.h"
+#include "syntax/numeral.h"
 
 #include <clview/clview.h>
 
@@ -43,10 +43,15 @@ typedef struct Datum {
     Wide integer;
 } Datum;
 
+/* Its first `count` items never change. A longer sequence may share them, and fill the room after
+ * them, so that a list built by many additions is not copied each time. */
 typedef struct Sequence {
     Object object;
     size_t count;
-    Datum items[]; /* with handles of their own, and their sequences retained */
+    Datum *items;           /* with handles of their own, and their sequences retained */
+    struct Sequence *owner; /* whose `room` holds the items; retained, unless it is this one */
+    size_t used, capacity;  /* of `room` */
+    Datum room[];
 } Sequence;
 
 enum { MAX_SEQUENCE_ITEMS = 1 << 20 };
@@ -91,6 +96,15 @@ Datum datum_of(clv_array *array);
 
 /* `kind` is DATUM_TUPLE, DATUM_LIST or DATUM_SLICE. */
 Datum datum_sequence(DatumKind kind, size_t count, const Datum *items);
+
+/* `a` followed by `b`, which are both lists or both tuples. */
+Datum datum_concatenate(const Datum *a, const Datum *b);
+
+/* The tuple of an array's lengths. */
+Datum shape_datum(const clv_array *array);
+
+/* The tuple of the views along an array's first axis. A list or tuple is returned as it is. */
+Datum unpack_datum(const Datum *datum);
 
 /* For messages: "a list". */
 const char *datum_description(const Datum *datum);

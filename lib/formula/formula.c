@@ -1,19 +1,23 @@
-/* The public functions: a text becomes a program, the program runs, and its results get handles. */
+/* The public functions: a text becomes a script, the script runs, and its results get handles. */
 #include "api/call.h"
 #include "api/check.h"
 #include "base/integer.h"
 #include "formula/cache.h"
 #include "formula/literal.h"
-#include "formula/location.h"
 #include "formula/machine.h"
 #include "graph/walk.h"
+#include "syntax/location.h"
 
-/* A result is lazy, so without this its staleness would show only when the caller used it. */
-static clv_status require_fresh(const clv_array *result) {
-    Leaves leaves;
+static clv_status require_fresh(size_t count, clv_array *const *results) {
+    LIST_OF(Node *) roots = {0};
+    for (size_t k = 0; k < count; k++) {
+        Leaves leaves;
+        TRY(value_leaves(handle_value(results[k]), &leaves));
+        for (size_t leaf = 0; leaf < leaves.count; leaf++)
+            TRY(list_append(&roots, leaves.nodes[leaf]));
+    }
     Order order;
-    TRY(value_leaves(handle_value(result), &leaves));
-    TRY(graph_walk(leaves.count, leaves.nodes, NULL, &order));
+    TRY(graph_walk(roots.count, roots.items, NULL, &order));
     for (size_t k = 0; k < order.count; k++)
         if (order.nodes[k]->kind == NODE_LOAD && order.nodes[k]->watch.stale)
             return error_set(CLV_ERR_STALE,
@@ -22,12 +26,28 @@ static clv_status require_fresh(const clv_array *result) {
     return CLV_OK;
 }
 
-static clv_status check_result(const Machine *machine, clv_array *result) {
-    if (!result)
-        return error_status();
-    if (machine->explanation && !clv_is_stored(result) && !clv_is_host_scalar(result))
-        return clv_explain_copy(result, machine->explanation);
-    return machine->wrote ? require_fresh(result) : CLV_OK;
+static clv_status blame_output(const Script *script, size_t output) {
+    const Symbol *symbol = script->symbols.items;
+    while (symbol->output != (int64_t)output)
+        symbol++;
+    return error_set(error_status(), "the output '%s': %s", symbol->name, error_message());
+}
+
+/* Outputs may share most of their graphs, so they are walked together. Only after a failure does a
+ * bisection find the first that is stale. */
+static clv_status require_fresh_outputs(const Script *script, clv_array *const *outputs) {
+    size_t fresh = 0;
+    size_t stale = script->output_count;
+    clv_status status = require_fresh(stale, outputs);
+    if (status != CLV_ERR_STALE)
+        return status;
+    while (stale - fresh > 1) {
+        size_t middle = fresh + (stale - fresh) / 2;
+        PoolMark mark = pool_mark();
+        *(require_fresh(middle, outputs) ? &stale : &fresh) = middle;
+        pool_drain(mark);
+    }
+    return blame_output(script, fresh);
 }
 
 /* A new handle in the caller's scope. */
@@ -36,25 +56,33 @@ static clv_array *hand_back(const Machine *machine, const Datum *datum) {
     if (!scope.context)
         return NULL;
     clv_array *result = clv_alias(datum_to_array(machine->ctx, datum));
-    return clv_scope_return(scope, check_result(machine, result) == CLV_OK ? result : NULL);
+    if (result && machine->explanation && !clv_is_stored(result) && !clv_is_host_scalar(result) &&
+        clv_explain_copy(result, machine->explanation))
+        result = NULL;
+    return clv_scope_return(scope, result);
 }
 
+/* Results are lazy, so unless it is checked here, staleness shows only when the caller uses them.
+ */
 static clv_status hand_back_all(const Machine *machine, const clv_run_options *options) {
-    const Program *program = machine->program;
+    const Script *script = machine->script;
     const Datum *last = machine_result(machine);
-    if (last && !(*options->last = hand_back(machine, last)))
-        return locate_error(program->text, program->code[program->length - 1].at);
-    for (uint32_t k = 0; program->output_count > 0 && k < program->symbol_count; k++) {
-        const Symbol *symbol = &program->symbols[k];
+    if (last && (!(*options->last = hand_back(machine, last)) ||
+                 (machine->wrote && require_fresh(1, options->last))))
+        return locate_error(script->text, list_last(&script->steps)->at);
+    for (uint32_t k = 0; script->output_count > 0 && k < script->symbols.count; k++) {
+        const Symbol *symbol = &script->symbols.items[k];
         if (symbol->output < 0)
             continue;
         if (machine->explanation)
             fprintf(machine->explanation, ">>> %s\n", symbol->name);
         Datum value = machine_load(machine, k);
         if (!(options->outputs[symbol->output] = hand_back(machine, &value)))
-            return error_set(error_status(), "the output '%s': %s", symbol->name, error_message());
+            return blame_output(script, (size_t)symbol->output);
     }
-    return CLV_OK;
+    return machine->wrote && script->output_count > 0
+               ? require_fresh_outputs(script, options->outputs)
+               : CLV_OK;
 }
 
 /* Releases what `options` has received so far, if anything, and leaves NULLs. */
@@ -76,10 +104,10 @@ static clv_status require_count(size_t names, size_t count, const char *what) {
     return error_set(CLV_ERR_ARGUMENT, "there are %zu names for %zu %s", names, count, what);
 }
 
-static clv_status refuse_no_value(const Program *program) {
-    if (program->length == 0)
+static clv_status refuse_no_value(const Script *script) {
+    if (script->steps.count == 0)
         return error_set(CLV_ERR_SYNTAX, "the formula is empty, so it has no value");
-    return error_at(program->text, program->code[program->length - 1].at, CLV_ERR_SYNTAX,
+    return error_at(script->text, list_last(&script->steps)->at, CLV_ERR_SYNTAX,
                     "the last line has no value; end with an expression, or call clv_run");
 }
 
@@ -93,18 +121,18 @@ static clv_status run_text(Machine *machine, const char *text, const char *names
             return error_set(CLV_ERR_ARGUMENT, "options.reserved must hold NULLs; start from {0}");
     if (options->output_count > 0)
         TRY(check_pointer(options->outputs, "outputs"));
-    const Program *program = cached_program(machine->ctx, text, names ? names : "",
-                                            options->output_names ? options->output_names : "");
-    if (!(machine->program = program))
+    const Script *script = cached_script(machine->ctx, text, names ? names : "",
+                                         options->output_names ? options->output_names : "");
+    if (!(machine->script = script))
         return error_status();
-    TRY(require_count(program->argument_count, count, "arrays"));
-    TRY(require_count(program->output_count, options->output_count, "outputs"));
+    TRY(require_count(script->argument_count, count, "arrays"));
+    TRY(require_count(script->output_count, options->output_count, "outputs"));
     if (needs_value &&
-        (program->length == 0 || program->code[program->length - 1].opcode != DO_EXPRESSION))
-        return refuse_no_value(program);
+        (script->steps.count == 0 || list_last(&script->steps)->opcode != DO_EXPRESSION))
+        return refuse_no_value(script);
     TRY(machine_run(machine));
     if (needs_value && !machine_result(machine))
-        return refuse_no_value(program);
+        return refuse_no_value(script);
     TRY(hand_back_all(machine, options));
     return machine->explanation ? check_explained(machine->explanation) : CLV_OK;
 }

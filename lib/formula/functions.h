@@ -82,10 +82,6 @@ struct Function {
 extern const Function creation_functions[], view_functions[], reduction_functions[],
     join_functions[], value_functions[];
 
-/* Row number `index` of all of them, or NULL past the end. */
-const Function *builtin_at(size_t index);
-const Function *builtin_find(const char *name);
-
 Datum builtin_call(clv_context *ctx, const Function *function, FILE *explanation, size_t count,
                    const Datum *data);
 

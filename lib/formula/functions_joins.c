@@ -1,5 +1,4 @@
 /* Functions that put arrays together: joins, padding, repeats and records. */
-#include "formula/access.h"
 #include "formula/functions.h"
 
 static Datum join(const Invocation *call, const Argument *a) {

@@ -1,6 +1,5 @@
 /* Queries, conversions, gradients, and the one function that writes. */
 #include "base/number.h"
-#include "formula/access.h"
 #include "formula/functions.h"
 #include "formula/operators.h"
 
@@ -130,8 +129,8 @@ static Datum where(const Invocation *call, const Argument *a) {
                                  (Datum[]){*a[0].datum, *a[1].datum, *a[2].datum});
     if (a[1].datum || a[2].datum)
         return error_datum(CLV_ERR_ARGUMENT, "where takes both x and y, or neither");
-    return builtin_call(call->ctx, builtin_find("nonzero"), NULL, 1,
-                        &(Datum){.kind = DATUM_ARRAY, .array = a[0].array});
+    Datum coordinates = datum_of(clv_nonzero(a[0].array));
+    return unpack_datum(&coordinates);
 }
 
 /* NumPy's own steps, so that the bits agree. */

@@ -1,6 +1,5 @@
 /* Functions that give views. */
 #include "api/check.h"
-#include "formula/access.h"
 #include "formula/functions.h"
 
 static Datum over(const Invocation *call, const Argument *a) {

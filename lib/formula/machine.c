@@ -2,36 +2,12 @@
 
 #include "formula/access.h"
 #include "formula/functions.h"
-#include "formula/location.h"
 #include "formula/names.h"
 #include "formula/operators.h"
 #include "formula/statements.h"
+#include "syntax/location.h"
 
 #include <string.h>
-
-Datum machine_load(const Machine *machine, uint32_t symbol) {
-    const Symbol *name = &machine->program->symbols[symbol];
-    Datum datum;
-    if (name->argument >= 0)
-        datum = datum_of(machine->arguments[name->argument]);
-    else if (machine->locals[symbol])
-        datum = machine->locals[symbol]->items[0];
-    else
-        return builtin_value(machine->ctx, name);
-    datum.passed = name->argument >= 0;
-    datum.from_variable = true;
-    return datum;
-}
-
-void machine_bind(Machine *machine, size_t symbol, Sequence *box) {
-    object_release(machine->locals[symbol]);
-    machine->locals[symbol] = object_retain(box);
-}
-
-const Datum *machine_result(const Machine *machine) {
-    const Sequence *box = machine->locals[machine->program->symbol_count];
-    return box && box->items[0].kind != DATUM_NONE ? box->items : NULL;
-}
 
 static Datum number_datum(clv_context *ctx, const Numeral *number) {
     if (number->kind == NUMERAL_INTEGER)
@@ -78,107 +54,106 @@ static Datum call(Machine *machine, const Symbol *callee, size_t count, const Da
     return datum_of(clv_astype(datum_to_array_as(ctx, arguments, callee->dtype), callee->dtype));
 }
 
-static Datum access(Machine *machine, const Instruction *instruction, const Datum *operands) {
-    if (instruction->written && datum_is_sequence(&operands[0]))
+static Datum access(Machine *machine, const ScriptStep *step, const Datum *operands) {
+    if (step->written && datum_is_sequence(&operands[0]))
         return error_datum(CLV_ERR_READ_ONLY, "%s can't be changed; make it an array([...])",
                            datum_description(&operands[0]));
-    if (instruction->opcode == DO_SUBSCRIPT)
+    if (step->opcode == DO_SUBSCRIPT)
         return access_subscript(machine->ctx, &operands[0], &operands[1]);
-    Datum view =
-        access_attribute(machine->ctx, operands, program_name(machine->program, instruction));
-    if (instruction->written && view.kind != DATUM_FAILED && view.kind != DATUM_ARRAY)
+    Datum view = access_attribute(machine->ctx, operands, script_name(machine->script, step));
+    if (step->written && view.kind != DATUM_FAILED && view.kind != DATUM_ARRAY)
         return error_datum(CLV_ERR_READ_ONLY, "this attribute can't be changed");
     return view;
 }
 
-static Datum evaluate(Machine *machine, const Instruction *instruction, const Datum *operands) {
-    const Program *program = machine->program;
-    switch (instruction->opcode) {
+static Datum evaluate(Machine *machine, const ScriptStep *step, const Datum *operands) {
+    const Script *script = machine->script;
+    switch (step->opcode) {
     case DO_NUMBER:
-        return number_datum(machine->ctx, &instruction->number);
+        return number_datum(machine->ctx, &step->number);
     case DO_STRING:
-        return (Datum){.kind = DATUM_STRING, .string = program_name(program, instruction)};
+        return (Datum){.kind = DATUM_STRING, .string = script_name(script, step)};
     case DO_NONE:
         return (Datum){.kind = DATUM_NONE};
     case DO_ELLIPSIS:
         return (Datum){.kind = DATUM_ELLIPSIS};
     case DO_LOAD:
-        return machine_load(machine, instruction->symbol);
+        return machine_load(machine, step->symbol);
     case DO_TARGET:
-        return (Datum){.kind = DATUM_TARGET, .symbol = instruction->symbol};
+        return (Datum){.kind = DATUM_TARGET, .symbol = step->symbol};
     case DO_TUPLE:
-        return datum_sequence(DATUM_TUPLE, instruction->count, operands);
+        return datum_sequence(DATUM_TUPLE, step->count, operands);
     case DO_LIST:
-        return datum_sequence(DATUM_LIST, instruction->count, operands);
+        return datum_sequence(DATUM_LIST, step->count, operands);
     case DO_SLICE:
-        return datum_sequence(DATUM_SLICE, instruction->count, operands);
+        return datum_sequence(DATUM_SLICE, step->count, operands);
     case DO_SUBSCRIPT:
     case DO_ATTRIBUTE:
-        return access(machine, instruction, operands);
+        return access(machine, step, operands);
     case DO_CALL:
     case DO_METHOD:
-        return call(machine, &program->symbols[instruction->symbol], instruction->count, operands);
+        return call(machine, &script->symbols.items[step->symbol], step->count, operands);
     case DO_OPERATOR:
-        return apply_operator(machine->ctx, instruction->op, instruction->count, operands);
+        return apply_operator(machine->ctx, step->op, step->count, operands);
     default:
         return operands[0];
     }
 }
 
-static clv_status finish_expression(Machine *machine, const Instruction *statement,
+static clv_status finish_expression(Machine *machine, const ScriptStep *statement,
                                     const Datum *value) {
-    const Program *program = machine->program;
-    const Instruction *root = statement - 1;
-    bool dropped = !machine->wants_last || statement + 1 < program->code + program->length;
-    bool sorts = root->opcode == DO_METHOD && strcmp(program_name(program, root), "sort") == 0;
-    if (sorts && (dropped || program->output_count > 0))
+    const Script *script = machine->script;
+    const ScriptStep *root = statement - 1;
+    bool dropped =
+        !machine->wants_last || statement + 1 < script->steps.items + script->steps.count;
+    bool sorts = root->opcode == DO_METHOD && strcmp(script_name(script, root), "sort") == 0;
+    if (sorts && (dropped || script->output_count > 0))
         return error_set(CLV_ERR_SYNTAX, ".sort() does not sort in place; write x[...] = sort(x)");
     if (dropped)
         return CLV_OK;
     Datum box = datum_sequence(DATUM_TUPLE, 1, value);
     TRY(datum_status(box));
-    machine_bind(machine, program->symbol_count, box.sequence);
+    machine_bind(machine, script->symbols.count, box.sequence);
     return CLV_OK;
 }
 
 /* Runs from `*next` to the end of its statement, and moves past that. */
-static clv_status run_statement(Machine *machine, Datum *stack, const Instruction **next) {
-    const Instruction *instruction = *next;
-    for (Datum *top = stack; instruction->opcode < DO_EXPRESSION; instruction++) {
-        top -= instruction->count;
-        Datum result = evaluate(machine, instruction, top);
+static clv_status run_statement(Machine *machine, Datum *stack, const ScriptStep **next) {
+    const ScriptStep *step = *next;
+    for (Datum *top = stack; step->opcode < DO_EXPRESSION; step++) {
+        top -= step->count;
+        Datum result = evaluate(machine, step, top);
         if (result.kind == DATUM_FAILED)
-            return locate_error(machine->program->text, instruction->at);
-        for (uint32_t k = 0; k < instruction->count; k++)
+            return locate_error(machine->script->text, step->at);
+        for (uint32_t k = 0; k < step->count; k++)
             result.from_variable |= top[k].from_variable;
-        result.keyword =
-            instruction->opcode == DO_KEYWORD ? program_name(machine->program, instruction) : NULL;
+        result.keyword = step->opcode == DO_KEYWORD ? script_name(machine->script, step) : NULL;
         *top++ = result;
     }
-    *next = instruction + 1;
-    clv_status status =
-        instruction->opcode == DO_EXPRESSION ? finish_expression(machine, instruction, stack)
-        : instruction->opcode == DO_ASSIGN ? run_assignment(machine, instruction->count - 1, stack)
-                                           : run_update(machine, instruction->op, stack);
-    return status == CLV_OK ? CLV_OK : locate_error(machine->program->text, instruction->at);
+    *next = step + 1;
+    clv_status status = step->opcode == DO_EXPRESSION ? finish_expression(machine, step, stack)
+                        : step->opcode == DO_ASSIGN
+                            ? run_assignment(machine, step->count - 1, stack)
+                            : run_update(machine, step->op, stack);
+    return status == CLV_OK ? CLV_OK : locate_error(machine->script->text, step->at);
 }
 
-static void explain_heading(const Machine *machine, const Instruction *statement) {
+static void explain_heading(const Machine *machine, const ScriptStep *statement) {
     while (statement->opcode < DO_EXPRESSION)
         statement++;
     fprintf(machine->explanation, ">>> %.*s\n", (int)(statement->end - statement->begin),
-            machine->program->text + statement->begin);
+            machine->script->text + statement->begin);
 }
 
 clv_status machine_run(Machine *machine) {
-    const Program *program = machine->program;
-    machine->locals = pool_array(program->symbol_count + 1, sizeof(Sequence *));
-    Datum *stack = machine->locals ? pool_array(program->max_depth, sizeof *stack) : NULL;
+    const Script *script = machine->script;
+    machine->locals = pool_array(script->symbols.count + 1, sizeof(Sequence *));
+    Datum *stack = machine->locals ? pool_array(script->max_depth, sizeof *stack) : NULL;
     if (!stack)
         return error_status();
     clv_status status = CLV_OK;
-    const Instruction *next = program->code;
-    for (size_t done = 0; status == CLV_OK && done < program->length;) {
+    const ScriptStep *next = script->steps.items;
+    for (size_t done = 0; status == CLV_OK && done < script->steps.count;) {
         if (machine->explanation)
             explain_heading(machine, next);
         PoolMark mark = pool_mark();
@@ -186,13 +161,13 @@ clv_status machine_run(Machine *machine) {
         status = scope.context ? run_statement(machine, stack, &next) : error_status();
         clv_scope_end(scope);
         pool_drain(mark);
-        done = (size_t)(next - program->code);
+        done = (size_t)(next - script->steps.items);
     }
     return status;
 }
 
 void machine_finish(Machine *machine) {
-    for (size_t k = 0; machine->locals && k <= machine->program->symbol_count; k++)
+    for (size_t k = 0; machine->locals && k <= machine->script->symbols.count; k++)
         object_release(machine->locals[k]);
     machine->locals = NULL;
 }

@@ -1,4 +1,4 @@
-/* Running a program, one statement at a time.
+/* Running a script, one statement at a time.
  *
  * Each statement has a scope and a pool mark of its own, so a long formula holds only what its
  * locals hold. */
@@ -6,12 +6,12 @@
 #define CLVIEW_FORMULA_MACHINE_H
 
 #include "formula/datum.h"
-#include "formula/program.h"
+#include "syntax/script.h"
 
 /* Starts with its first five members set. */
 typedef struct Machine {
     clv_context *ctx;
-    const Program *program;
+    const Script *script;
     clv_array *const *arguments;
     FILE *explanation; /* if set, writes are described there and not run */
     bool wants_last;   /* the value of the last line */

@@ -2,11 +2,11 @@
 
 #include "api/context.h"
 #include "base/integer.h"
-#include "formula/functions.h"
-#include "formula/lexer.h"
-#include "formula/location.h"
-#include "formula/parser.h"
+#include "formula/builtins.h"
 #include "formula/suggest.h"
+#include "syntax/lexer.h"
+#include "syntax/location.h"
+#include "syntax/parser.h"
 
 #include <math.h>
 #include <string.h>
@@ -29,14 +29,14 @@ static const char *const module_names[] = {"np", "numpy", "linalg", "math", "rng
 
 /* What the statements so far have done with a name. */
 typedef struct Use {
-    const Instruction *first_target;
-    const Instruction *assigned_by; /* the latest statement that has it as a target */
+    const ScriptStep *first_target;
+    const ScriptStep *assigned_by; /* the latest statement that has it as a target */
     bool defined, read;
 } Use;
 
 typedef struct Resolver {
     const clv_context *ctx;
-    Program *program;
+    Script *script;
     Use *uses;
 } Resolver;
 
@@ -57,21 +57,21 @@ Datum builtin_value(clv_context *ctx, const Symbol *symbol) {
 }
 
 bool is_user_function(const clv_context *ctx, const char *name) {
-    return ctx->functions && function_find((UserFunction *)ctx->functions, name, strlen(name));
+    return function_find((UserFunction *)ctx->functions, name);
 }
 
-static clv_status declare(Program *program, const char *name, size_t length, bool output) {
+static clv_status declare(Script *script, const char *name, size_t length, bool output) {
     uint32_t number = 0;
-    TRY(program_intern(program, name, length, &number));
-    Symbol *symbol = &program->symbols[number];
+    TRY(script_intern(script, name, length, &number));
+    Symbol *symbol = &script->symbols.items[number];
     int64_t *place = output ? &symbol->output : &symbol->argument;
     if (*place >= 0)
         return error_set(CLV_ERR_NAME, "the name '%s' is listed twice", symbol->name);
-    *place = (int64_t)(output ? program->output_count++ : program->argument_count++);
+    *place = (int64_t)(output ? script->output_count++ : script->argument_count++);
     return CLV_OK;
 }
 
-static clv_status declare_list(Program *program, const char *list, bool outputs) {
+static clv_status declare_list(Script *script, const char *list, bool outputs) {
     const char *blanks = " \t\r\n";
     for (const char *name = list + strspn(list, blanks); *name; name += strspn(name, blanks)) {
         size_t length = name_length(name);
@@ -81,16 +81,16 @@ static clv_status declare_list(Program *program, const char *list, bool outputs)
                              "'%.*s' can't be a name in a formula; use letters, digits and "
                              "underscores (for CLV_ARGS, put the array in a variable first)",
                              (int)strcspn(name, ","), name);
-        TRY(declare(program, name, length, outputs));
+        TRY(declare(script, name, length, outputs));
         name = after + (*after == ',');
     }
     return CLV_OK;
 }
 
 static void consider_variables(const Resolver *resolver, Suggestion *suggestion) {
-    for (size_t k = 0; k < resolver->program->symbol_count; k++)
+    for (size_t k = 0; k < resolver->script->symbols.count; k++)
         if (resolver->uses[k].defined)
-            suggestion_consider(suggestion, resolver->program->symbols[k].name);
+            suggestion_consider(suggestion, resolver->script->symbols.items[k].name);
 }
 
 static void consider_types(Suggestion *suggestion) {
@@ -123,7 +123,7 @@ static clv_status refuse_variable(const Resolver *resolver, const Symbol *symbol
 }
 
 static clv_status refuse_function(const Resolver *resolver, uint32_t number) {
-    const char *name = resolver->program->symbols[number].name;
+    const char *name = resolver->script->symbols.items[number].name;
     if (resolver->uses[number].defined)
         return error_set(CLV_ERR_NAME, "'%s' is not a function; index it with %s[...]", name, name);
     if (strcmp(name, "print") == 0)
@@ -148,7 +148,7 @@ static void look_up_function(Symbol *symbol) {
 }
 
 static clv_status check_read(const Resolver *resolver, uint32_t number) {
-    Symbol *symbol = &resolver->program->symbols[number];
+    Symbol *symbol = &resolver->script->symbols.items[number];
     Use *use = &resolver->uses[number];
     use->read |= use->defined;
     if (use->defined || find_constant(symbol->name) || symbol->dtype != ANY_DTYPE)
@@ -157,49 +157,48 @@ static clv_status check_read(const Resolver *resolver, uint32_t number) {
     return refuse_variable(resolver, symbol);
 }
 
-static clv_status check_instruction(const Resolver *resolver, const Instruction *instruction,
-                                    const Instruction *statement) {
-    Opcode opcode = instruction->opcode;
+static clv_status check_step(const Resolver *resolver, const ScriptStep *step,
+                             const ScriptStep *statement) {
+    Opcode opcode = step->opcode;
     if (opcode != DO_LOAD && opcode != DO_TARGET && opcode != DO_CALL && opcode != DO_METHOD)
         return CLV_OK;
-    Symbol *symbol = &resolver->program->symbols[instruction->symbol];
-    Use *use = &resolver->uses[instruction->symbol];
+    Symbol *symbol = &resolver->script->symbols.items[step->symbol];
+    Use *use = &resolver->uses[step->symbol];
     if (opcode == DO_CALL || opcode == DO_METHOD) {
         look_up_function(symbol);
-        return is_callable(resolver, symbol) ? CLV_OK
-                                             : refuse_function(resolver, instruction->symbol);
+        return is_callable(resolver, symbol) ? CLV_OK : refuse_function(resolver, step->symbol);
     }
     if (opcode == DO_LOAD) {
-        bool in_target = instruction < resolver->program->code + statement[-1].first;
+        bool in_target = step < resolver->script->steps.items + statement[-1].first;
         if (in_target && use->assigned_by == statement)
             return error_set(CLV_ERR_NAME,
                              "one target changes '%s' and a later one uses it; "
                              "write two statements",
                              symbol->name);
-        return check_read(resolver, instruction->symbol);
+        return check_read(resolver, step->symbol);
     }
     const Constant *constant = find_constant(symbol->name);
     if (constant && constant->reserved)
         return error_set(CLV_ERR_NAME, "can't assign to %s", symbol->name);
-    use->first_target = use->first_target ? use->first_target : instruction;
+    use->first_target = use->first_target ? use->first_target : step;
     use->assigned_by = statement;
-    return statement->opcode == DO_UPDATE ? check_read(resolver, instruction->symbol) : CLV_OK;
+    return statement->opcode == DO_UPDATE ? check_read(resolver, step->symbol) : CLV_OK;
 }
 
-static clv_status check_statement(const Resolver *resolver, const Instruction *statement) {
-    const Instruction *first = resolver->program->code + statement->first;
-    for (const Instruction *instruction = first; instruction < statement; instruction++)
-        if (check_instruction(resolver, instruction, statement) != CLV_OK)
-            return locate_error(resolver->program->text, instruction->at);
-    for (const Instruction *instruction = first; instruction < statement; instruction++)
-        if (instruction->opcode == DO_TARGET)
-            resolver->uses[instruction->symbol].defined = true;
+static clv_status check_statement(const Resolver *resolver, const ScriptStep *statement) {
+    const ScriptStep *first = resolver->script->steps.items + statement->first;
+    for (const ScriptStep *step = first; step < statement; step++)
+        if (check_step(resolver, step, statement) != CLV_OK)
+            return locate_error(resolver->script->text, step->at);
+    for (const ScriptStep *step = first; step < statement; step++)
+        if (step->opcode == DO_TARGET)
+            resolver->uses[step->symbol].defined = true;
     return CLV_OK;
 }
 
 static clv_status check_outputs(const Resolver *resolver) {
-    for (size_t k = 0; k < resolver->program->symbol_count; k++) {
-        const Symbol *symbol = &resolver->program->symbols[k];
+    for (size_t k = 0; k < resolver->script->symbols.count; k++) {
+        const Symbol *symbol = &resolver->script->symbols.items[k];
         if (symbol->output < 0 || resolver->uses[k].defined)
             continue;
         Suggestion suggestion = {.misspelt = symbol->name};
@@ -211,16 +210,16 @@ static clv_status check_outputs(const Resolver *resolver) {
 }
 
 static clv_status check_locals_are_read(const Resolver *resolver) {
-    const Program *program = resolver->program;
-    for (size_t k = 0; k < program->symbol_count; k++) {
-        const Symbol *symbol = &program->symbols[k];
+    const Script *script = resolver->script;
+    for (size_t k = 0; k < script->symbols.count; k++) {
+        const Symbol *symbol = &script->symbols.items[k];
         const Use *use = &resolver->uses[k];
         if (!use->first_target || use->read || symbol->argument >= 0 || symbol->output >= 0 ||
             strcmp(symbol->name, "_") == 0)
             continue;
         Suggestion suggestion = {.misspelt = symbol->name};
         consider_variables(resolver, &suggestion);
-        return error_at(program->text, use->first_target->at, CLV_ERR_NAME,
+        return error_at(script->text, use->first_target->at, CLV_ERR_NAME,
                         "'%s' is a local that is never read, so its value would be lost; "
                         "pass it in with the arguments to write into it, or end with its name%s",
                         symbol->name, strlen(symbol->name) > 2 ? suggestion.text : "");
@@ -228,27 +227,27 @@ static clv_status check_locals_are_read(const Resolver *resolver) {
     return CLV_OK;
 }
 
-static clv_status resolve(const clv_context *ctx, Program *program) {
-    Resolver resolver = {ctx, program, pool_array(program->symbol_count, sizeof(Use))};
+static clv_status resolve(const clv_context *ctx, Script *script) {
+    Resolver resolver = {ctx, script, pool_array(script->symbols.count, sizeof(Use))};
     if (!resolver.uses)
         return error_status();
-    for (size_t k = 0; k < program->symbol_count; k++) {
-        resolver.uses[k].defined = program->symbols[k].argument >= 0;
-        program->symbols[k].dtype = dtype_named(program->symbols[k].name);
+    for (size_t k = 0; k < script->symbols.count; k++) {
+        resolver.uses[k].defined = script->symbols.items[k].argument >= 0;
+        script->symbols.items[k].dtype = dtype_named(script->symbols.items[k].name);
     }
-    for (size_t k = 0; k < program->length; k++)
-        if (program->code[k].opcode >= DO_EXPRESSION)
-            TRY(check_statement(&resolver, &program->code[k]));
+    for (size_t k = 0; k < script->steps.count; k++)
+        if (script->steps.items[k].opcode >= DO_EXPRESSION)
+            TRY(check_statement(&resolver, &script->steps.items[k]));
     TRY(check_outputs(&resolver));
     return check_locals_are_read(&resolver);
 }
 
-Program *program_compile(const clv_context *ctx, const char *text, const char *arguments,
-                         const char *outputs) {
-    Program *program = program_new(text, strlen(arguments) + strlen(outputs) + 2);
-    if (!program || declare_list(program, arguments, false) != CLV_OK ||
-        declare_list(program, outputs, true) != CLV_OK || program_parse(program) != CLV_OK ||
-        resolve(ctx, program) != CLV_OK)
+Script *script_compile(const clv_context *ctx, const char *text, const char *arguments,
+                       const char *outputs) {
+    Script *script = script_new(text);
+    if (!script || declare_list(script, arguments, false) != CLV_OK ||
+        declare_list(script, outputs, true) != CLV_OK || script_parse(script) != CLV_OK ||
+        resolve(ctx, script) != CLV_OK)
         return NULL;
-    return program;
+    return script;
 }

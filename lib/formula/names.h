@@ -1,14 +1,14 @@
-/* What each name of a program means, and the checks of names that come before anything runs. */
+/* What each name of a script means, and the checks of names that come before anything runs. */
 #ifndef CLVIEW_FORMULA_NAMES_H
 #define CLVIEW_FORMULA_NAMES_H
 
 #include "formula/datum.h"
-#include "formula/program.h"
+#include "syntax/script.h"
 
 /* Parses `text` and resolves its names. `arguments` and `outputs` are comma-separated lists.
  * `ctx` is only asked for the user's functions. */
-Program *program_compile(const clv_context *ctx, const char *text, const char *arguments,
-                         const char *outputs);
+Script *script_compile(const clv_context *ctx, const char *text, const char *arguments,
+                       const char *outputs);
 
 /* The meaning of a name that is not a variable: `pi`, `None`, `float32`. */
 Datum builtin_value(clv_context *ctx, const Symbol *symbol);

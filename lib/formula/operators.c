@@ -1,32 +1,23 @@
 #include "formula/operators.h"
 
 #include "api/call.h"
-#include "base/arithmetic.h"
+#include "base/host_integers.h"
 #include "formula/literal.h"
 
-#include <math.h>
-#include <string.h>
-
-/* Results may leave 64 bits on their way, as in `2 ** 64 - 1`. */
 static Datum apply_to_integers(clv_context *ctx, Op op, size_t count, const Datum *operands) {
-    Wide a = operands[0].integer;
-    Wide b = operands[count - 1].integer;
     if (ops[op].result == RESULT_BOOL)
         return apply_elementwise(ctx, op, operands);
-    if (op == OP_DIVIDE)
-        return datum_of(clv_num(ctx, (double)a / (double)b));
-    if (op == OP_POWER && b < 0)
-        return datum_of(clv_num(ctx, pow((double)a, (double)b)));
-    if ((op == OP_FLOOR_DIVIDE || op == OP_REMAINDER) && b == 0)
-        return error_datum(CLV_ERR_ARGUMENT, "integer division by zero");
-    if ((op == OP_LEFT_SHIFT || op == OP_RIGHT_SHIFT) && b < 0)
-        return error_datum(CLV_ERR_ARGUMENT, "the shift count is negative");
-    Wide value = op_evaluate(op, number_integer(a), number_integer(b)).integer;
-    if (value >= WIDE_OVERFLOW || value <= -WIDE_OVERFLOW)
-        return error_datum(CLV_ERR_LIMIT, "the integer is too large; compute it in floats");
-    bool on_bits = op == OP_BITWISE_AND || op == OP_BITWISE_OR || op == OP_BITWISE_XOR;
+    Wide a = operands[0].integer;
+    Wide b = operands[count - 1].integer;
     bool bools = operands[0].kind == DATUM_BOOL && operands[count - 1].kind == DATUM_BOOL;
-    return on_bits && bools ? datum_bool(value != 0) : datum_integer(value);
+    clv_dtype type = host_integers_type(op, SPELT_AS_OPERATOR, bools, b);
+    if (type == CLV_F64)
+        return datum_of(
+            clv_num(ctx, op_evaluate(op, number_real((double)a), number_real((double)b)).real));
+    Wide value;
+    if (host_integers_apply(op, SPELT_AS_OPERATOR, a, b, &value))
+        return FAILED_DATUM;
+    return type == CLV_BOOL ? datum_bool(value != 0) : datum_integer(value);
 }
 
 /* An integer with a handle may be the variable of a gradient, so its results join the graph. */
@@ -37,15 +28,6 @@ static Datum trace_integers(clv_context *ctx, Op op, size_t count, const Datum *
     bool traceable = (a->array || b->array) && datum_is_int64(a) && datum_is_int64(b) &&
                      (datum_is_int64(&result) || result.kind == DATUM_ARRAY);
     return traceable ? apply_elementwise(ctx, op, operands) : result;
-}
-
-static Datum concatenate(DatumKind kind, const Sequence *a, const Sequence *b) {
-    Datum *items = pool_array(a->count + b->count, sizeof *items);
-    if (!items)
-        return FAILED_DATUM;
-    memcpy(items, a->items, a->count * sizeof *items);
-    memcpy(items + a->count, b->items, b->count * sizeof *items);
-    return datum_sequence(kind, a->count + b->count, items);
 }
 
 static Datum repeat(const Datum *sequence, Wide times) {
@@ -89,7 +71,7 @@ Datum apply_operator(clv_context *ctx, Op op, size_t count, const Datum *operand
     if (datum_is_integer(a) && datum_is_integer(b))
         return trace_integers(ctx, op, count, operands);
     if (op == OP_ADD && datum_is_sequence(a) && a->kind == b->kind)
-        return concatenate(a->kind, a->sequence, b->sequence);
+        return datum_concatenate(a, b);
     if (op == OP_MULTIPLY && datum_is_sequence(a) && datum_is_integer(b))
         return repeat(a, b->integer);
     if (op == OP_MULTIPLY && datum_is_integer(a) && datum_is_sequence(b))

@@ -3,7 +3,7 @@
 #define CLVIEW_FORMULA_OPERATORS_H
 
 #include "formula/datum.h"
-#include "formula/program.h"
+#include "syntax/script.h"
 
 /* An elementwise operation as NumPy's function, with one datum for each of its operands. */
 Datum apply_elementwise(clv_context *ctx, Op op, const Datum *operands);

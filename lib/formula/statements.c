@@ -1,7 +1,6 @@
 #include "formula/statements.h"
 
 #include "api/call.h"
-#include "formula/access.h"
 #include "formula/literal.h"
 #include "formula/operators.h"
 
@@ -25,7 +24,7 @@ static size_t count_targets(const Datum *target) {
 }
 
 static const Symbol *target_symbol(const Machine *machine, const Datum *target) {
-    return target->kind == DATUM_TARGET ? &machine->program->symbols[target->symbol] : NULL;
+    return target->kind == DATUM_TARGET ? &machine->script->symbols.items[target->symbol] : NULL;
 }
 
 /* The stored array that a target stands for. */

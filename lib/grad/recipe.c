@@ -1,26 +1,67 @@
-/* An operator-precedence parser that builds nodes as it goes. */
 #include "grad/recipe.h"
 
 #include "graph/elementwise.h"
+#include "syntax/parser.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
-enum { MAX_DEPTH = 16 };
+enum { MAX_RECIPE_STEPS = 64 };
 
-typedef enum Binding { BIND_BRACKET, BIND_SUM, BIND_PRODUCT, BIND_SIGN } Binding;
-
-/* An open bracket holds the operation that it calls, or OP_COUNT. */
-typedef struct Pending {
+/* Applies `op` to the values on top of a stack. For OP_COUNT it pushes the variable `letter`, or if
+ * that is 0, `number`. */
+typedef struct RecipeStep {
     Op op;
-    Binding binding;
-} Pending;
+    char letter;
+    double number;
+} RecipeStep;
 
-typedef struct Parser {
-    const char *at;
-    Node *values[MAX_DEPTH];
-    Pending pending[MAX_DEPTH];
-    int value_count, pending_count;
-} Parser;
+/* Parsed at its first use, once for the process. */
+typedef struct Recipe {
+    atomic_size_t count; /* 0 until then */
+    RecipeStep steps[MAX_RECIPE_STEPS];
+} Recipe;
+
+static Recipe recipes[OP_COUNT][MAX_OP_ARITY][RECIPE_KINDS];
+static pthread_mutex_t parsing = PTHREAD_MUTEX_INITIALIZER;
+
+static RecipeStep translate(const Script *script, const ScriptStep *step) {
+    if (step->opcode == DO_OPERATOR)
+        return (RecipeStep){.op = step->op};
+    if (step->opcode == DO_NUMBER) {
+        bool whole = step->number.kind == NUMERAL_INTEGER;
+        return (RecipeStep){OP_COUNT, 0, whole ? (double)step->number.integer : step->number.real};
+    }
+    const char *name = script_name(script, step);
+    return step->opcode == DO_CALL ? (RecipeStep){.op = op_find(name, strlen(name))}
+                                   : (RecipeStep){OP_COUNT, name[0], 0};
+}
+
+static clv_status parse(const char *text, Recipe *recipe) {
+    Script *script = script_new(text);
+    TRY(script ? script_parse(script) : error_status());
+    /* The last step only ends the statement. */
+    size_t count = script->steps.count - 1;
+    if (count > MAX_RECIPE_STEPS)
+        return error_set(CLV_ERR_LIMIT, "the derivative %s is too long", text);
+    for (size_t k = 0; k < count; k++)
+        recipe->steps[k] = translate(script, &script->steps.items[k]);
+    recipe->count = count;
+    return CLV_OK;
+}
+
+static const Recipe *find_recipe(Op op, size_t operand, RecipeKind kind) {
+    Recipe *recipe = &recipes[op][operand][kind];
+    if (recipe->count)
+        return recipe;
+    const Derivative *texts = &ops[op].derivatives[operand];
+    pthread_mutex_lock(&parsing);
+    bool ready =
+        recipe->count || !parse(kind == RECIPE_VALUE ? texts->value : texts->condition, recipe);
+    pthread_mutex_unlock(&parsing);
+    return ready ? recipe : NULL;
+}
 
 static bool is_neutral(const Node *one, const Node *other) {
     return one->literal && dtypes[one->dtype].kind == KIND_FLOAT && one->value.real == 1 &&
@@ -36,89 +77,33 @@ static bool is_true(const Node *node) {
            number_to_scalar(number_from_scalar(node->dtype, node->value), CLV_BOOL).integer;
 }
 
-static void apply(Parser *parser, Op op) {
-    parser->value_count -= ops[op].arity - 1;
-    Node **operands = &parser->values[parser->value_count - 1];
+static Node *apply(Op op, Node *const *operands) {
     if (op == OP_MULTIPLY)
-        *operands = recipe_multiply(operands[0], operands[1]);
-    else if (op == OP_LOGICAL_OR && is_true(operands[0]))
-        *operands = node_cast(operands[0], CLV_BOOL);
-    else
-        *operands = node_apply(op, operands);
+        return recipe_multiply(operands[0], operands[1]);
+    if (op == OP_LOGICAL_OR && is_true(operands[0]))
+        return node_cast(operands[0], CLV_BOOL);
+    return node_apply(op, operands);
 }
 
-static void apply_pending(Parser *parser, Binding weakest) {
-    while (parser->pending_count && parser->pending[parser->pending_count - 1].binding >= weakest)
-        apply(parser, parser->pending[--parser->pending_count].op);
-}
-
-static void push_pending(Parser *parser, Op op, Binding binding) {
-    parser->pending[parser->pending_count++] = (Pending){op, binding};
-}
-
-/* Not strtod, which follows the locale. */
-static Node *read_number(Parser *parser) {
-    int64_t digits = 0;
-    double scale = 1;
-    bool fraction = false;
-    for (; *parser->at == '.' || (*parser->at >= '0' && *parser->at <= '9'); parser->at++) {
-        if (*parser->at == '.') {
-            fraction = true;
-        } else {
-            digits = 10 * digits + (*parser->at - '0');
-            scale *= fraction ? 10 : 1;
-        }
-    }
-    return node_real((double)digits / scale);
-}
-
-static Node *variable(char letter, const Ingredients *ingredients) {
-    if (letter == 'g')
+static Node *ingredient(const RecipeStep *step, const Ingredients *ingredients) {
+    if (!step->letter)
+        return node_real(step->number);
+    if (step->letter == 'g')
         return ingredients->cotangent;
-    return letter == 'y' ? ingredients->result : ingredients->operands[letter - 'a'];
+    return step->letter == 'y' ? ingredients->result : ingredients->operands[step->letter - 'a'];
 }
 
-/* Reads signs and opening brackets, up to and including a number or a variable. */
-static void read_operand(Parser *parser, const Ingredients *ingredients) {
-    for (;; parser->at++) {
-        size_t length = strcspn(parser->at, " (),-");
-        if (parser->at[length] == '(') {
-            push_pending(parser, op_find(parser->at, length), BIND_BRACKET);
-            parser->at += length;
-        } else if (*parser->at == '-') {
-            push_pending(parser, OP_NEGATIVE, BIND_SIGN);
-        } else if (*parser->at != ' ') {
-            break;
-        }
+Node *recipe_build(Op op, size_t operand, RecipeKind kind, const Ingredients *ingredients) {
+    const Recipe *recipe = find_recipe(op, operand, kind);
+    if (!recipe)
+        return NULL;
+    Node *stack[MAX_RECIPE_STEPS] = {NULL};
+    Node **top = stack;
+    for (const RecipeStep *step = recipe->steps; step < recipe->steps + recipe->count; step++) {
+        if (step->op != OP_COUNT)
+            top -= ops[step->op].arity;
+        *top = step->op == OP_COUNT ? ingredient(step, ingredients) : apply(step->op, top);
+        top++;
     }
-    parser->values[parser->value_count++] =
-        *parser->at <= '9' ? read_number(parser) : variable(*parser->at++, ingredients);
-}
-
-/* Reads closing brackets, up to and including an operator or a comma. False at the end. */
-static bool read_operator(Parser *parser) {
-    for (; *parser->at == ' ' || *parser->at == ')'; parser->at++) {
-        if (*parser->at == ' ')
-            continue;
-        apply_pending(parser, BIND_SUM);
-        Op called = parser->pending[--parser->pending_count].op;
-        if (called != OP_COUNT)
-            apply(parser, called);
-    }
-    char symbol = *parser->at++;
-    bool product = symbol == '*' || symbol == '/';
-    apply_pending(parser, product ? BIND_PRODUCT : BIND_SUM);
-    if (product)
-        push_pending(parser, symbol == '*' ? OP_MULTIPLY : OP_DIVIDE, BIND_PRODUCT);
-    else if (symbol == '+' || symbol == '-')
-        push_pending(parser, symbol == '+' ? OP_ADD : OP_SUBTRACT, BIND_SUM);
-    return symbol != '\0';
-}
-
-Node *recipe_build(const char *recipe, const Ingredients *ingredients) {
-    Parser parser = {.at = recipe};
-    do
-        read_operand(&parser, ingredients);
-    while (read_operator(&parser));
-    return parser.values[0];
+    return stack[0];
 }

@@ -1,8 +1,7 @@
-/* The little language in which the table of operations gives derivatives.
+/* Recipes: the formulas in which the table of operations gives derivatives.
  *
- * A recipe has decimal numbers, + - * / and brackets, calls of operations by name, and the
- * variables g, a, b, c and y. Recipes are the library's own text, so they are assumed well formed.
- */
+ * A recipe has numbers, operators, calls of operations by name, and the variables g, a, b, c and y.
+ * Recipes are the library's own text, so their names are assumed to be known. */
 #ifndef CLVIEW_GRAD_RECIPE_H
 #define CLVIEW_GRAD_RECIPE_H
 
@@ -14,7 +13,11 @@ typedef struct Ingredients {
     Node *result;                 /* y */
 } Ingredients;
 
-Node *recipe_build(const char *recipe, const Ingredients *ingredients);
+/* The members of a Derivative. */
+typedef enum RecipeKind { RECIPE_VALUE, RECIPE_CONDITION, RECIPE_KINDS } RecipeKind;
+
+/* The graph of a recipe that `op` has for one of its operands. */
+Node *recipe_build(Op op, size_t operand, RecipeKind kind, const Ingredients *ingredients);
 
 /* a * b, without a node for a product by the literal 1 that every backward pass starts from. */
 Node *recipe_multiply(Node *a, Node *b);

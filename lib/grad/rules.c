@@ -38,9 +38,11 @@ static clv_status through_operation(Node *node, size_t index, Cotangent cotangen
     Ingredients ingredients = {cotangent.value, {NULL}, as_ingredient(node, cotangent.value)};
     for (size_t k = 0; k < node->input_count; k++)
         ingredients.operands[k] = as_ingredient(node->inputs[k], cotangent.value);
-    cotangent = cotangent_with(cotangent, recipe_build(derivative->value, &ingredients));
+    cotangent =
+        cotangent_with(cotangent, recipe_build(node->op, index, RECIPE_VALUE, &ingredients));
     if (derivative->condition)
-        cotangent = cotangent_where(cotangent, recipe_build(derivative->condition, &ingredients));
+        cotangent = cotangent_where(cotangent,
+                                    recipe_build(node->op, index, RECIPE_CONDITION, &ingredients));
     return give(node, index, cotangent, parts);
 }
 

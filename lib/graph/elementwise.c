@@ -9,6 +9,7 @@
 
 #include "base/arithmetic.h"
 #include "base/error.h"
+#include "base/host_integers.h"
 #include "graph/promotion.h"
 
 static clv_status joint_shape(int count, Node *const *operands, Shape *shape) {
@@ -92,18 +93,14 @@ static Node *apply_in(Op op, Node *const *operands, clv_dtype type) {
 
 /* Host integers compute exactly, as Python's do, and a result takes the type that holds it. */
 static Node *fold_host_integers(Op op, Node *const *operands) {
-    Number a = number_integer(weak_least(operands[0]));
-    Number b = number_integer(weak_least(operands[ops[op].arity - 1]));
-    Number value = op_evaluate(op, a, b);
-    clv_dtype dtype = result_type(op, integer_fits(value.integer, CLV_I64) ? CLV_I64 : CLV_U64);
-    if (!integer_fits(value.integer, dtype))
-        return error_null(
-            CLV_ERR_TYPE,
-            "%s of host integers does not fit in 64 bits; write one of them as a float",
-            ops[op].name);
+    Wide value;
+    if (host_integers_apply(op, SPELT_AS_FUNCTION, weak_least(operands[0]),
+                            weak_least(operands[ops[op].arity - 1]), &value))
+        return NULL;
+    clv_dtype dtype = result_type(op, integer_fits(value, CLV_I64) ? CLV_I64 : CLV_U64);
     Node *node = operation(op, dtype, &(Shape){0}, operands);
     if (node)
-        set_constant(node, value);
+        set_constant(node, number_integer(value));
     return node;
 }
 
@@ -193,12 +190,11 @@ static clv_status add_twin(Node *node, Op op, Node *const *operands, clv_dtype t
     return node->single ? CLV_OK : error_status();
 }
 
-/* Python counts bools as integers, and a negative power of an integer as a float. */
 static clv_dtype host_type(Op op, Node *const *operands, clv_dtype type) {
-    if (type == CLV_BOOL && (op == OP_ADD || op == OP_SUBTRACT || op == OP_NEGATIVE))
-        return CLV_I64;
-    if (op == OP_POWER && dtype_is_integer(type) && weak_least(operands[1]) < 0)
-        return CLV_F64;
+    if (dtypes[type].kind < KIND_FLOAT)
+        return host_integers_type(op, SPELT_AS_FUNCTION, type == CLV_BOOL,
+                                  weak_least(operands[ops[op].arity - 1]));
+    /* No type holds both int64 and uint64, yet they compare exactly. */
     bool integers = dtype_is_integer(operands[0]->dtype) &&
                     dtype_is_integer(operands[ops[op].arity - 1]->dtype);
     return ops[op].operands == OPERANDS_COMPARED && integers ? CLV_I64 : type;

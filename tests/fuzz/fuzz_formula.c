@@ -6,16 +6,16 @@
 #include <string.h>
 
 /* The machine trusts these, and checks none of them. */
-static bool is_well_formed(const Program *program) {
+static bool is_well_formed(const Script *script) {
     size_t depth = 0;
-    for (size_t k = 0; k < program->length; k++) {
-        const Instruction *instruction = &program->code[k];
-        bool statement = instruction->opcode >= DO_EXPRESSION;
-        if (instruction->count > depth || instruction->at > strlen(program->text) ||
-            (statement && instruction->count != depth))
+    for (size_t k = 0; k < script->steps.count; k++) {
+        const ScriptStep *step = &script->steps.items[k];
+        bool statement = step->opcode >= DO_EXPRESSION;
+        if (step->count > depth || step->at > strlen(script->text) ||
+            (statement && step->count != depth))
             return false;
-        depth = depth - instruction->count + !statement;
-        if (depth > program->max_depth)
+        depth = depth - step->count + !statement;
+        if (depth > script->max_depth)
             return false;
     }
     return depth == 0;
@@ -39,8 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!text || !names)
         abort();
     error_clear();
-    const Program *program = program_compile(&no_user_functions, text, names, "");
-    if (program ? !is_well_formed(program) : !is_explained())
+    const Script *script = script_compile(&no_user_functions, text, names, "");
+    if (script ? !is_well_formed(script) : !is_explained())
         abort();
     free(names);
     free(text);

@@ -1,4 +1,4 @@
-#include "formula/numeral.h"
+#include "syntax/numeral.h"
 
 #include "base/integer.h"
 #include "base/text.h"

@@ -2,8 +2,8 @@
  *
  * Indentation means nothing, and no word is reserved: C programs name their arrays `in` and
  * `lambda`. Line ends inside brackets or after a backslash are blanks. */
-#ifndef CLVIEW_FORMULA_LEXER_H
-#define CLVIEW_FORMULA_LEXER_H
+#ifndef CLVIEW_SYNTAX_LEXER_H
+#define CLVIEW_SYNTAX_LEXER_H
 
 #include "base/error.h"
 

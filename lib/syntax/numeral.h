@@ -1,6 +1,6 @@
 /* Python's number literals, read the same way in every locale. */
-#ifndef CLVIEW_FORMULA_NUMERAL_H
-#define CLVIEW_FORMULA_NUMERAL_H
+#ifndef CLVIEW_SYNTAX_NUMERAL_H
+#define CLVIEW_SYNTAX_NUMERAL_H
 
 #include "base/error.h"
 #include "base/number.h"

@@ -1,6 +1,6 @@
 /* Errors that point into a formula's text. */
-#ifndef CLVIEW_FORMULA_LOCATION_H
-#define CLVIEW_FORMULA_LOCATION_H
+#ifndef CLVIEW_SYNTAX_LOCATION_H
+#define CLVIEW_SYNTAX_LOCATION_H
 
 #include "base/error.h"
 

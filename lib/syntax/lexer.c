@@ -1,8 +1,8 @@
-#include "formula/lexer.h"
+#include "syntax/lexer.h"
 
 #include "base/integer.h"
 #include "base/text.h"
-#include "formula/location.h"
+#include "syntax/location.h"
 
 #include <string.h>
 #include <utf8proc.h>

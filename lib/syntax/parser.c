@@ -8,17 +8,17 @@
  *   atom       = NUMBER | STRING | "..." | NAME ["(" arguments ")"] | "(" [list] ")" | "[" [list]
  * "]"
  */
-#include "formula/parser.h"
+#include "syntax/parser.h"
 
 #include "base/integer.h"
 #include "base/text.h"
-#include "formula/lexer.h"
-#include "formula/location.h"
+#include "syntax/lexer.h"
+#include "syntax/location.h"
 
 #include <string.h>
 
 typedef struct Parser {
-    Program *program;
+    Script *script;
     Lexer lexer;
     Token previous;
     int nesting;
@@ -120,23 +120,22 @@ static clv_status close_bracket(Parser *parser, uint32_t opened_at) {
 }
 
 static clv_status emit(Parser *parser, Opcode opcode, uint32_t at, uint32_t count) {
-    return program_emit(parser->program, (Instruction){.opcode = opcode, .at = at, .count = count});
+    return script_emit(parser->script, (ScriptStep){.opcode = opcode, .at = at, .count = count});
 }
 
 static clv_status emit_operator(Parser *parser, Opcode opcode, uint32_t at, uint32_t count, Op op) {
-    return program_emit(parser->program,
-                        (Instruction){.opcode = opcode, .at = at, .count = count, .op = op});
+    return script_emit(parser->script,
+                       (ScriptStep){.opcode = opcode, .at = at, .count = count, .op = op});
 }
 
 static clv_status emit_named(Parser *parser, Opcode opcode, Token name, uint32_t count) {
-    Instruction instruction = {.opcode = opcode, .at = name.at, .count = count};
-    TRY(program_intern(parser->program, parser->lexer.text + name.at, name.length,
-                       &instruction.symbol));
-    return program_emit(parser->program, instruction);
+    ScriptStep step = {.opcode = opcode, .at = name.at, .count = count};
+    TRY(script_intern(parser->script, parser->lexer.text + name.at, name.length, &step.symbol));
+    return script_emit(parser->script, step);
 }
 
-static Instruction *last_instruction(const Parser *parser) {
-    return &parser->program->code[parser->program->length - 1];
+static ScriptStep *last_step(const Parser *parser) {
+    return list_last(&parser->script->steps);
 }
 
 static bool ends_list(const Parser *parser) {
@@ -187,16 +186,16 @@ static clv_status parse_argument(Parser *parser) {
 }
 
 static clv_status require_keywords_last(const Parser *parser, uint32_t count) {
-    const Program *program = parser->program;
-    const Instruction *positional = NULL;
-    for (size_t last = program->length - 1; count > 0; count--) {
-        const Instruction *argument = &program->code[last];
+    const Script *script = parser->script;
+    const ScriptStep *positional = NULL;
+    for (size_t last = script->steps.count - 1; count > 0; count--) {
+        const ScriptStep *argument = &script->steps.items[last];
         if (argument->opcode != DO_KEYWORD)
             positional = argument;
         else if (positional)
-            return error_at(program->text, program->code[positional->first].at, CLV_ERR_SYNTAX,
+            return error_at(script->text, script->steps.items[positional->first].at, CLV_ERR_SYNTAX,
                             "an argument without a keyword can't follow one with a keyword");
-        last = program_previous_operand(program, last);
+        last = script_previous_operand(script, last);
     }
     return CLV_OK;
 }
@@ -236,14 +235,13 @@ static clv_status parse_index(Parser *parser) {
 
 static clv_status parse_number(Parser *parser) {
     Token token = parser->lexer.token;
-    Instruction instruction = {.opcode = DO_NUMBER, .at = token.at};
+    ScriptStep step = {.opcode = DO_NUMBER, .at = token.at};
     PoolMark mark = pool_mark();
-    clv_status status =
-        numeral_parse(parser->lexer.text + token.at, token.length, &instruction.number);
+    clv_status status = numeral_parse(parser->lexer.text + token.at, token.length, &step.number);
     pool_drain(mark);
     if (status != CLV_OK)
         return locate_error(parser->lexer.text, token.at);
-    TRY(program_emit(parser->program, instruction));
+    TRY(script_emit(parser->script, step));
     return advance(parser);
 }
 
@@ -260,9 +258,9 @@ static clv_status parse_string(Parser *parser) {
     const char *spelling = text_string(&content);
     if (!spelling)
         return error_status();
-    Instruction instruction = {.opcode = DO_STRING, .at = token.at};
-    TRY(program_intern(parser->program, spelling, content.length, &instruction.symbol));
-    TRY(program_emit(parser->program, instruction));
+    ScriptStep step = {.opcode = DO_STRING, .at = token.at};
+    TRY(script_intern(parser->script, spelling, content.length, &step.symbol));
+    TRY(script_emit(parser->script, step));
     return advance(parser);
 }
 
@@ -388,36 +386,36 @@ static clv_status parse_expression(Parser *parser) {
 }
 
 /* Turns the expression that ends at `last` into the left side of a statement. */
-static clv_status make_target(Program *program, size_t last, bool may_unpack) {
-    Instruction *root = &program->code[last];
+static clv_status make_target(Script *script, size_t last, bool may_unpack) {
+    ScriptStep *root = &script->steps.items[last];
     if (may_unpack && (root->opcode == DO_TUPLE || root->opcode == DO_LIST)) {
         size_t item = last - 1;
-        for (uint32_t k = 0; k < root->count; k++, item = program_previous_operand(program, item))
-            TRY(make_target(program, item, true));
+        for (uint32_t k = 0; k < root->count; k++, item = script_previous_operand(script, item))
+            TRY(make_target(script, item, true));
         return CLV_OK;
     }
     if (root->opcode == DO_LOAD)
         root->opcode = DO_TARGET;
     else if (root->opcode == DO_CALL || root->opcode == DO_METHOD)
-        return error_at(program->text, root->at, CLV_ERR_SYNTAX,
+        return error_at(script->text, root->at, CLV_ERR_SYNTAX,
                         "can't assign to a call; to write through its view, add [...] after it");
     else if (root->opcode != DO_SUBSCRIPT && root->opcode != DO_ATTRIBUTE)
-        return error_at(program->text, root->at, CLV_ERR_SYNTAX,
+        return error_at(script->text, root->at, CLV_ERR_SYNTAX,
                         "only a name, a subscript or a field can be assigned to");
     root->written = true;
     return CLV_OK;
 }
 
 static clv_status parse_statement(Parser *parser) {
-    Program *program = parser->program;
+    Script *script = parser->script;
     TRY(parse_tuple(parser, parse_expression));
     uint32_t at = parser->lexer.token.at;
     const Operator *update = find_operator(parser, true);
     if (!update && !sees(parser, "="))
-        return emit(parser, DO_EXPRESSION, last_instruction(parser)->at, 1);
+        return emit(parser, DO_EXPRESSION, last_step(parser)->at, 1);
     uint32_t count = 1;
     do {
-        TRY(make_target(program, program->length - 1, !update));
+        TRY(make_target(script, script->steps.count - 1, !update));
         TRY(advance(parser));
         TRY(parse_tuple(parser, parse_expression));
         count++;
@@ -430,8 +428,8 @@ static bool ends_statement(const Parser *parser) {
     return parser->lexer.token.kind <= TOKEN_NEWLINE || sees(parser, ";");
 }
 
-clv_status program_parse(Program *program) {
-    Parser parser = {.program = program, .lexer = {.text = program->text}};
+clv_status script_parse(Script *script) {
+    Parser parser = {.script = script, .lexer = {.text = script->text}};
     do {
         TRY(advance(&parser));
         if (ends_statement(&parser))
@@ -440,8 +438,8 @@ clv_status program_parse(Program *program) {
         TRY(parse_statement(&parser));
         if (!ends_statement(&parser))
             return expected(&parser, "an operator or the end of the statement");
-        last_instruction(&parser)->begin = begin;
-        last_instruction(&parser)->end = parser.previous.at + parser.previous.length;
+        last_step(&parser)->begin = begin;
+        last_step(&parser)->end = parser.previous.at + parser.previous.length;
     } while (parser.lexer.token.kind != TOKEN_END);
     return CLV_OK;
 }

@@ -1,13 +1,15 @@
-/* A parsed formula: instructions for a stack machine, in the order of the text.
+/* A parsed formula: steps for a stack machine, in the order of the text.
  *
  * Postfix code lets a sum of 100,000 addends or a stack of 1,000 views run without recursion. A
- * program holds no arrays, so one parse serves every later call with the same text and names. */
-#ifndef CLVIEW_FORMULA_PROGRAM_H
-#define CLVIEW_FORMULA_PROGRAM_H
+ * script holds no arrays, so one parse serves every later call with the same text and names. */
+#ifndef CLVIEW_SYNTAX_SCRIPT_H
+#define CLVIEW_SYNTAX_SCRIPT_H
 
+#include "base/hash.h"
+#include "base/list.h"
 #include "base/object.h"
 #include "base/ops.h"
-#include "formula/numeral.h"
+#include "syntax/numeral.h"
 
 enum { MAX_TEXT_BYTES = 1 << 20, MAX_NESTING = 100 };
 
@@ -38,11 +40,11 @@ typedef enum Opcode {
 /* Stands for `@`, the one operator that is not elementwise. */
 #define OP_MATRIX_PRODUCT OP_COUNT
 
-typedef struct Instruction {
+typedef struct ScriptStep {
     Opcode opcode;
     uint32_t at; /* the byte of the text that its errors point to */
     uint32_t count;
-    uint32_t first; /* the first instruction of its operands, or itself */
+    uint32_t first; /* the first step of its operands, or itself */
     bool written;   /* a subscript or an attribute that the statement assigns to */
     union {
         Numeral number;
@@ -52,9 +54,9 @@ typedef struct Instruction {
             uint32_t begin, end; /* a statement's bytes in the text */
         };
     };
-} Instruction;
+} ScriptStep;
 
-/* A distinct name or string. The members after `name` are set by program_compile. */
+/* A distinct name or string. The members after `name` are left for lib/formula to set. */
 typedef struct Symbol {
     const char *name;
     int64_t argument;                /* its place among the passed-in names, or -1 */
@@ -64,39 +66,34 @@ typedef struct Symbol {
     clv_dtype dtype;                 /* or this type, as a name does too, if not CLV_RECORD */
 } Symbol;
 
-typedef struct Program {
+typedef struct Script {
     Object object;
     char *text;
-    Instruction *code;
-    size_t length, capacity;
+    LIST_OF(ScriptStep) steps;
     size_t depth, max_depth; /* of the stack */
 
-    Symbol *symbols;
-    size_t symbol_count;
-    char *spellings; /* the symbols' names, one after another */
-    size_t spellings_length;
-    uint32_t *buckets; /* a hash table of symbol numbers plus one */
-    size_t bucket_count;
+    Numbering *spellings; /* retained; gives each symbol's number, and holds its name */
+    LIST_OF(Symbol) symbols;
 
     size_t argument_count, output_count;
-} Program;
+} Script;
 
-/* An empty program for `text`, with room for its symbols and for those of `extra_bytes` more. */
-Program *program_new(const char *text, size_t extra_bytes);
+/* An empty script for `text`. */
+Script *script_new(const char *text);
 
-/* Appends an instruction, and sets its `first`. */
-clv_status program_emit(Program *program, Instruction instruction);
+/* Appends a step, and sets its `first`. */
+clv_status script_emit(Script *script, ScriptStep step);
 
 /* The number of the symbol with that spelling, which is added if it is new. */
-clv_status program_intern(Program *program, const char *spelling, size_t length, uint32_t *symbol);
+clv_status script_intern(Script *script, const char *spelling, size_t length, uint32_t *symbol);
 
-static inline const char *program_name(const Program *program, const Instruction *instruction) {
-    return program->symbols[instruction->symbol].name;
+static inline const char *script_name(const Script *script, const ScriptStep *step) {
+    return script->symbols.items[step->symbol].name;
 }
 
-/* The last instruction of the operand before the one that ends at `last`. */
-static inline size_t program_previous_operand(const Program *program, size_t last) {
-    return (size_t)program->code[last].first - 1;
+/* The last step of the operand before the one that ends at `last`. */
+static inline size_t script_previous_operand(const Script *script, size_t last) {
+    return (size_t)script->steps.items[last].first - 1;
 }
 
 #endif

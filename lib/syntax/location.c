@@ -1,4 +1,4 @@
-#include "formula/location.h"
+#include "syntax/location.h"
 
 #include "base/text.h"
 
