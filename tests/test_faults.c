@@ -230,6 +230,23 @@ static void sweep(const char *name, Scenario scenario, FaultKind kind) {
 
 #define SWEEP(scenario) sweep(#scenario, scenario, kind)
 
+/* Text of two lengths is joined, and goes through an archive. */
+static clv_status text_file(clv_context *context, bool *right) {
+    char path[sizeof folder + 16], found[4];
+    snprintf(path, sizeof path, "%s/text.npz", folder);
+    clv_member_spec member = {.member = {.name = "a"}, .numpy_type = "S1"};
+    const clv_struct_spec spec = {{2, CLV_SPEC_FOLLOWS, NULL}, 1, sizeof member, &member};
+    clv_array *narrow = clv_structs_from_host(context, &spec.type, CLV_DIMS(1), "x.");
+    member.numpy_type = "S2";
+    clv_array *wide = clv_structs_from_host(context, &spec.type, CLV_DIMS(1), "yz");
+    TRY(clv_save(clv_concatenate(CLV_ARRAYS(narrow, wide), 0), path));
+    clv_array *loaded = clv_load(context, path);
+    unlink(path);
+    TRY(clv_read(loaded, CLV_RECORD, found, sizeof found));
+    *right = memcmp(found, "x\0yz", sizeof found) == 0;
+    return CLV_OK;
+}
+
 static void sweep_all(FaultKind kind) {
     for (family = 0; family < family_count(); family++)
         sweep(family_text(family), one_family, kind);
@@ -244,6 +261,7 @@ static void sweep_all(FaultKind kind) {
     SWEEP(deep_view);
     SWEEP(npy_file);
     SWEEP(npz_file);
+    SWEEP(text_file);
     SWEEP(printing);
     SWEEP(buffers_and_events);
     SWEEP(hidden_buffer);

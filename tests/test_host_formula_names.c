@@ -37,7 +37,8 @@ static const char *const without_a_name =
     /* Syntax. */
     " num uint bool slice at mask index field field_at call "
     /* Handles, files and descriptions written in C. */
-    " keep alias scope_return formula load label structs_zeros structs_from_host structs_as ";
+    " keep alias scope_return formula load label label_as "
+    " structs_zeros structs_from_host structs_as ";
 
 static const char *const interop_headers = " opencl.h dlpack.h host.h ";
 

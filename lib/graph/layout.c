@@ -5,33 +5,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HASH_NONFATAL_OOM 1
-#include <uthash.h>
-
-typedef struct NameEntry {
-    UT_hash_handle hh;
-} NameEntry;
-
 static void finish_layout(void *self) {
     Layout *layout = self;
-    HASH_CLEAR(hh, layout->table);
+    hash_clear(&layout->table);
     for (size_t k = 0; k < layout->count; k++)
         object_release(layout->fields[k].nested);
 }
 
 int64_t layout_find(const Layout *layout, const char *name, size_t length) {
-    const NameEntry *entry = NULL;
-    if (length <= layout->longest_name)
-        HASH_FIND(hh, layout->table, name, (unsigned)length, entry);
+    const HashEntry *entry =
+        length > layout->longest_name ? NULL : hash_find(&layout->table, name, length);
     return entry ? entry - layout->entries : -1;
 }
 
 static clv_status enter_name(Layout *layout, const char *name, size_t length) {
     if (layout_find(layout, name, length) >= 0)
         return error_set(CLV_ERR_NAME, "the field name '%s' is used twice", name);
-    NameEntry *entry = &layout->entries[layout->count];
-    HASH_ADD_KEYPTR(hh, layout->table, name, (unsigned)length, entry);
-    return entry->hh.tbl ? CLV_OK : error_set(CLV_ERR_MEMORY, "out of host memory");
+    return hash_insert(&layout->table, &layout->entries[layout->count], name, length);
 }
 
 /* Appends a field, and copies its name to `*names`, which moves on. */
@@ -58,7 +48,7 @@ clv_status layout_check_depth(int depth) {
 }
 
 const Layout *layout_new(clv_record_kind kind, int64_t size, size_t count, const Field *fields) {
-    size_t bytes = sizeof(Layout) + count * (sizeof(Field) + sizeof(NameEntry));
+    size_t bytes = sizeof(Layout) + count * (sizeof(Field) + sizeof(HashEntry));
     for (size_t k = 0; k < count; k++)
         bytes += strlen(fields[k].name) + 1;
     Layout *layout = object_new(bytes, finish_layout);
@@ -67,7 +57,7 @@ const Layout *layout_new(clv_record_kind kind, int64_t size, size_t count, const
     layout->kind = kind;
     layout->size = size;
     layout->depth = 1;
-    layout->entries = (NameEntry *)(void *)(layout->fields + count);
+    layout->entries = (HashEntry *)(void *)(layout->fields + count);
     char *names = (char *)(layout->entries + count);
     for (size_t k = 0; k < count; k++)
         if (add_field(layout, &fields[k], &names))

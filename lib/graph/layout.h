@@ -5,6 +5,7 @@
 #define CLVIEW_GRAPH_LAYOUT_H
 
 #include "base/dtype.h"
+#include "base/hash.h"
 #include "base/object.h"
 #include "base/shape.h"
 #include "base/typecode.h"
@@ -30,9 +31,9 @@ struct Layout {
     int64_t size; /* structs: bytes in one; components: the length of the axis */
     int depth;    /* 1, plus that of the deepest nested layout */
     size_t longest_name;
-    bool coded;                /* whether a field at this level has a code */
-    struct NameEntry *entries; /* one for each field */
-    struct NameEntry *table;
+    bool coded;         /* whether a field at this level has a code */
+    HashEntry *entries; /* one for each field */
+    HashTable table;
     size_t count;
     Field fields[];
 };

@@ -1,21 +1,17 @@
 /* Finds the members of an archive that count, and makes a column of each. */
 #include "io/npz.h"
 
+#include "base/hash.h"
 #include "io/npy.h"
 #include "io/zip_stream.h"
 
 #include <string.h>
 
-#define HASH_NONFATAL_OOM 1
-#include <uthash.h>
-
-/* The last copy of a name. */
-typedef struct Entry {
-    const char *name; /* without ".npy" */
-    zip_stat_t member;
-    bool is_array;
-    UT_hash_handle hh;
-} Entry;
+/* The names without ".npy", in the order of their first copies, and the last copy of each. */
+typedef struct Contents {
+    Numbering *names;
+    zip_stat_t *members;
+} Contents;
 
 static clv_status blame_member(const char *name) {
     return error_set(error_status(), "member '%s': %s", name, error_message());
@@ -58,15 +54,15 @@ static bool is_named_as_array(const char *name) {
 
 /* A member's first bytes tell whether it is an array. One that is only named as an array is read
  * to its end, so that the checksum tells damage from other contents. */
-static clv_status inspect(zip_t *archive, Entry *entry) {
-    bool named = is_named_as_array(entry->member.name);
-    zip_file_t *member = zip_fopen_index(archive, entry->member.index, 0);
+static clv_status inspect(zip_t *archive, const zip_stat_t *entry, bool *is_array) {
+    bool named = is_named_as_array(entry->name);
+    zip_file_t *member = zip_fopen_index(archive, entry->index, 0);
     if (!member)
         return zip_failure(zip_get_error(archive));
     char bytes[BUFSIZ];
     int64_t count = read_member(member, bytes, NPY_MAGIC_BYTES);
-    entry->is_array = count == NPY_MAGIC_BYTES && memcmp(bytes, NPY_MAGIC, NPY_MAGIC_BYTES) == 0;
-    while (named && !entry->is_array && count > 0)
+    *is_array = count == NPY_MAGIC_BYTES && memcmp(bytes, NPY_MAGIC, NPY_MAGIC_BYTES) == 0;
+    while (named && !*is_array && count > 0)
         count = read_member(member, bytes, sizeof bytes);
     zip_fclose(member);
     return count < 0 ? error_status() : CLV_OK;
@@ -78,61 +74,51 @@ static bool is_clutter(const char *name) {
     return slash && (slash[1] == '\0' || strncmp(name, "__MACOSX/", strlen("__MACOSX/")) == 0);
 }
 
-/* A name keeps the place of its first copy. */
-static clv_status enter(Entry **table, Entry *entry) {
-    Text name = {0};
-    text_append_bytes(&name, entry->member.name, stem_length(entry->member.name));
-    entry->name = text_string(&name);
-    if (!entry->name)
-        return error_status();
-    Entry *earlier = NULL;
-    HASH_FIND(hh, *table, entry->name, (unsigned)name.length, earlier);
-    if (earlier) {
-        earlier->member = entry->member;
-        return CLV_OK;
-    }
-    HASH_ADD_KEYPTR(hh, *table, entry->name, (unsigned)name.length, entry);
-    return entry->hh.tbl ? CLV_OK : error_set(CLV_ERR_MEMORY, "out of host memory");
-}
-
-static clv_status list_entries(zip_t *archive, Entry **table) {
+static clv_status list_contents(zip_t *archive, Contents *contents) {
     size_t count = (size_t)zip_get_num_entries(archive, 0);
-    Entry *entries = pool_array(count, sizeof *entries);
-    if (!entries)
+    *contents = (Contents){numbering_new(), pool_array(count, sizeof(zip_stat_t))};
+    if (!contents->names || !contents->members)
         return error_status();
     for (size_t k = 0; k < count; k++) {
-        Entry *entry = &entries[k];
-        if (zip_stat_index(archive, k, 0, &entry->member) != 0)
+        zip_stat_t entry;
+        if (zip_stat_index(archive, k, 0, &entry) != 0)
             return zip_failure(zip_get_error(archive));
-        const char *name = entry->member.name;
-        if (is_clutter(name))
+        if (is_clutter(entry.name))
             continue;
         /* A note called "x" does not hide the array "x.npy". */
-        if (!is_named_as_array(name) && inspect(archive, entry))
-            return blame_member(name);
-        if (is_named_as_array(name) || entry->is_array)
-            TRY(enter(table, entry));
+        bool counts = is_named_as_array(entry.name);
+        if (!counts && inspect(archive, &entry, &counts))
+            return blame_member(entry.name);
+        if (!counts)
+            continue;
+        size_t number = 0;
+        TRY(numbering_add(contents->names, entry.name, stem_length(entry.name), &number));
+        contents->members[number] = entry;
     }
     return CLV_OK;
 }
 
-static Value load_columns(clv_context *ctx, zip_t *archive, Entry *table) {
-    Field *fields = pool_array(HASH_COUNT(table), sizeof *fields);
-    Value *values = pool_array(HASH_COUNT(table), sizeof *values);
+static Value load_columns(clv_context *ctx, zip_t *archive) {
+    Contents contents;
+    if (list_contents(archive, &contents))
+        return NO_VALUE;
+    size_t listed = numbering_count(contents.names), count = 0;
+    Field *fields = pool_array(listed, sizeof *fields);
+    Value *values = pool_array(listed, sizeof *values);
     if (!fields || !values)
         return NO_VALUE;
-    size_t count = 0;
-    for (Entry *entry = table; entry; entry = entry->hh.next) {
-        clv_status status = inspect(archive, entry);
-        if (status == CLV_OK && !entry->is_array)
+    for (size_t k = 0; k < listed; k++) {
+        const zip_stat_t *entry = &contents.members[k];
+        bool is_array = false;
+        clv_status status = inspect(archive, entry, &is_array);
+        if (status == CLV_OK && !is_array)
             continue;
-        clv_array *array =
-            status ? NULL : load_member(ctx, archive, &entry->member, &fields[count].code);
+        clv_array *array = status ? NULL : load_member(ctx, archive, entry, &fields[count].code);
         if (!array) {
-            blame_member(entry->member.name);
+            blame_member(entry->name);
             return NO_VALUE;
         }
-        fields[count].name = entry->name;
+        fields[count].name = numbering_key(contents.names, k);
         values[count++] = handle_value(array);
     }
     if (count == 0)
@@ -141,9 +127,7 @@ static Value load_columns(clv_context *ctx, zip_t *archive, Entry *table) {
 }
 
 static clv_array *load_members(clv_context *ctx, zip_t *archive) {
-    Entry *table = NULL;
-    Value columns = list_entries(archive, &table) ? NO_VALUE : load_columns(ctx, archive, table);
-    HASH_CLEAR(hh, table);
+    Value columns = load_columns(ctx, archive);
     clv_array *result = handle_new(ctx, columns);
     const char *comment = zip_get_archive_comment(archive, NULL, ZIP_FL_ENC_RAW);
     bool components = result && comment && strcmp(comment, NPY_COMPONENTS_MARK) == 0;
