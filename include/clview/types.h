@@ -66,9 +66,9 @@ typedef enum clv_dtype {
     CLV_F16 = 9, /**< Computed as float, and rounded after each operation. */
     CLV_F32 = 10,
     CLV_F64 = 11,
-    CLV_C64 = 12,  /**< Two floats: real, imaginary. */
-    CLV_C128 = 13, /**< Two doubles. */
-    CLV_RECORD = 14
+    CLV_C64 = 12,   /**< Two floats: real, imaginary. */
+    CLV_C128 = 13,  /**< Two doubles. */
+    CLV_RECORD = 14 /**< Structs or columns. It is not a count: later types may follow it. */
 } clv_dtype;
 
 #endif

@@ -20,7 +20,7 @@ clv_status check_dtype(clv_dtype dtype) {
     if (dtype == CLV_RECORD)
         return error_unless_passed_on(true, CLV_ERR_TYPE,
                                       "this takes a numeric type, not CLV_RECORD");
-    if ((unsigned)dtype > CLV_RECORD)
+    if (!dtype_is_numeric(dtype))
         return error_set(CLV_ERR_ARGUMENT, "%d is not a clv_dtype", (int)dtype);
     return CLV_OK;
 }
@@ -139,23 +139,31 @@ static char *trimmed(char *text) {
     return text;
 }
 
-const char **check_name_list(const char *list, size_t count) {
-    if (check_pointer(list, "the list of names"))
-        return NULL;
-    size_t bytes = strlen(list) + 1;
-    const char **names = pool_array(count, sizeof(char *));
+const char **split_name_list(const char *list, size_t *count) {
+    size_t bytes = 1, most = 1;
+    for (const char *at = list; *at; at++, bytes++)
+        most += *at == ',';
+    const char **names = pool_array(most, sizeof(char *));
     char *rest = pool_array(bytes, 1);
     if (!names || !rest)
         return NULL;
     memcpy(rest, list, bytes);
-    size_t found = 0;
-    while (rest) {
+    for (*count = 0; rest;) {
         const char *name = trimmed(strsep(&rest, ","));
         if (!*name && rest)
             return error_null(CLV_ERR_NAME, "the list \"%s\" has an empty name", list);
-        if (*name && found++ < count)
-            names[found - 1] = name;
+        if (*name)
+            names[(*count)++] = name;
     }
+    return names;
+}
+
+const char **check_name_list(const char *list, size_t count) {
+    size_t found = 0;
+    const char **names =
+        check_pointer(list, "the list of names") ? NULL : split_name_list(list, &found);
+    if (!names)
+        return NULL;
     if (found != count)
         return error_null(CLV_ERR_NAME, "there are %zu values, but %zu name%s in \"%s\"; %s", count,
                           found, found == 1 ? "" : "s", list,

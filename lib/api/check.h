@@ -40,7 +40,11 @@ clv_status check_slice(int64_t start, int64_t stop, int64_t step, int64_t length
 clv_status check_has_fields(Value value);
 clv_status check_field_number(Value value, int64_t index);
 
-/* The `count` names in a comma-separated list, without the spaces around them, in pool memory. */
+/* The names in a comma-separated list, without the spaces around them, in pool memory. A comma may
+ * follow the last. */
+const char **split_name_list(const char *list, size_t *count);
+
+/* The same, for a list that must have `count` names. */
 const char **check_name_list(const char *list, size_t count);
 
 /* The layout of a user's struct, in the pool. Wrap memory with it as

@@ -57,10 +57,10 @@ static clv_status expected(const char *what, Token found) {
 static clv_dtype named_type(Token token) {
     if (is(token, "bool"))
         return CLV_BOOL;
-    for (int dtype = CLV_I8; dtype < DTYPE_COUNT; dtype++)
-        if (dtype != CLV_F16 && is(token, dtypes[dtype].cl_value))
-            return (clv_dtype)dtype;
-    return CLV_RECORD;
+    FOR_EACH_DTYPE (dtype)
+        if (dtype != CLV_BOOL && dtype != CLV_F16 && is(token, dtypes[dtype].cl_value))
+            return dtype;
+    return DTYPE_NONE;
 }
 
 static void skip_qualifiers(Token *token) {
@@ -75,15 +75,15 @@ static clv_status read_declaration(Token *token, clv_dtype *dtype, Token *name) 
     if (is_unsigned)
         *token = token_after(*token);
     *dtype = named_type(*token);
-    if (*dtype == CLV_RECORD && !is_unsigned)
+    if (*dtype == DTYPE_NONE && !is_unsigned)
         return expected("a scalar type such as float, double, int or bool", *token);
-    if (*dtype != CLV_RECORD)
+    if (*dtype != DTYPE_NONE)
         *token = token_after(*token);
     if (is_unsigned)
-        *dtype = *dtype == CLV_RECORD ? CLV_U32 : dtype_find(KIND_UNSIGNED, dtypes[*dtype].size);
+        *dtype = *dtype == DTYPE_NONE ? CLV_U32 : dtype_find(KIND_UNSIGNED, dtypes[*dtype].size);
     skip_qualifiers(token);
     *name = *token;
-    if (*dtype == CLV_RECORD || !strspn(name->start, NAME_CHARACTERS) ||
+    if (*dtype == DTYPE_NONE || !strspn(name->start, NAME_CHARACTERS) ||
         strspn(name->start, "0123456789"))
         return expected("a name", *name);
     *token = token_after(*token);

@@ -26,10 +26,12 @@ static DLDataType tensor_type(clv_dtype dtype) {
 }
 
 static clv_status find_dtype(DLDataType type, clv_dtype *dtype) {
-    for (*dtype = CLV_BOOL; *dtype < CLV_RECORD; ++*dtype)
-        if (tensor_type(*dtype).code == type.code && tensor_type(*dtype).bits == type.bits &&
+    FOR_EACH_DTYPE (own) {
+        *dtype = own;
+        if (tensor_type(own).code == type.code && tensor_type(own).bits == type.bits &&
             type.lanes == 1)
             return CLV_OK;
+    }
     return error_set(CLV_ERR_TYPE, "clview has no type for DLPack's code %d with %d bits, %d lanes",
                      type.code, type.bits, type.lanes);
 }

@@ -78,13 +78,13 @@ bool clv_is_host_scalar(const clv_array *a) {
 }
 
 const char *clv_dtype_name(clv_dtype dtype) {
-    if ((unsigned)dtype < DTYPE_COUNT)
+    if (dtype_is_numeric(dtype))
         return dtypes[dtype].name;
     return dtype == CLV_RECORD ? "record" : NULL;
 }
 
 size_t clv_dtype_size(clv_dtype dtype) {
-    return (unsigned)dtype < DTYPE_COUNT ? (size_t)dtypes[dtype].size : 0;
+    return dtype_is_numeric(dtype) ? (size_t)dtypes[dtype].size : 0;
 }
 
 clv_record_kind clv_record_kind_of(const clv_array *a) {

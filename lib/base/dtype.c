@@ -19,18 +19,25 @@ const TypeInfo dtypes[DTYPE_COUNT] = {
     [CLV_C128] = {"complex128", "c128", "double2", "double2", 16, KIND_COMPLEX, CLV_F64},
 };
 
+clv_dtype dtype_after(clv_dtype dtype) {
+    for (unsigned next = dtype + 1; next < DTYPE_COUNT; next++)
+        if (dtype_is_numeric((clv_dtype)next))
+            return (clv_dtype)next;
+    return DTYPE_NONE;
+}
+
 clv_dtype dtype_find(TypeKind kind, int size) {
-    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+    FOR_EACH_DTYPE (dtype)
         if (dtypes[dtype].kind == kind && dtypes[dtype].size == size)
-            return (clv_dtype)dtype;
-    return CLV_RECORD;
+            return dtype;
+    return DTYPE_NONE;
 }
 
 clv_dtype dtype_by_name(const char *name) {
-    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+    FOR_EACH_DTYPE (dtype)
         if (strcmp(name, dtypes[dtype].name) == 0)
-            return (clv_dtype)dtype;
-    return CLV_RECORD;
+            return dtype;
+    return DTYPE_NONE;
 }
 
 /* The size of the narrowest float that NumPy lets stand in for `dtype`. */

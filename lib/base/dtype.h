@@ -6,7 +6,14 @@
 
 typedef enum TypeKind { KIND_BOOL, KIND_SIGNED, KIND_UNSIGNED, KIND_FLOAT, KIND_COMPLEX } TypeKind;
 
-enum { KIND_COUNT = KIND_COMPLEX + 1, DTYPE_COUNT = CLV_RECORD };
+enum { KIND_COUNT = KIND_COMPLEX + 1 };
+
+/* One past the greatest numeric type. A new type takes a number after CLV_RECORD's, which then
+ * leaves a gap in the table, so walk it with FOR_EACH_DTYPE. */
+enum { DTYPE_COUNT = CLV_C128 + 1 };
+
+/* What a search gives when it finds no type. Users never see it. */
+#define DTYPE_NONE ((clv_dtype)-1)
 
 typedef struct TypeInfo {
     const char *name;      /* NumPy's: "float32" */
@@ -20,6 +27,17 @@ typedef struct TypeInfo {
 
 /* Indexed by every clv_dtype but CLV_RECORD. */
 extern const TypeInfo dtypes[DTYPE_COUNT];
+
+/* Takes any value. */
+static inline bool dtype_is_numeric(clv_dtype dtype) {
+    return (unsigned)dtype < DTYPE_COUNT && dtypes[dtype].size > 0;
+}
+
+/* The next numeric type, or DTYPE_NONE. */
+clv_dtype dtype_after(clv_dtype dtype);
+
+#define FOR_EACH_DTYPE(dtype) \
+    for (clv_dtype dtype = CLV_BOOL; (dtype) != DTYPE_NONE; (dtype) = dtype_after(dtype))
 
 static inline bool dtype_is_integer(clv_dtype dtype) {
     return dtypes[dtype].kind == KIND_SIGNED || dtypes[dtype].kind == KIND_UNSIGNED;
@@ -39,10 +57,10 @@ static inline clv_dtype counting_type(int64_t count) {
     return count <= INT32_MAX ? CLV_I32 : CLV_I64;
 }
 
-/* The type of that kind and size, or CLV_RECORD if there is none. */
+/* The type of that kind and size, or DTYPE_NONE if there is none. */
 clv_dtype dtype_find(TypeKind kind, int size);
 
-/* The type that NumPy calls `name`, or CLV_RECORD. */
+/* The type that NumPy calls `name`, or DTYPE_NONE. */
 clv_dtype dtype_by_name(const char *name);
 
 /* numpy.promote_types. */

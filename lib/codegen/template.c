@@ -52,7 +52,7 @@ static clv_dtype held_as(clv_dtype dtype) {
     return dtype == CLV_F16 ? CLV_F32 : dtype;
 }
 
-/* The type that a letter stands for, or CLV_RECORD. */
+/* The type that a letter stands for, or DTYPE_NONE. */
 static clv_dtype lettered_type(const Expansion *expansion, char letter) {
     clv_dtype real = dtypes[expansion->operand].real;
     switch (letter) {
@@ -69,7 +69,7 @@ static clv_dtype lettered_type(const Expansion *expansion, char letter) {
     case 'H':
         return dtype_find(KIND_UNSIGNED, dtypes[real].size / 2);
     default:
-        return CLV_RECORD;
+        return DTYPE_NONE;
     }
 }
 
@@ -86,7 +86,7 @@ static void write_type(Expansion *expansion, const char *prefix, clv_dtype dtype
 static bool expand_type(Expansion *expansion, Span word) {
     Span start = {word.start, word.length - 1};
     clv_dtype dtype = lettered_type(expansion, word.start[start.length]);
-    if (dtype == CLV_RECORD || !(is(start, "") || is(start, "as_") || is(start, "to_")))
+    if (dtype == DTYPE_NONE || !(is(start, "") || is(start, "as_") || is(start, "to_")))
         return false;
     const char *prefix = is(start, "as_") ? "as_" : "convert_";
     write_type(expansion, start.length ? prefix : "", dtype);
@@ -139,7 +139,7 @@ static bool expand_helper(Expansion *expansion, Span word) {
     if (word.length < 3 || word.start[word.length - 2] != '_')
         return false;
     clv_dtype dtype = lettered_type(expansion, word.start[word.length - 1]);
-    if (dtype == CLV_RECORD)
+    if (dtype == DTYPE_NONE)
         return false;
     char name[64];
     snprintf(name, sizeof name, "%.*s%s", (int)word.length - 1, word.start, dtypes[dtype].tag);

@@ -38,7 +38,7 @@ static Datum dtype(const Invocation *call, const Argument *a) {
                       : datum->kind == DATUM_STRING ? dtype_named(datum->string)
                       : datum->array                ? clv_dtype_of(datum->array)
                                                     : ANY_DTYPE;
-    if (found == ANY_DTYPE)
+    if (!dtype_is_numeric(found))
         return error_datum(CLV_ERR_TYPE, "only a numeric array has a dtype; a record's fields do");
     return (Datum){.kind = DATUM_TYPE, .dtype = found};
 }

@@ -6,7 +6,7 @@
 #include "formula/datum.h"
 
 /* In place of a type: whichever NumPy would choose. */
-#define ANY_DTYPE CLV_RECORD
+#define ANY_DTYPE DTYPE_NONE
 
 /* An array is returned as it is. Only a list takes the type `dtype`, and is built in it. */
 clv_array *datum_to_array_as(clv_context *ctx, const Datum *datum, clv_dtype dtype);

@@ -1,5 +1,6 @@
 #include "formula/names.h"
 
+#include "api/check.h"
 #include "api/context.h"
 #include "base/integer.h"
 #include "formula/builtins.h"
@@ -72,17 +73,18 @@ static clv_status declare(Script *script, const char *name, size_t length, bool 
 }
 
 static clv_status declare_list(Script *script, const char *list, bool outputs) {
-    const char *blanks = " \t\r\n";
-    for (const char *name = list + strspn(list, blanks); *name; name += strspn(name, blanks)) {
-        size_t length = name_length(name);
-        const char *after = name + length + strspn(name + length, blanks);
-        if (length == 0 || (*after != ',' && *after != '\0'))
+    size_t count = 0;
+    const char **names = split_name_list(list, &count);
+    if (!names)
+        return error_status();
+    for (size_t k = 0; k < count; k++) {
+        size_t length = name_length(names[k]);
+        if (names[k][length] != '\0')
             return error_set(CLV_ERR_NAME,
-                             "'%.*s' can't be a name in a formula; use letters, digits and "
+                             "'%s' can't be a name in a formula; use letters, digits and "
                              "underscores (for CLV_ARGS, put the array in a variable first)",
-                             (int)strcspn(name, ","), name);
-        TRY(declare(script, name, length, outputs));
-        name = after + (*after == ',');
+                             names[k]);
+        TRY(declare(script, names[k], length, outputs));
     }
     return CLV_OK;
 }
@@ -94,7 +96,7 @@ static void consider_variables(const Resolver *resolver, Suggestion *suggestion)
 }
 
 static void consider_types(Suggestion *suggestion) {
-    for (int dtype = 0; dtype < DTYPE_COUNT; dtype++)
+    FOR_EACH_DTYPE (dtype)
         suggestion_consider(suggestion, dtypes[dtype].name);
 }
 

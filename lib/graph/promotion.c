@@ -21,18 +21,18 @@ static clv_dtype meet_weak(clv_dtype strong, clv_dtype weak) {
     return weak == CLV_U64 ? CLV_I64 : weak;
 }
 
-/* The type of any one inexact array, or CLV_RECORD. */
+/* The type of any one inexact array, or DTYPE_NONE. */
 static clv_dtype inexact_type(size_t count, Node *const *nodes) {
     for (size_t k = 0; k < count; k++)
         if (!nodes[k]->weak && dtypes[nodes[k]->dtype].kind >= KIND_FLOAT)
             return nodes[k]->dtype;
-    return CLV_RECORD;
+    return DTYPE_NONE;
 }
 
 /* With `floats`, each array counts as the narrowest float that holds it. */
 static clv_dtype promote_all(size_t count, Node *const *nodes, bool floats) {
     /* Integers meet a float before they meet each other: int8, uint8 and float16 give float16. */
-    clv_dtype strong = count > 2 ? inexact_type(count, nodes) : CLV_RECORD;
+    clv_dtype strong = count > 2 ? inexact_type(count, nodes) : DTYPE_NONE;
     clv_dtype weak = CLV_BOOL;
     for (size_t k = 0; k < count; k++) {
         clv_dtype dtype = nodes[k]->dtype;
@@ -42,9 +42,9 @@ static clv_dtype promote_all(size_t count, Node *const *nodes, bool floats) {
         }
         if (floats)
             dtype = dtype_promote(dtype, CLV_F16);
-        strong = strong == CLV_RECORD || strong == dtype ? dtype : dtype_promote(strong, dtype);
+        strong = strong == DTYPE_NONE || strong == dtype ? dtype : dtype_promote(strong, dtype);
     }
-    return strong == CLV_RECORD ? weak : meet_weak(strong, weak);
+    return strong == DTYPE_NONE ? weak : meet_weak(strong, weak);
 }
 
 clv_dtype node_result_type(size_t count, Node *const *nodes) {

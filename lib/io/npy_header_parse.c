@@ -109,7 +109,7 @@ static clv_status parse_element_type(const char *text, NpyType *type) {
         return CLV_OK;
     }
     clv_dtype dtype = find_dtype(letters);
-    if (dtype == CLV_RECORD)
+    if (dtype == DTYPE_NONE)
         return error_set(CLV_ERR_FORMAT,
                          "it holds an unknown type ('%.40s'), which clview can't load", text);
     bool swapped = (*text == '<' || *text == '>') && *text != HOST_BYTE_ORDER;

@@ -25,7 +25,8 @@ static bool is_printable(uint32_t character) {
 
 static void append_character(Text *text, uint32_t character, bool unicode, char quote) {
     static const char controls[] = "\t\n\r";
-    const char *control = character < ' ' ? memchr(controls, (int)character, 3) : NULL;
+    const char *control =
+        character > 0 && character < ' ' ? strchr(controls, (int)character) : NULL;
     uint8_t bytes[4];
     if (character == '\\' || character == (uint32_t)quote)
         text_format(text, "\\%c", (int)character);

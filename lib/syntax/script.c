@@ -50,6 +50,6 @@ clv_status script_intern(Script *script, const char *spelling, size_t length, ui
                     .argument = -1,
                     .output = -1,
                     .op = OP_COUNT,
-                    .dtype = CLV_RECORD};
+                    .dtype = DTYPE_NONE};
     return list_append(&script->symbols, added);
 }

@@ -63,7 +63,7 @@ typedef struct Symbol {
     int64_t output;                  /* its place among the names to hand back, or -1 */
     const struct Function *function; /* what a call of it means: this, */
     Op op;                           /* or this if it is not OP_COUNT, */
-    clv_dtype dtype;                 /* or this type, as a name does too, if not CLV_RECORD */
+    clv_dtype dtype;                 /* or this type, as a name does too, if not DTYPE_NONE */
 } Symbol;
 
 typedef struct Script {
