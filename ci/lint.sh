@@ -24,6 +24,10 @@ find "${folders[@]}" -name '*.py' -printf '%h\n' | sort -u | xargs -n 1 "$python
 say "the direction of includes"
 "$python" ci/check_includes.py
 
+say "circles of calls"
+build_targets clview
+"$python" ci/check_calls.py "$builds/release"
+
 say "clang-tidy"
 find examples lib tests tools -name '*.c' -print0 |
     xargs -0 -n 4 -P "$jobs" clang-tidy-14 --quiet -p "$builds/release" 2> >(grep -v 'warnings\? generated' >&2)

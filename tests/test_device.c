@@ -186,7 +186,7 @@ START_TEST(the_program_unused_for_longest_is_evicted) {
         ck_assert_ptr_nonnull(device_build_program(device, &key, sizeof key, add_source));
         /* As if the cache were full once it holds two. */
         if (key == 1)
-            device->programs.count = MAX_PROGRAMS;
+            device->programs->max_count = 2;
         ck_assert_ptr_nonnull(device_find_program(device, &(int){0}, sizeof key));
     }
     ck_assert_ptr_null(device_find_program(device, &(int){1}, sizeof(int)));

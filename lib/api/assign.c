@@ -7,27 +7,27 @@
 typedef clv_status (*Runner)(Executor *executor, const Statement *statement);
 
 static clv_status run_assignments(Executor *executor, const Statement *statement) {
-    return exec_assign(executor, statement->count, statement->assignments);
+    return exec_assign(executor, statement->pairs.count, statement->pairs.items);
 }
 
 static clv_status run_updates(Executor *executor, const Statement *statement) {
-    for (size_t k = 0; k < statement->count; k++)
-        TRY(exec_require_distinct(executor, statement->assignments[k].destination));
+    for (size_t k = 0; k < statement->pairs.count; k++)
+        TRY(exec_require_distinct(executor, statement->pairs.items[k].destination));
     return run_assignments(executor, statement);
 }
 
 static clv_status run_accumulations(Executor *executor, const Statement *statement) {
     /* The fields of a record are added one at a time, so every source is read beforehand. */
-    for (size_t k = 0; statement->count > 1 && k < statement->count; k++) {
-        Assignment *pair = &statement->assignments[k];
+    for (size_t k = 0; statement->pairs.count > 1 && k < statement->pairs.count; k++) {
+        Assignment *pair = &statement->pairs.items[k];
         if (pair->destination->storage->read_only)
             return error_set(CLV_ERR_READ_ONLY, "the destination is a read-only buffer");
         pair->source = exec_copy(executor, pair->source);
         if (!pair->source)
             return error_status();
     }
-    for (size_t k = 0; k < statement->count; k++)
-        TRY(exec_accumulate(executor, statement->assignments[k]));
+    for (size_t k = 0; k < statement->pairs.count; k++)
+        TRY(exec_accumulate(executor, statement->pairs.items[k]));
     return CLV_OK;
 }
 

@@ -2,6 +2,7 @@
 #ifndef CLVIEW_API_CONTEXT_H
 #define CLVIEW_API_CONTEXT_H
 
+#include "base/list.h"
 #include "exec/exec.h"
 
 #include <clview/context.h>
@@ -23,8 +24,7 @@ struct clv_context {
     Device *device;
     Executor executor;
 
-    Scope *scopes; /* scopes[0] is the context itself, and scopes[depth] the innermost */
-    size_t depth, scope_capacity;
+    LIST_OF(Scope) scopes; /* the first is the context itself, and the last the innermost */
 
     struct Slot *free_slots;
     int64_t handle_count;

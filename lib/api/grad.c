@@ -7,7 +7,7 @@
 
 /* The arrays of variable k are gradients[starts[k]] up to gradients[starts[k + 1]]. */
 typedef struct Request {
-    Gradient *gradients;
+    LIST_OF(Gradient) gradients;
     size_t *starts;
 } Request;
 
@@ -45,8 +45,6 @@ static Node *given_seed(const Node *output, const Layout *parts, const clv_array
 }
 
 static clv_status list_variables(size_t count, clv_array *const *wrt, Request *request) {
-    size_t total = 0;
-    size_t capacity = 0;
     request->starts = pool_array(count + 1, sizeof(size_t));
     if (!request->starts)
         return error_status();
@@ -60,12 +58,9 @@ static clv_status list_variables(size_t count, clv_array *const *wrt, Request *r
                     CLV_ERR_GRADIENT,
                     "a variable must be a stored array or a host scalar, and this is "
                     "an expression; store it with clv_copy and build the loss on that");
-            request->gradients = pool_grow(request->gradients, total, &capacity, sizeof(Gradient));
-            if (!request->gradients)
-                return error_status();
-            request->gradients[total++] = (Gradient){.variable = node};
+            TRY(list_append(&request->gradients, (Gradient){.variable = node}));
         }
-        request->starts[k + 1] = total;
+        request->starts[k + 1] = request->gradients.count;
     }
     return CLV_OK;
 }
@@ -79,9 +74,9 @@ static Value gradient_of(const Request *request, size_t index, Value variable) {
     bool reached = false;
     bool varies = false;
     for (size_t k = 0; k < count; k++) {
-        nodes[k] = request->gradients[first + k].value;
-        reached = reached || request->gradients[first + k].reached;
-        varies = varies || grad_varies_smoothly(request->gradients[first + k].variable);
+        nodes[k] = request->gradients.items[first + k].value;
+        reached = reached || request->gradients.items[first + k].reached;
+        varies = varies || grad_varies_smoothly(request->gradients.items[first + k].variable);
     }
     if (reached && !varies)
         return error_value(CLV_ERR_GRADIENT,
@@ -102,7 +97,7 @@ static clv_status differentiate(Node *output, Node *seed, size_t count, clv_arra
         return error_status();
     Request request = {0};
     TRY(list_variables(count, wrt, &request));
-    TRY(grad_backward(output, seed, request.starts[count], request.gradients));
+    TRY(grad_backward(output, seed, request.gradients.count, request.gradients.items));
     for (size_t k = 0; k < count; k++) {
         results[k] = gradient_of(&request, k, handle_value(wrt[k]));
         if (value_failed(results[k]))

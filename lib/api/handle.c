@@ -1,6 +1,7 @@
 #include "api/handle.h"
 
 #include "api/check.h"
+#include "graph/packing.h"
 
 #include <pthread.h>
 #include <utlist.h>
@@ -110,11 +111,11 @@ void handles_return_slots(clv_context *context) {
 
 static void link_slot(clv_context *context, Slot *slot, size_t depth) {
     slot->depth = depth;
-    DL_PREPEND(context->scopes[depth].handles, slot);
+    DL_PREPEND(context->scopes.items[depth].handles, slot);
 }
 
 static void unlink_slot(clv_context *context, Slot *slot) {
-    DL_DELETE(context->scopes[slot->depth].handles, slot);
+    DL_DELETE(context->scopes.items[slot->depth].handles, slot);
 }
 
 clv_array *handle_new(clv_context *context, Value value) {
@@ -128,7 +129,7 @@ clv_array *handle_new(clv_context *context, Value value) {
     atomic_store_explicit(&slot->context, context, memory_order_relaxed);
     slot->value = value;
     value_retain(value);
-    link_slot(context, slot, context->depth);
+    link_slot(context, slot, context->scopes.count - 1);
     context->handle_count++;
     return (clv_array *)slot_bits(slot); // NOLINT(performance-no-int-to-ptr): never dereferenced
 }
@@ -148,6 +149,8 @@ static void release_slot(Slot *slot) {
     unlink_slot(context, slot);
     context->handle_count--;
     slot->value = NO_VALUE;
+    object_release(slot->packed);
+    slot->packed = NULL;
     atomic_store_explicit(&slot->context, NULL, memory_order_relaxed);
     atomic_store_explicit(&slot->bits, bits, memory_order_relaxed);
     /* A slot that has used up its generations is never used again. */
@@ -162,9 +165,9 @@ void handle_release(clv_array *a) {
 }
 
 void handles_release_from(clv_context *context, size_t depth) {
-    for (; depth <= context->depth; depth++)
-        while (context->scopes[depth].handles)
-            release_slot(context->scopes[depth].handles);
+    for (; depth < context->scopes.count; depth++)
+        while (context->scopes.items[depth].handles)
+            release_slot(context->scopes.items[depth].handles);
 }
 
 Node *handle_node(const clv_array *a) {
@@ -173,6 +176,13 @@ Node *handle_node(const clv_array *a) {
         return error_null(CLV_ERR_TYPE, "this takes numbers, not a record; choose a field of %s",
                           layout_text(value.layout).text);
     return value.node;
+}
+
+const Layout *handle_packed_layout(const clv_array *a) {
+    Slot *slot = handle_slot(a);
+    if (slot->value.columns && !slot->packed)
+        slot->packed = object_retain(pack_as_struct(slot->value));
+    return slot->value.columns ? slot->packed : slot->value.layout;
 }
 
 Value *handle_values(size_t count, clv_array *const *arrays) {

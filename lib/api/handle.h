@@ -16,6 +16,7 @@ typedef struct Slot {
 
     /* The rest is only for the thread that has claimed the context. */
     Value value;              /* retained */
+    const Layout *packed;     /* for handle_packed_layout; retained, or NULL */
     size_t depth;             /* of the scope that owns it */
     struct Slot *prev, *next; /* in that scope, or among free slots */
 } Slot;
@@ -41,6 +42,10 @@ static inline const Shape *handle_shape(const clv_array *a) {
 
 /* The node of a numeric array or component vector. Structs and columns are an error. */
 Node *handle_node(const clv_array *a);
+
+/* The layout of a value that has names; for columns, that of the structs which hold them on the
+ * host. The handle remembers it, since callers ask once for each field. */
+const Layout *handle_packed_layout(const clv_array *a);
 
 /* The values of handles, in pool memory. */
 Value *handle_values(size_t count, clv_array *const *arrays);

@@ -45,8 +45,8 @@ clv_dtype clv_dtype_of(const clv_array *a) {
 }
 
 /* Where a field starts or, for the index one past the last, the size of the whole. */
-static int64_t offset_in(Value value, size_t index) {
-    const Layout *layout = value.columns ? pack_as_struct(value) : value.layout;
+static int64_t offset_in(const clv_array *a, size_t index) {
+    const Layout *layout = handle_packed_layout(a);
     if (!layout)
         return -1;
     return index < layout->count ? layout->fields[index].offset : layout->size;
@@ -56,9 +56,8 @@ int64_t clv_item_size(const clv_array *a) {
     CALL(call);
     if (!begin(&call, a))
         return -1;
-    return value_is_record(handle_value(a))
-               ? offset_in(handle_value(a), handle_value(a).layout->count)
-               : node_item_size(handle_value(a).node);
+    return value_is_record(handle_value(a)) ? offset_in(a, handle_value(a).layout->count)
+                                            : node_item_size(handle_value(a).node);
 }
 
 clv_context *clv_context_of(const clv_array *a) {
@@ -125,5 +124,5 @@ int64_t clv_field_offset(const clv_array *a, int64_t index) {
     CALL(call);
     if (!begin(&call, a) || !answers(!check_field_number(handle_value(a), index)))
         return -1;
-    return offset_in(handle_value(a), (size_t)index);
+    return offset_in(a, (size_t)index);
 }

@@ -2,54 +2,39 @@
 
 #include "api/call.h"
 
-#include <stdlib.h>
-
-enum { FIRST_SCOPE_CAPACITY = 8 };
-
-static clv_status reserve_scopes(clv_context *context, size_t capacity) {
-    Scope *scopes = memory_resize(context->scopes, capacity * sizeof *scopes);
-    if (!scopes)
-        return error_status();
-    context->scopes = scopes;
-    context->scope_capacity = capacity;
-    return CLV_OK;
-}
-
 clv_status scopes_start(clv_context *context) {
-    TRY(reserve_scopes(context, FIRST_SCOPE_CAPACITY));
-    context->scopes[0] = (Scope){0};
-    return CLV_OK;
+    context->scopes.on_heap = true;
+    return list_append(&context->scopes, (Scope){0});
 }
 
 void scopes_finish(clv_context *context) {
-    if (context->scopes)
-        handles_release_from(context, 0);
+    handles_release_from(context, 0);
     handles_return_slots(context);
-    free(context->scopes);
+    list_free(&context->scopes);
 }
 
 clv_scope clv_scope_begin(clv_context *ctx) {
     CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL) ||
-        (ctx->depth + 1 == ctx->scope_capacity && reserve_scopes(ctx, 2 * ctx->scope_capacity)))
+        list_append(&ctx->scopes, (Scope){++ctx->last_serial, NULL}))
         return (clv_scope){NULL, 0};
-    ctx->scopes[++ctx->depth] = (Scope){++ctx->last_serial, NULL};
     return (clv_scope){ctx, ctx->last_serial};
 }
 
 /* 0 for a scope that is not open. */
 static size_t scope_depth(clv_scope scope) {
-    size_t depth = scope.context->depth;
-    while (scope.context->scopes[depth].serial > scope.serial)
+    const Scope *open = scope.context->scopes.items;
+    size_t depth = scope.context->scopes.count - 1;
+    while (open[depth].serial > scope.serial)
         depth--;
-    return scope.context->scopes[depth].serial == scope.serial ? depth : 0;
+    return open[depth].serial == scope.serial ? depth : 0;
 }
 
 static void end_scopes_from(clv_context *context, size_t depth) {
     if (depth == 0)
         return;
     handles_release_from(context, depth);
-    context->depth = depth - 1;
+    context->scopes.count = depth;
 }
 
 void clv_scope_end(clv_scope scope) {

@@ -7,26 +7,20 @@
 
 static clv_status add_assignment(Pairing *pairing, Node *destination, Node *source) {
     Statement *statement = (Statement *)pairing;
-    statement->assignments = pool_grow(statement->assignments, statement->count,
-                                       &statement->capacity, sizeof(Assignment));
-    if (!statement->assignments)
-        return error_status();
-    statement->assignments[statement->count++] = (Assignment){destination, source};
-    return CLV_OK;
+    return list_append(&statement->pairs, (Assignment){destination, source});
 }
 
 void statement_start(Statement *statement, PairRule rule) {
-    statement->pairing = (Pairing){rule, add_assignment};
-    statement->assignments = statement->first;
-    statement->count = 0;
-    statement->capacity = COUNT_OF(statement->first);
+    *statement =
+        (Statement){.pairing = {rule, add_assignment},
+                    .pairs = {.items = statement->first, .capacity = COUNT_OF(statement->first)}};
 }
 
 clv_status assign_value(Executor *executor, Value destination, Value source) {
     Statement statement;
     statement_start(&statement, PAIR_ASSIGN);
     TRY(pair_values(&statement.pairing, destination, source));
-    return exec_assign(executor, statement.count, statement.assignments);
+    return exec_assign(executor, statement.pairs.count, statement.pairs.items);
 }
 
 Value initialise(Executor *executor, Value destination, Value source) {

@@ -4,14 +4,14 @@
 #ifndef CLVIEW_API_STATEMENT_H
 #define CLVIEW_API_STATEMENT_H
 
+#include "base/list.h"
 #include "exec/exec.h"
 #include "graph/pairing.h"
 
 /* The assignments that pair_values finds, gathered to run as one. */
 typedef struct Statement {
     Pairing pairing;
-    Assignment *assignments;
-    size_t count, capacity;
+    LIST_OF(Assignment) pairs;
     Assignment first[4]; /* spares small statements an allocation */
 } Statement;
 

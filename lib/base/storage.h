@@ -16,8 +16,11 @@ typedef struct Storage {
     bool foreign;          /* the application can reach it: never pooled, never assumed unchanged */
     bool read_only;        /* wrapped from a buffer that kernels may not write */
     bool hidden_from_host; /* wrapped from a buffer that the host may not both read and write */
-    struct Watch *watches; /* who must hear of writes: see view/watch.h */
     Object *captures;      /* index tables made from its elements; retained */
+
+    /* Who must hear of writes. For view/watch.c alone. */
+    struct Watch *new_watches;
+    struct Interval *old_watches;
 } Storage;
 
 #endif

@@ -1,5 +1,6 @@
 #include "device/discovery.h"
 
+#include "base/list.h"
 #include "base/text.h"
 #include "device/choice.h"
 #include "device/device.h"
@@ -12,8 +13,7 @@
 
 /* In the pool. */
 typedef struct DeviceList {
-    Properties *items;
-    size_t count, capacity;
+    LIST_OF(Properties) found;
     cl_int failure; /* of a platform or device that was passed over */
 } DeviceList;
 
@@ -40,14 +40,12 @@ static bool takes_our_kernels(DeviceList *list, cl_device_id id) {
 static clv_status add_device(DeviceList *list, cl_device_id id) {
     if (!takes_our_kernels(list, id))
         return CLV_OK;
-    list->items = pool_grow(list->items, list->count, &list->capacity, sizeof *list->items);
-    if (!list->items)
-        return error_status();
-    cl_int code = properties_read(id, &list->items[list->count]);
+    TRY(list_reserve(&list->found, 1));
+    cl_int code = properties_read(id, &list->found.items[list->found.count]);
     if (code == CL_OUT_OF_HOST_MEMORY)
         return runtime_failure("describing a device", code);
     list->failure = code == CL_SUCCESS ? list->failure : code;
-    list->count += code == CL_SUCCESS && list->items[list->count].usable;
+    list->found.count += code == CL_SUCCESS && list->found.items[list->found.count].usable;
     return CLV_OK;
 }
 
@@ -72,7 +70,7 @@ static clv_status add_platforms(DeviceList *list, const cl_platform_id *platform
         else if (code != CL_SUCCESS && code != CL_DEVICE_NOT_FOUND)
             list->failure = code;
     }
-    if (list->count > 0)
+    if (list->found.count > 0)
         return CLV_OK;
     return list->failure ? runtime_failure("listing the devices", list->failure)
                          : none_installed("1.2 device");
@@ -104,9 +102,9 @@ static DeviceList list_devices(void) {
 
 static clv_status no_match(const DeviceList *list, const char *choice, const char *origin) {
     Text devices = {0};
-    for (size_t i = 0; i < list->count; i++)
-        text_format(&devices, "\n  %zu: %s (%s)", i, properties_title(&list->items[i]).text,
-                    list->items[i].info.type);
+    for (size_t i = 0; i < list->found.count; i++)
+        text_format(&devices, "\n  %zu: %s (%s)", i, properties_title(&list->found.items[i]).text,
+                    list->found.items[i].info.type);
     if (!text_string(&devices))
         return error_status();
     return error_set(CLV_ERR_NO_DEVICE, "no OpenCL device matches \"%.200s\"%s. The devices are:%s",
@@ -115,9 +113,9 @@ static clv_status no_match(const DeviceList *list, const char *choice, const cha
 
 static clv_status choose(const char *choice, const char *origin, Properties *chosen) {
     DeviceList list = list_devices();
-    if (list.count == 0)
+    if (list.found.count == 0)
         return error_status();
-    const Properties *found = choice_find(list.items, list.count, choice);
+    const Properties *found = choice_find(list.found.items, list.found.count, choice);
     if (!found)
         return no_match(&list, choice, origin);
     *chosen = *found;
@@ -136,8 +134,8 @@ clv_status discovery_choose(const char *choice, Properties *chosen) {
 int discovery_index(cl_device_id id) {
     PoolMark mark = pool_mark();
     DeviceList list = list_devices();
-    int index = (int)list.count - 1;
-    while (index > 0 && list.items[index].id != id)
+    int index = (int)list.found.count - 1;
+    while (index > 0 && list.found.items[index].id != id)
         index--;
     pool_drain(mark);
     return index;
@@ -145,7 +143,7 @@ int discovery_index(cl_device_id id) {
 
 int device_count(void) {
     PoolMark mark = pool_mark();
-    size_t count = list_devices().count;
+    size_t count = list_devices().found.count;
     pool_drain(mark);
     return (int)count;
 }
@@ -154,13 +152,13 @@ clv_status device_describe(int index, clv_device_info *info) {
     PoolMark mark = pool_mark();
     DeviceList list = list_devices();
     clv_status status = CLV_OK;
-    if (list.count == 0)
+    if (list.found.count == 0)
         status = error_status();
-    else if (index < 0 || (size_t)index >= list.count)
+    else if (index < 0 || (size_t)index >= list.found.count)
         status = error_set(CLV_ERR_NO_DEVICE, "there is no device %d: the last is %zu", index,
-                           list.count - 1);
-    else if ((status = properties_configure(&list.items[index], NULL)) == CLV_OK)
-        *info = list.items[index].info;
+                           list.found.count - 1);
+    else if ((status = properties_configure(&list.found.items[index], NULL)) == CLV_OK)
+        *info = list.found.items[index].info;
     pool_drain(mark);
     return status;
 }

@@ -1,5 +1,4 @@
 #include "base/integer.h"
-#include "device/sharing.h"
 #include "device/state.h"
 
 #include <inttypes.h>
@@ -183,8 +182,7 @@ static void finish_allocation(void *self) {
     Device *device = allocation->device;
     Memory *memory = &device->memory;
     device->counters.device_bytes -= allocation->storage.bytes;
-    if (allocation->storage.foreign)
-        sharing_forget(device, &allocation->storage);
+    share_forget(device, &allocation->storage);
     if (allocation->storage.foreign || allocation->block->bytes > memory->idle_limit) {
         free_block(memory, allocation->block);
         return;

@@ -1,32 +1,12 @@
 #include "device/state.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <xxhash.h>
-
 /* Bounds the time that closing takes. Later runs save the rest. */
 enum { MAX_SAVED_PROGRAMS = 32 };
 
-static void free_program(Program *program) {
+static void program_finish(void *self) {
+    Program *program = self;
     release_kernel(program->kernel);
     release_program(program->build.program);
-    free(program);
-}
-
-static void evict(ProgramCache *cache, Program **link) {
-    Program *program = *link;
-    *link = program->next;
-    cache->count--;
-    free_program(program);
-}
-
-static Program **least_recently_used(ProgramCache *cache) {
-    Program **oldest = NULL;
-    for (int i = 0; i < PROGRAM_BUCKETS; i++)
-        for (Program **link = &cache->buckets[i]; *link; link = &(*link)->next)
-            if (!oldest || (*link)->last_use < (*oldest)->last_use)
-                oldest = link;
-    return oldest;
 }
 
 /* PoCL compiles a kernel for its group size at the first launch, and once more, for any size, when
@@ -34,14 +14,15 @@ static Program **least_recently_used(ProgramCache *cache) {
  * that holds both. */
 static void save_binaries(Device *device) {
     int saved = 0, failed = 0;
-    for (int i = 0; i < PROGRAM_BUCKETS; i++)
-        for (Program *program = device->programs.buckets[i]; program; program = program->next)
-            if (program->build.worth_saving && saved < MAX_SAVED_PROGRAMS) {
-                bool done = binaries_save(&device->binaries, program->build.digest,
-                                          program->build.program, device->properties.id);
-                saved += done;
-                failed += !done;
-            }
+    for (const CacheEntry *entry = device->programs->newest; entry; entry = entry->next) {
+        const Build *build = &((const Program *)entry->object)->build;
+        if (!build->worth_saving || saved == MAX_SAVED_PROGRAMS)
+            continue;
+        bool done =
+            binaries_save(&device->binaries, build->digest, build->program, device->properties.id);
+        saved += done;
+        failed += !done;
+    }
     if (saved > 0)
         binaries_trim(&device->binaries);
     if (failed > 0)
@@ -50,26 +31,13 @@ static void save_binaries(Device *device) {
 }
 
 void programs_release(Device *device) {
-    ProgramCache *cache = &device->programs;
-    if (process_runtime_is_whole())
+    if (device->programs && process_runtime_is_whole())
         save_binaries(device);
-    for (int i = 0; i < PROGRAM_BUCKETS; i++)
-        while (cache->buckets[i])
-            evict(cache, &cache->buckets[i]);
+    object_release(device->programs);
 }
 
 Program *device_find_program(Device *device, const void *key, size_t key_bytes) {
-    ProgramCache *cache = &device->programs;
-    uint64_t hash = XXH3_64bits(key, key_bytes);
-    for (Program *program = cache->buckets[hash % PROGRAM_BUCKETS]; program;
-         program = program->next) {
-        if (program->hash == hash && program->key_bytes == key_bytes &&
-            memcmp(program->key, key, key_bytes) == 0) {
-            program->last_use = ++cache->uses;
-            return program;
-        }
-    }
-    return NULL;
+    return device->programs ? cache_find(device->programs, key, key_bytes) : NULL;
 }
 
 static clv_status create_kernel(Device *device, Program *program, const char *source) {
@@ -85,28 +53,18 @@ static clv_status create_kernel(Device *device, Program *program, const char *so
     return runtime_check("clGetKernelWorkGroupInfo", code);
 }
 
-static void insert(ProgramCache *cache, Program *program) {
-    if (cache->count == MAX_PROGRAMS)
-        evict(cache, least_recently_used(cache));
-    Program **bucket = &cache->buckets[program->hash % PROGRAM_BUCKETS];
-    program->next = *bucket;
-    program->last_use = ++cache->uses;
-    *bucket = program;
-    cache->count++;
-}
-
 Program *device_build_program(Device *device, const void *key, size_t key_bytes,
                               const char *source) {
-    Program *program = source ? memory_resize(NULL, sizeof *program + key_bytes) : NULL;
-    if (!program)
+    if (!source)
         return NULL;
-    *program = (Program){.hash = XXH3_64bits(key, key_bytes), .key_bytes = key_bytes};
-    memcpy(program->key, key, key_bytes);
-    if (create_kernel(device, program, source) != CLV_OK) {
-        free_program(program);
-        return NULL;
-    }
-    insert(&device->programs, program);
-    device->counters.builds++;
-    return program;
+    /* The pool must not keep a program, or the cache, past the device's closing. */
+    PoolMark mark = pool_mark();
+    if (!device->programs)
+        device->programs = object_retain(cache_new(MAX_PROGRAMS, 0));
+    Program *program = device->programs ? object_new(sizeof *program, program_finish) : NULL;
+    bool built = program && !create_kernel(device, program, source) &&
+                 !cache_add(device->programs, key, key_bytes, program, 0);
+    pool_drain(mark);
+    device->counters.builds += built;
+    return built ? program : NULL;
 }

@@ -6,23 +6,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* Memory that must go back to its owner when the last holder is done. */
-typedef struct Loan {
-    atomic_int holders;
-    void (*give_back)(void *);
-    void *owner;
-    struct Loan *older; /* another on the same storage, which this one holds */
-} Loan;
-
-/* The record of one foreign storage. */
-struct Share {
-    Share *next;
-    Storage *storage;
-    /* If it is known to be host memory: the address of byte 0, and the bytes that arrays use. */
-    uintptr_t base, begin, end;
-    Loan *loan;
-};
-
 typedef struct Wrapping {
     Storage storage;
     Device *device;
@@ -39,66 +22,12 @@ typedef struct BufferFacts {
 
 #define NO_REGION ((Region){NULL, 0, 0})
 
-static Share *share_of_buffer(const Device *device, const void *buffer) {
-    Share *share = device->shares;
-    while (share && share->storage->buffer != buffer)
-        share = share->next;
-    return share;
-}
-
-static Share *share_overlapping(const Device *device, uintptr_t begin, uintptr_t end) {
-    Share *share = device->shares;
-    while (share && (share->end <= begin || end <= share->begin))
-        share = share->next;
-    return share;
-}
-
-static Share *add_share(Device *device, Storage *storage) {
-    Share *share = storage ? memory_resize(NULL, sizeof *share) : NULL;
-    if (!share)
-        return NULL;
-    *share = (Share){.next = device->shares, .storage = storage};
-    device->shares = share;
-    storage->foreign = true;
-    return share;
-}
-
-static void place_on_host(Share *share, uintptr_t base, uintptr_t begin) {
-    share->base = base;
-    share->begin = begin;
-    share->end = base + (uintptr_t)share->storage->bytes;
-}
-
-static void release_loan(Loan *loan) {
-    while (loan && atomic_fetch_sub(&loan->holders, 1) == 1) {
-        Loan *older = loan->older;
-        loan->give_back(loan->owner);
-        free(loan);
-        loan = older;
-    }
-}
-
-void sharing_forget(Device *device, Storage *storage) {
-    Share **link = &device->shares;
-    while (*link && (*link)->storage != storage)
-        link = &(*link)->next;
-    Share *share = *link;
-    if (!share)
-        return;
-    *link = share->next;
-    /* OpenCL keeps a buffer alive for pending commands, but not the memory behind it. */
-    if (share->base || share->loan)
-        queue_settle(&device->queue);
-    release_loan(share->loan);
-    free(share);
-}
-
 static void finish_wrapping(void *self) {
     Wrapping *wrapping = self;
     object_release(wrapping->storage.captures);
     release_buffer(wrapping->storage.buffer);
     wrapping->device->memory.generation++;
-    sharing_forget(wrapping->device, &wrapping->storage);
+    share_forget(wrapping->device, &wrapping->storage);
 }
 
 /* Takes over one reference to the buffer. */
@@ -112,7 +41,7 @@ static Share *wrap(Device *device, cl_mem buffer, int64_t bytes) {
     wrapping->storage.buffer = buffer;
     wrapping->storage.bytes = bytes;
     wrapping->storage.alignment = device->properties.alignment;
-    return add_share(device, &wrapping->storage);
+    return share_add(device, &wrapping->storage);
 }
 
 static clv_status read_facts(cl_mem buffer, BufferFacts *facts) {
@@ -171,7 +100,7 @@ static Share *wrap_root(Device *device, cl_mem root) {
     share->storage->hidden_from_host =
         facts.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY);
     if (host) {
-        place_on_host(share, host, host);
+        share_place_on_host(device, share, host, host);
         share->storage->alignment = (int)int_gcd(share->storage->alignment, (int64_t)host);
     }
     return share;
@@ -212,7 +141,7 @@ static Share *wrap_host_range(Device *device, char *memory, int64_t bytes) {
         return NULL;
     Share *share = wrap(device, buffer, lead + bytes);
     if (share)
-        place_on_host(share, (uintptr_t)(memory - lead), (uintptr_t)memory);
+        share_place_on_host(device, share, (uintptr_t)(memory - lead), (uintptr_t)memory);
     return share;
 }
 
@@ -225,7 +154,7 @@ Region sharing_wrap_host(Device *device, void *memory, int64_t bytes) {
     Share *share = share_overlapping(device, begin, end);
     if (!share)
         share = wrap_host_range(device, memory, bytes);
-    else if (begin < share->begin || end > share->end)
+    else if (begin < share->used.low || end > share->used.high)
         share = overlap_error();
     return share ? (Region){share->storage, (int64_t)(begin - share->base), bytes} : NO_REGION;
 }
@@ -233,7 +162,7 @@ Region sharing_wrap_host(Device *device, void *memory, int64_t bytes) {
 clv_status sharing_export(Device *device, Storage *storage) {
     if (storage->foreign || !storage->buffer)
         return CLV_OK;
-    return add_share(device, storage) ? CLV_OK : error_status();
+    return share_add(device, storage) ? CLV_OK : error_status();
 }
 
 /* A CPU device's buffer is ordinary memory, which stays where a mapping showed it to be. */
@@ -246,7 +175,7 @@ static clv_status locate_on_host(Device *device, Share *share) {
     TRY(runtime_check("clEnqueueMapBuffer", code));
     TRY(runtime_check("clEnqueueUnmapMemObject",
                       clEnqueueUnmapMemObject(queue, buffer, host, 0, NULL, NULL)));
-    place_on_host(share, (uintptr_t)host, (uintptr_t)host);
+    share_place_on_host(device, share, (uintptr_t)host, (uintptr_t)host);
     return CLV_OK;
 }
 
@@ -287,5 +216,5 @@ clv_status sharing_lease(Device *device, Storage *storage, Lease *lease) {
 
 void sharing_end_lease(Lease lease) {
     release_buffer(lease.buffer);
-    release_loan(lease.loan);
+    loan_release(lease.loan);
 }

@@ -46,7 +46,4 @@ typedef struct Lease {
 clv_status sharing_lease(Device *device, Storage *storage, Lease *lease);
 void sharing_end_lease(Lease lease);
 
-/* For foreign storage that is being freed. */
-void sharing_forget(Device *device, Storage *storage);
-
 #endif

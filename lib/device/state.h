@@ -7,18 +7,17 @@
 #include "device/program.h"
 #include "device/properties.h"
 #include "device/queue.h"
-
-typedef struct Share Share;
+#include "device/shares.h"
 
 struct Device {
     Properties properties;
     cl_context context;
     Queue queue;
     Memory memory;
-    ProgramCache programs;
+    Cache *programs; /* retained; NULL until the first is built */
     BinaryCache binaries;
     Log log;
-    Share *shares; /* one for each foreign storage */
+    Shares shares;
     bool used_blas;
     Counters counters;
 };

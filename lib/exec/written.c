@@ -84,13 +84,8 @@ bool written_is_read(const Written *written, const Plan *plan) {
 
 void written_report(const Written *written) {
     for (size_t k = 0; k < written->count; k++) {
-        if (!starts_a_storage(written->targets, k))
-            continue;
-        const Storage *storage = written->targets[k].node->storage;
-        for (Watch *watch = storage->watches, *next; watch; watch = next) {
-            next = watch->next;
-            if (meets(written, storage, watch->map, watch->size))
-                watch_expire(watch);
-        }
+        const Node *node = written->targets[k].node;
+        if (written->targets[k].marked)
+            watch_report_write(node->storage, node->map, node_item_size(node));
     }
 }

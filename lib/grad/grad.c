@@ -8,19 +8,18 @@
 #include "grad/variable.h"
 #include "graph/walk.h"
 
-typedef struct Slot {
-    bool smooth;      /* the node changes with a variable, and not only in steps */
-    bool is_variable; /* or reads one */
+/* What passes through one node. */
+typedef struct Flow {
+    bool smooth;            /* the node changes with a variable, and not only in steps */
+    VariableList variables; /* those that it is, or reads */
     Parts parts;
-} Slot;
+} Flow;
 
-typedef struct Pass {
+typedef struct Sweep {
     Order order;
-    Slot *slots; /* one for each node of the order */
-    size_t count;
-    Variable *variables;
-    Gradient *gradients;
-} Pass;
+    Flow *flows; /* one for each node of the order */
+    Variables variables;
+} Sweep;
 
 static bool cuts_graph(const Node *node) {
     return node->kind == NODE_ELEMENTWISE && node->op == OP_STOP_GRADIENT;
@@ -36,12 +35,11 @@ static clv_status refuse_reinterpreting(clv_dtype from, clv_dtype to) {
                      dtypes[from].name, dtypes[to].name);
 }
 
-static clv_status mark_variable(Pass *pass, const Node *node, Slot *slot) {
-    for (size_t k = 0; k < pass->count; k++) {
-        const Node *own = pass->variables[k].node;
-        if (!variable_meets(&pass->variables[k], node))
-            continue;
-        pass->gradients[k].reached = true;
+static clv_status mark_variables(const Sweep *sweep, const Node *node, Flow *flow) {
+    TRY(variables_find(&sweep->variables, node, &flow->variables));
+    for (size_t k = 0; k < flow->variables.count; k++) {
+        const Node *own = flow->variables.items[k]->node;
+        flow->variables.items[k]->reached = true;
         if (!grad_varies_smoothly(own))
             continue;
         if (dtypes[own->dtype].kind == KIND_COMPLEX || dtypes[node->dtype].kind == KIND_COMPLEX)
@@ -49,55 +47,53 @@ static clv_status mark_variable(Pass *pass, const Node *node, Slot *slot) {
                                                "as part of them, and these have no derivative");
         if (own->dtype != node->dtype)
             return refuse_reinterpreting(own->dtype, node->dtype);
-        slot->smooth = slot->is_variable = true;
+        flow->smooth = true;
     }
     return CLV_OK;
 }
 
-static clv_status mark_from_input(const Node *node, const Node *input, Slot *slot) {
+static clv_status mark_from_input(const Node *node, const Node *input, Flow *flow) {
     if (node->kind == NODE_REINTERPRET ||
         (node->kind == NODE_ELEMENTWISE && node->op == OP_BITCAST))
         return refuse_reinterpreting(input->dtype, node->dtype);
     if (dtype_is_integer(input->dtype) && dtype_is_integer(node->dtype) && !node->weak)
         return error_set(CLV_ERR_GRADIENT, "the variable is a host integer that meets an integer "
                                            "array; make it a float, as in 2.0");
-    slot->smooth = slot->smooth || grad_varies_smoothly(node);
+    flow->smooth = flow->smooth || grad_varies_smoothly(node);
     return CLV_OK;
 }
 
-static clv_status mark(Pass *pass, const Node *node) {
-    Slot *slot = &pass->slots[node->place];
+static clv_status mark(Sweep *sweep, const Node *node) {
+    Flow *flow = &sweep->flows[node->place];
     if (node->kind == NODE_LOAD && node->watch.stale)
         return error_set(CLV_ERR_STALE, "the loss reads elements that were written after it was "
                                         "built; build it again, or keep old values with clv_copy");
     if (node->kind == NODE_LOAD || node->constant)
-        TRY(mark_variable(pass, node, slot));
+        TRY(mark_variables(sweep, node, flow));
     for (size_t k = 0; k < node->input_count && !cuts_graph(node); k++)
-        if (pass->slots[node->inputs[k]->place].smooth)
-            TRY(mark_from_input(node, node->inputs[k], slot));
+        if (sweep->flows[node->inputs[k]->place].smooth)
+            TRY(mark_from_input(node, node->inputs[k], flow));
     return CLV_OK;
 }
 
-static clv_status give_to_variables(Pass *pass, const Node *node, Cotangent cotangent) {
-    for (size_t k = 0; k < pass->count; k++) {
-        Variable *variable = &pass->variables[k];
-        if (variable->node->dtype == node->dtype && variable_meets(variable, node))
-            TRY(variable_receive(variable, node, cotangent));
-    }
+static clv_status give_to_variables(const VariableList *variables, const Node *node,
+                                    Cotangent cotangent) {
+    for (size_t k = 0; k < variables->count; k++)
+        if (variables->items[k]->node->dtype == node->dtype)
+            TRY(variable_receive(variables->items[k], node, cotangent));
     return CLV_OK;
 }
 
-static clv_status hand_on(Pass *pass, Node *node) {
-    Slot *slot = &pass->slots[node->place];
-    if (!slot->smooth || parts_are_empty(&slot->parts) || shape_count(&node->shape) == 0)
+static clv_status hand_on(Sweep *sweep, Node *node) {
+    Flow *flow = &sweep->flows[node->place];
+    if (!flow->smooth || parts_are_empty(&flow->parts) || shape_count(&node->shape) == 0)
         return CLV_OK;
-    Cotangent total = parts_total(&slot->parts, &node->shape);
+    Cotangent total = parts_total(&flow->parts, &node->shape);
     if (!total.value)
         return error_status();
-    if (slot->is_variable)
-        TRY(give_to_variables(pass, node, total));
+    TRY(give_to_variables(&flow->variables, node, total));
     for (size_t k = 0; k < node->input_count && !cuts_graph(node); k++) {
-        Slot *input = &pass->slots[node->inputs[k]->place];
+        Flow *input = &sweep->flows[node->inputs[k]->place];
         if (input->smooth && shape_count(&node->inputs[k]->shape) > 0)
             TRY(rule_apply(node, k, total, &input->parts));
     }
@@ -105,21 +101,18 @@ static clv_status hand_on(Pass *pass, Node *node) {
 }
 
 clv_status grad_backward(Node *output, Node *seed, size_t count, Gradient *gradients) {
-    Pass pass = {.count = count, .gradients = gradients};
-    TRY(graph_walk(1, &output, cuts_graph, &pass.order));
-    pass.slots = pool_array(pass.order.count, sizeof(Slot));
-    pass.variables = pass.slots ? pool_array(count, sizeof(Variable)) : NULL;
-    if (!pass.variables)
-        return error_status();
-    for (size_t k = 0; k < count; k++)
-        pass.variables[k].node = gradients[k].variable;
-    for (size_t k = 0; k < pass.order.count; k++)
-        TRY(mark(&pass, pass.order.nodes[k]));
-    TRY(parts_add_whole(&pass.slots[output->place].parts, cotangent_of(seed)));
-    for (size_t k = pass.order.count; k-- > 0;)
-        TRY(hand_on(&pass, pass.order.nodes[k]));
+    Sweep sweep = {0};
+    TRY(graph_walk(1, &output, cuts_graph, &sweep.order));
+    sweep.flows = pool_array(sweep.order.count, sizeof(Flow));
+    TRY(sweep.flows ? variables_start(&sweep.variables, count, gradients) : error_status());
+    for (size_t k = 0; k < sweep.order.count; k++)
+        TRY(mark(&sweep, sweep.order.nodes[k]));
+    TRY(parts_add_whole(&sweep.flows[output->place].parts, cotangent_of(seed)));
+    for (size_t k = sweep.order.count; k-- > 0;)
+        TRY(hand_on(&sweep, sweep.order.nodes[k]));
     for (size_t k = 0; k < count; k++) {
-        gradients[k].value = variable_gradient(&pass.variables[k], output);
+        gradients[k].reached = sweep.variables.items[k].reached;
+        gradients[k].value = variable_gradient(&sweep.variables.items[k], output);
         if (!gradients[k].value)
             return error_status();
     }

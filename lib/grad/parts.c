@@ -27,12 +27,7 @@ clv_status parts_add_whole(Parts *parts, Cotangent cotangent) {
 clv_status parts_add(Parts *parts, const Map *map, Cotangent cotangent) {
     if (!map || !cotangent.value)
         return error_status();
-    parts->items = pool_grow(parts->items, parts->count, &parts->capacity, sizeof(Part));
-    if (!parts->items)
-        return error_status();
-    parts->items[parts->count] = (Part){map, cotangent, parts->count};
-    parts->count++;
-    return CLV_OK;
+    return list_append(&parts->placed, (Part){map, cotangent, parts->placed.count});
 }
 
 static int compare_parts(const void *first, const void *second) {
@@ -47,19 +42,19 @@ static int compare_parts(const void *first, const void *second) {
 
 /* Sorts by position, and adds neighbours that have the same map. */
 static clv_status merge_equal(Parts *parts) {
-    qsort(parts->items, parts->count, sizeof(Part), compare_parts);
+    qsort(parts->placed.items, parts->placed.count, sizeof(Part), compare_parts);
     size_t kept = 1;
-    for (size_t k = 1; k < parts->count; k++) {
-        Part *last = &parts->items[kept - 1];
-        if (!map_equal(last->map, parts->items[k].map)) {
-            parts->items[kept++] = parts->items[k];
+    for (size_t k = 1; k < parts->placed.count; k++) {
+        Part *last = &parts->placed.items[kept - 1];
+        if (!map_equal(last->map, parts->placed.items[k].map)) {
+            parts->placed.items[kept++] = parts->placed.items[k];
             continue;
         }
-        last->cotangent = cotangent_add(last->cotangent, parts->items[k].cotangent);
+        last->cotangent = cotangent_add(last->cotangent, parts->placed.items[k].cotangent);
         if (!last->cotangent.value)
             return error_status();
     }
-    parts->count = kept;
+    parts->placed.count = kept;
     return CLV_OK;
 }
 
@@ -96,8 +91,8 @@ static clv_status simplify(Part *part) {
 /* Whether the sorted parts are runs that follow one another from the first element to the last. */
 static bool parts_tile(const Parts *parts, int64_t count) {
     int64_t next = 0;
-    for (size_t k = 0; k < parts->count; k++) {
-        const Map *map = parts->items[k].map;
+    for (size_t k = 0; k < parts->placed.count; k++) {
+        const Map *map = parts->placed.items[k].map;
         if (!map_is_affine(map) || map->low != next || !map_is_one_to_one(map, 1))
             return false;
         next += shape_count(&map->shape);
@@ -110,16 +105,16 @@ static bool parts_tile(const Parts *parts, int64_t count) {
 /* Takes the parts that it inverts out of the list. */
 static clv_status invert_large(Parts *parts, const Shape *shape) {
     size_t kept = 0;
-    for (size_t k = 0; k < parts->count; k++) {
-        Part part = parts->items[k];
+    for (size_t k = 0; k < parts->placed.count; k++) {
+        Part part = parts->placed.items[k];
         Inverse inverse;
         if (k - kept < MAX_INVERTED && !part.map->below &&
             worth_inverting(part.map, shape_count(shape), &inverse))
             TRY(parts_add_whole(parts, inverse_apply(&inverse, part.cotangent, shape)));
         else
-            parts->items[kept++] = part;
+            parts->placed.items[kept++] = part;
     }
-    parts->count = kept;
+    parts->placed.count = kept;
     return CLV_OK;
 }
 
@@ -130,24 +125,24 @@ static Node *part_condition(Cotangent cotangent) {
 /* One node from `member` of each part. */
 static Node *assemble(const Parts *parts, NodeKind kind, const Shape *shape, clv_dtype dtype,
                       Node *(*member)(Cotangent cotangent)) {
-    Node **nodes = pool_array(parts->count, sizeof(Node *));
-    const Map **maps = nodes ? pool_array(parts->count, sizeof(const Map *)) : NULL;
+    Node **nodes = pool_array(parts->placed.count, sizeof(Node *));
+    const Map **maps = nodes ? pool_array(parts->placed.count, sizeof(const Map *)) : NULL;
     if (!maps)
         return NULL;
-    for (size_t k = 0; k < parts->count; k++) {
-        maps[k] = parts->items[k].map;
-        nodes[k] =
-            node_broadcast(node_cast(member(parts->items[k].cotangent), dtype), &maps[k]->shape);
+    for (size_t k = 0; k < parts->placed.count; k++) {
+        maps[k] = parts->placed.items[k].map;
+        nodes[k] = node_broadcast(node_cast(member(parts->placed.items[k].cotangent), dtype),
+                                  &maps[k]->shape);
     }
-    return node_from_parts(kind, dtype, shape, parts->count, nodes, maps);
+    return node_from_parts(kind, dtype, shape, parts->placed.count, nodes, maps);
 }
 
 static Cotangent place_parts(const Parts *parts, NodeKind kind, const Shape *shape) {
     clv_dtype dtype = CLV_F32;
     bool conditional = kind == NODE_SCATTER;
-    for (size_t k = 0; k < parts->count; k++) {
-        dtype = dtype_promote(dtype, parts->items[k].cotangent.value->dtype);
-        conditional = conditional || parts->items[k].cotangent.condition;
+    for (size_t k = 0; k < parts->placed.count; k++) {
+        dtype = dtype_promote(dtype, parts->placed.items[k].cotangent.value->dtype);
+        conditional = conditional || parts->placed.items[k].cotangent.condition;
     }
     Node *value = assemble(parts, kind, shape, dtype, cotangent_resolve);
     if (!value || !conditional)
@@ -159,15 +154,16 @@ static Cotangent place_parts(const Parts *parts, NodeKind kind, const Shape *sha
 
 static clv_status add_up(Parts *parts, const Shape *shape) {
     TRY(merge_equal(parts));
-    for (size_t k = 0; k < parts->count; k++)
-        TRY(simplify(&parts->items[k]));
+    for (size_t k = 0; k < parts->placed.count; k++)
+        TRY(simplify(&parts->placed.items[k]));
     TRY(merge_equal(parts));
-    if (parts->count > 1 && parts_tile(parts, shape_count(shape)))
+    if (parts->placed.count > 1 && parts_tile(parts, shape_count(shape)))
         return parts_add_whole(parts, place_parts(parts, NODE_JOIN, shape));
     TRY(invert_large(parts, shape));
-    return parts->count ? parts_add_whole(parts, place_parts(parts, NODE_SCATTER, shape)) : CLV_OK;
+    return parts->placed.count ? parts_add_whole(parts, place_parts(parts, NODE_SCATTER, shape))
+                               : CLV_OK;
 }
 
 Cotangent parts_total(Parts *parts, const Shape *shape) {
-    return !parts->count || add_up(parts, shape) == CLV_OK ? parts->whole : NO_COTANGENT;
+    return !parts->placed.count || add_up(parts, shape) == CLV_OK ? parts->whole : NO_COTANGENT;
 }

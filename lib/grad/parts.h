@@ -2,6 +2,7 @@
 #ifndef CLVIEW_GRAD_PARTS_H
 #define CLVIEW_GRAD_PARTS_H
 
+#include "base/list.h"
 #include "grad/cotangent.h"
 
 /* A cotangent of the shape of `map`, to be added at its positions. */
@@ -14,15 +15,14 @@ typedef struct Part {
 /* Starts as {0}, and lives in the pool. */
 typedef struct Parts {
     Cotangent whole; /* the sum of those that have the array's own shape, if there are any */
-    Part *items;
-    size_t count, capacity;
+    LIST_OF(Part) placed;
 } Parts;
 
 clv_status parts_add_whole(Parts *parts, Cotangent cotangent);
 clv_status parts_add(Parts *parts, const Map *map, Cotangent cotangent);
 
 static inline bool parts_are_empty(const Parts *parts) {
-    return !parts->whole.value && !parts->count;
+    return !parts->whole.value && !parts->placed.count;
 }
 
 /* The total for an array of `shape`, of parts that are not empty. It uses them up. */

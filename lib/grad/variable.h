@@ -7,17 +7,31 @@
 #ifndef CLVIEW_GRAD_VARIABLE_H
 #define CLVIEW_GRAD_VARIABLE_H
 
+#include "base/hash.h"
+#include "grad/grad.h"
 #include "grad/parts.h"
 
-/* Starts as {0}, apart from `node`. */
 typedef struct Variable {
-    Node *node;   /* stored or constant */
-    Parts inside; /* at positions in its shape */
-    Parts beside; /* at byte offsets in its storage */
+    Footprint footprint; /* of a stored node */
+    bool reached;        /* the loss reads it */
+    Node *node;          /* stored or constant */
+    Parts inside;        /* at positions in its shape */
+    Parts beside;        /* at byte offsets in its storage */
 } Variable;
 
-/* Whether `node`, of a loss's graph, is the variable or may read some of it. */
-bool variable_meets(const Variable *variable, const Node *node);
+typedef LIST_OF(Variable *) VariableList;
+
+/* All the variables of a gradient, in the pool. */
+typedef struct Variables {
+    Variable *items;
+    Numbering *sources;       /* the storage of each, or else its constant node */
+    struct Relatives *groups; /* for each source */
+} Variables;
+
+clv_status variables_start(Variables *variables, size_t count, const Gradient *gradients);
+
+/* Appends the variables that `node`, of a loss's graph, is or may read some of. */
+clv_status variables_find(const Variables *variables, const Node *node, VariableList *found);
 
 /* Takes the cotangent of a node that meets the variable and has its type. */
 clv_status variable_receive(Variable *variable, const Node *node, Cotangent cotangent);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/integer.h"
+#include "base/list.h"
 #include "view/movement.h"
 
 Shape value_record_shape(Value value) {
@@ -234,25 +235,24 @@ Node *structs_words(Value structs, clv_dtype word) {
                        word);
 }
 
-static clv_status collect_leaves(Value value, Leaves *leaves, size_t *capacity) {
+typedef LIST_OF(Node *) LeafList;
+
+static clv_status collect_leaves(Value value, LeafList *leaves) {
     if (value_failed(value))
         return error_status();
     if (value_is_record(value)) {
         for (size_t k = 0; k < value.layout->count; k++)
-            TRY(collect_leaves(value_field(value, k), leaves, capacity));
+            TRY(collect_leaves(value_field(value, k), leaves));
         return CLV_OK;
     }
-    leaves->nodes = pool_grow(leaves->nodes, leaves->count, capacity, sizeof(Node *));
-    if (!leaves->nodes)
-        return error_status();
-    leaves->nodes[leaves->count++] = value.node;
-    return CLV_OK;
+    return list_append(leaves, value.node);
 }
 
 clv_status value_leaves(Value value, Leaves *leaves) {
-    size_t capacity = 0;
-    *leaves = (Leaves){0};
-    return collect_leaves(value, leaves, &capacity);
+    LeafList list = {0};
+    clv_status status = collect_leaves(value, &list);
+    *leaves = (Leaves){list.items, list.count};
+    return status;
 }
 
 static Value take_leaves(Value like, Node *const **next) {

@@ -3,6 +3,7 @@
 #include "io/literal.h"
 
 #include "base/integer.h"
+#include "base/list.h"
 #include "base/object.h"
 
 #include <clview/records.h>
@@ -138,31 +139,33 @@ static clv_status parse_string(Reader *reader, Literal *out) {
     return CLV_OK;
 }
 
-static clv_status append_item(Reader *reader, Literal *sequence, size_t *capacity) {
-    sequence->items = pool_grow(sequence->items, sequence->count, capacity, sizeof(Literal));
-    if (!sequence->items)
-        return error_status();
-    return parse_value(reader, &sequence->items[sequence->count++]);
+typedef LIST_OF(Literal) Literals;
+
+static clv_status append_item(Reader *reader, Literals *items) {
+    TRY(list_append(items, (Literal){0}));
+    return parse_value(reader, list_last(items));
 }
 
 static clv_status parse_sequence(Reader *reader, LiteralKind kind, const char *close,
                                  Literal *out) {
     if (++reader->nesting > MAX_NESTING)
         return error_set(CLV_ERR_LIMIT, "the header nests brackets more than %d deep", MAX_NESTING);
-    size_t capacity = 0;
+    Literals items = {0};
     bool comma = true;
     out->kind = kind;
     while (!accept(reader, close)) {
         if (!comma)
             return malformed(reader, "expected a comma or a closing bracket");
-        TRY(append_item(reader, out, &capacity));
+        TRY(append_item(reader, &items));
         if (kind == LITERAL_DICT) {
             if (!accept(reader, ":"))
                 return malformed(reader, "expected a colon");
-            TRY(append_item(reader, out, &capacity));
+            TRY(append_item(reader, &items));
         }
         comma = accept(reader, ",");
     }
+    out->items = items.items;
+    out->count = items.count;
     if (kind == LITERAL_TUPLE && out->count == 1 && !comma)
         *out = out->items[0];
     reader->nesting--;

@@ -14,22 +14,37 @@ typedef struct Side {
     int axis; /* terms follow the layer's own axes */
 } Side;
 
-/* Sides from the longest stride to the shortest. There is room for those of two layers. */
+/* Those of two layers. */
+enum { MAX_SIDES = 2 * (MAX_AXES + MAX_TERMS) };
+
+/* Once sorted, its sides go from the longest stride to the shortest. */
 typedef struct Box {
     int count;
-    Side sides[2 * (MAX_AXES + MAX_TERMS)];
+    Side sides[MAX_SIDES];
 } Box;
 
 static void box_add(Box *box, int64_t stride, int64_t steps, int axis) {
-    if (stride == 0 || steps == 0)
-        return;
-    int at = box->count++;
-    for (; at > 0 && box->sides[at - 1].stride < int_abs(stride); at--)
-        box->sides[at] = box->sides[at - 1];
-    box->sides[at] = (Side){int_abs(stride), steps, axis};
+    if (stride != 0 && steps != 0)
+        box->sides[box->count++] = (Side){int_abs(stride), steps, axis};
 }
 
-/* With `whole_terms`, terms span their extents, and not only the values that they hold. */
+static void box_sort(Box *box) {
+    int64_t strides[MAX_SIDES];
+    int order[MAX_SIDES];
+    Side sides[MAX_SIDES];
+    for (int k = 0; k < box->count; k++) {
+        sides[k] = box->sides[k];
+        strides[k] = sides[k].stride;
+    }
+    if (box->count > 1) {
+        order_by_stride(box->count, strides, order);
+        for (int k = 0; k < box->count; k++)
+            box->sides[k] = sides[order[k]];
+    }
+}
+
+/* Leaves the box sorted. With `whole_terms`, terms span their extents, and not only the values that
+ * they hold. */
 static void box_add_layer(Box *box, const Map *layer, bool whole_terms) {
     int rank = layer->shape.rank;
     for (int axis = 0; axis < rank; axis++)
@@ -39,6 +54,7 @@ static void box_add_layer(Box *box, const Map *layer, bool whole_terms) {
         Range value = whole_terms ? (Range){0, term->extent - 1} : term_range(term, &layer->shape);
         box_add(box, term->scale, value.high - value.low, rank + t);
     }
+    box_sort(box);
 }
 
 /* Each side must clear everything that the shorter ones reach. */
@@ -103,6 +119,36 @@ bool maps_may_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size
     return box_may_reach(&box, 0, (Range){gap - (a_size - 1), gap + (b_size - 1)}, &tries);
 }
 
+int64_t map_width(const Map *map, int64_t size, int64_t period) {
+    if (period == 0)
+        return map->high - map->low + size;
+    Box box;
+    box.count = 0;
+    box_add_layer(&box, map_bottom(map), false);
+    int64_t width = size;
+    for (int k = 0; k < box.count; k++)
+        width += box.sides[k].stride % period * box.sides[k].steps;
+    return int_min(width, period);
+}
+
+int64_t map_best_period(const Map *map, int64_t size, int64_t bytes) {
+    Box box;
+    box.count = 0;
+    box_add_layer(&box, map_bottom(map), false);
+    int64_t best = 0;
+    double least = (double)map_width(map, size, 0) / (double)int_max(bytes, 1);
+    int64_t period = 0;
+    for (int k = 0; k < box.count; k++) {
+        period = int_gcd(period, box.sides[k].stride);
+        double share = (double)map_width(map, size, period) / (double)period;
+        if (share < least) {
+            least = share;
+            best = period;
+        }
+    }
+    return best;
+}
+
 /* Of the `unknown` axes, those that can be told from the value of a term. */
 static AxisSet axes_told_by(const Term *term, const Shape *shape, AxisSet unknown) {
     Range index = affine_range(&term->index, shape);
@@ -117,6 +163,7 @@ static AxisSet axes_told_by(const Term *term, const Shape *shape, AxisSet unknow
             box_add(&box, term->index.strides[axis], shape->dims[axis] - 1, axis);
             told |= 1U << axis;
         }
+    box_sort(&box);
     return distinct && box_is_one_to_one(&box, 1) ? told : 0;
 }
 

@@ -9,6 +9,14 @@
 /* Whether elements of those sizes, at those byte offsets of one storage, may share a byte. */
 bool maps_may_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size);
 
+/* The length of a range that holds all the bytes of the elements, starting at map->low. With a
+ * period other than 0 they are taken modulo that period, and the length is at most the period. */
+int64_t map_width(const Map *map, int64_t size, int64_t period);
+
+/* The period whose width is the least share of it; 0 if the plain width is a lesser share of
+ * `bytes`. */
+int64_t map_best_period(const Map *map, int64_t size, int64_t bytes);
+
 /* Whether no two positions share any of the `size` units from their offsets. */
 bool map_is_one_to_one(const Map *map, int64_t size);
 

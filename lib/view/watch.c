@@ -1,15 +1,22 @@
+/* Most watches end before the next write, so they start in a plain list. Those that outlast a write
+ * move to a set of footprints, which later writes search instead of going through. */
 #include "view/watch.h"
 
 #include "view/overlap.h"
 
 void watch_start(Watch *watch, Storage *storage, const Map *map, int size) {
-    *watch = (Watch){.next = storage->watches, .link = &storage->watches, .map = map, .size = size};
+    *watch = (Watch){.footprint = {.map = map, .size = size},
+                     .next = storage->new_watches,
+                     .link = &storage->new_watches};
     if (watch->next)
         watch->next->link = &watch->next;
-    storage->watches = watch;
+    storage->new_watches = watch;
 }
 
 void watch_stop(Watch *watch) {
+    if (watch->set)
+        intervals_remove(watch->set, &watch->footprint.interval);
+    watch->set = NULL;
     if (!watch->link)
         return;
     *watch->link = watch->next;
@@ -24,10 +31,17 @@ void watch_expire(Watch *watch) {
 }
 
 void watch_report_write(Storage *storage, const Map *map, int64_t size) {
-    Watch *next;
-    for (Watch *watch = storage->watches; watch; watch = next) {
-        next = watch->next;
-        if (maps_may_overlap(watch->map, watch->size, map, size))
+    for (Footprint *found = NULL;
+         storage->old_watches && (found = footprints_next(storage->old_watches, map, size, found));)
+        watch_expire((Watch *)found);
+    while (storage->new_watches) {
+        Watch *watch = storage->new_watches;
+        if (maps_may_overlap(watch->footprint.map, watch->footprint.size, map, size)) {
             watch_expire(watch);
+            continue;
+        }
+        watch_stop(watch);
+        watch->set = &storage->old_watches;
+        footprints_add(watch->set, &watch->footprint, storage);
     }
 }

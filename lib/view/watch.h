@@ -2,13 +2,13 @@
 #ifndef CLVIEW_VIEW_WATCH_H
 #define CLVIEW_VIEW_WATCH_H
 
-#include "view/map.h"
+#include "view/footprint.h"
 
 /* Embedded in its owner, who keeps `map` alive and stops the watch before the storage goes. */
 typedef struct Watch {
-    struct Watch *next, **link;
-    const Map *map;
-    int size;
+    Footprint footprint;
+    struct Watch *next, **link; /* while it is among its storage's new watches */
+    Interval **set;             /* while it is among the old ones */
     bool stale;
 } Watch;
 

@@ -1,0 +1,56 @@
+#include "device/shares.h"
+
+#include "device/state.h"
+
+#include <stdlib.h>
+
+Share *share_add(Device *device, Storage *storage) {
+    Share *share = memory_resize(NULL, sizeof *share);
+    if (!share)
+        return NULL;
+    *share = (Share){.storage = storage};
+    if (hash_insert(&device->shares.by_buffer, &share->entry, &storage->buffer, sizeof(void *))) {
+        free(share);
+        return NULL;
+    }
+    storage->foreign = true;
+    return share;
+}
+
+void share_place_on_host(Device *device, Share *share, uintptr_t base, uintptr_t begin) {
+    share->base = base;
+    share->used = (Interval){.low = begin, .high = base + (uintptr_t)share->storage->bytes};
+    intervals_add(&device->shares.by_address, &share->used);
+}
+
+Share *share_of_buffer(const Device *device, const void *buffer) {
+    return hash_find(&device->shares.by_buffer, &buffer, sizeof buffer);
+}
+
+Share *share_overlapping(const Device *device, uintptr_t begin, uintptr_t end) {
+    char *used = (char *)intervals_next(device->shares.by_address, begin, end, NULL);
+    return used ? (Share *)(void *)(used - offsetof(Share, used)) : NULL;
+}
+
+void loan_release(Loan *loan) {
+    while (loan && atomic_fetch_sub(&loan->holders, 1) == 1) {
+        Loan *older = loan->older;
+        loan->give_back(loan->owner);
+        free(loan);
+        loan = older;
+    }
+}
+
+void share_forget(Device *device, const Storage *storage) {
+    Share *share = storage->foreign ? share_of_buffer(device, storage->buffer) : NULL;
+    if (!share)
+        return;
+    hash_remove(&device->shares.by_buffer, &share->entry);
+    if (share->used.high)
+        intervals_remove(&device->shares.by_address, &share->used);
+    /* OpenCL keeps a buffer alive for pending commands, but not the memory behind it. */
+    if (share->base || share->loan)
+        queue_settle(&device->queue);
+    loan_release(share->loan);
+    free(share);
+}
