@@ -1,9 +1,9 @@
 /* Queues, buffers, events, host memory and tensors that belong to the application. */
+#include "api/dlpack_versioned.h"
 #include "device/device.h"
 #include "support/support.h"
 
 #include <clview/opencl.h>
-#include <dlpack/dlpack.h>
 #include <string.h>
 
 typedef struct Point {
@@ -322,6 +322,66 @@ START_TEST(a_refused_tensor_stays_the_callers) {
 }
 END_TEST
 
+START_TEST(what_is_not_a_buffer_is_refused) {
+    struct {
+        cl_mem buffer;
+        void *host;
+    } descriptor = {counting_buffer(4, 0), NULL};
+    float numbers[4] = {0};
+    void *others[] = {&descriptor, numbers, (void *)64}; /* NOLINT(performance-no-int-to-ptr) */
+    for (size_t k = 0; k < sizeof others / sizeof *others; k++) {
+        DLManagedTensor tensor = tensor_of(others[k], kDLOpenCL, (int64_t[]){2, 2});
+        EXPECT_ERROR(clv_from_dlpack(ctx, &tensor), CLV_ERR_ARGUMENT, "not a cl_mem");
+        EXPECT_ERROR(clv_wrap_buffer(ctx, others[k], CLV_F32, CLV_DIMS(4), 0, NULL),
+                     CLV_ERR_ARGUMENT, "not a cl_mem");
+        ck_assert_int_eq(deletions, 0);
+    }
+}
+END_TEST
+
+static void count_versioned_deletion(VersionedTensor *tensor) {
+    (void)tensor;
+    deletions++;
+}
+
+START_TEST(versioned_tensors_keep_their_flag) {
+    VersionedTensor tensor = {
+        {2, 0},
+        NULL,
+        count_versioned_deletion,
+        DLPACK_READ_ONLY,
+        tensor_of(counting_buffer(4, 0), kDLOpenCL, (int64_t[]){2, 2}).dl_tensor};
+    EXPECT_ERROR(clv_from_dlpack_versioned(ctx, &tensor), CLV_ERR_UNSUPPORTED, "version 2.0");
+    EXPECT_ERROR(clv_from_dlpack_versioned(ctx, NULL), CLV_ERR_ARGUMENT, "NULL");
+    tensor.version.major = 1;
+    tensor.version.minor = 7;
+    clv_array *a = clv_from_dlpack_versioned(ctx, &tensor);
+    EXPECT(a, CLV_F32, "(2, 2)", 0, 1, 2, 3);
+    EXPECT_ERROR(clv_assign(a, clv_num(ctx, 1)), CLV_ERR_READ_ONLY, "read-only");
+    EXPECT_ERROR(clv_to_dlpack(a), CLV_ERR_READ_ONLY, "versioned");
+    VersionedTensor *again = clv_to_dlpack_versioned(a);
+    ck_assert(again && again->version.major == 1 && again->flags == DLPACK_READ_ONLY);
+    ck_assert_ptr_eq(again->dl_tensor.data, tensor.dl_tensor.data);
+    clv_release(a);
+    ck_assert_int_eq(deletions, 0);
+    again->deleter(again);
+    ck_assert_int_eq(deletions, 1);
+}
+END_TEST
+
+START_TEST(a_writable_versioned_tensor_is_the_array) {
+    clv_array *a = ARRAY(CLV_F32, 1, 2);
+    VersionedTensor *tensor =
+        shares_memory() ? clv_to_dlpack_host_versioned(a) : clv_to_dlpack_versioned(a);
+    ck_assert(tensor && tensor->flags == 0 && tensor->dl_tensor.shape[0] == 2);
+    tensor->flags = DLPACK_READ_ONLY;
+    EXPECT_ERROR(clv_from_dlpack_versioned(ctx, tensor), CLV_ERR_READ_ONLY, "a writable array");
+    tensor->flags = 0;
+    EXPECT_OK(clv_write(clv_from_dlpack_versioned(ctx, tensor), CLV_F32, (float[]){3, 4}, 8));
+    EXPECT(a, CLV_F32, "(2,)", 3, 4);
+}
+END_TEST
+
 START_TEST(every_type_makes_the_round_trip) {
     for (clv_dtype dtype = CLV_BOOL; dtype < CLV_RECORD; dtype++) {
         clv_array *a = clv_transpose(clv_empty(ctx, dtype, CLV_DIMS(2, 3)));
@@ -369,4 +429,6 @@ DEVICE_TESTS(a_context_retains_the_applications_queue, strides_describe_a_column
              events_order_work_without_blocking, sync_reports_work_that_failed_later,
              host_memory_is_used_in_place, an_imported_tensor_lasts_as_long_as_its_views,
              tensors_on_one_buffer_last_as_long_as_any_of_them, a_refused_tensor_stays_the_callers,
-             every_type_makes_the_round_trip, host_tensors_outlive_their_context)
+             what_is_not_a_buffer_is_refused, versioned_tensors_keep_their_flag,
+             a_writable_versioned_tensor_is_the_array, every_type_makes_the_round_trip,
+             host_tensors_outlive_their_context)

@@ -200,6 +200,8 @@ START_TEST(null_handles) {
     REFUSES_NULL(clv_export_buffer(NULL, &(cl_mem){NULL}, &(int64_t){0}, NULL));
     REFUSES_NULL(clv_to_dlpack(NULL));
     REFUSES_NULL(clv_to_dlpack_host(NULL));
+    REFUSES_NULL(clv_to_dlpack_versioned(NULL));
+    REFUSES_NULL(clv_to_dlpack_host_versioned(NULL));
     REFUSES_NULL(clv_shape(NULL));
     REFUSES_NULL(clv_context_of(NULL));
     ck_assert(clv_rank(NULL) == -1 && clv_size(NULL) == -1 && clv_item_size(NULL) == -1);
@@ -235,6 +237,7 @@ START_TEST(null_contexts) {
     REFUSES_NULL(clv_wait_for_events(NULL, 0, NULL));
     REFUSES_NULL(clv_record_event(NULL, &(cl_event){NULL}));
     REFUSES_NULL(clv_from_dlpack(NULL, NULL));
+    REFUSES_NULL(clv_from_dlpack_versioned(NULL, NULL));
     clv_clear_error();
     clv_device_name(NULL);
     ck_assert_int_eq(clv_last_status(), CLV_ERR_ARGUMENT);

@@ -17,6 +17,7 @@ typedef struct Counters {
     int64_t launches, builds, bytes_to_host, bytes_to_device;
     int64_t bytes_allocated; /* all storage ever made, from the pool or not */
     int64_t device_bytes;    /* in live storage; the pool's idle buffers don't count */
+    int64_t shares;          /* all storage that was ever made foreign */
 } Counters;
 
 /* Every kernel is named `run`, and takes its buffers and then one struct of parameters. */

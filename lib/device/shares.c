@@ -13,6 +13,7 @@ Share *share_add(Device *device, Storage *storage) {
         free(share);
         return NULL;
     }
+    device->counters.shares++;
     storage->foreign = true;
     return share;
 }
