@@ -147,16 +147,16 @@ static bool write_binary(int file, Digest digest, cl_program program, cl_device_
     size_t total = 1, own = 0;
     for (cl_uint i = 0; i < builds.count; i++) {
         total += builds.bytes[i];
-        own = builds.devices[i] == device ? i : own;
+        /* PoCL gives only the entries that were built, so ours may be at another's place. */
+        if (builds.bytes[i] > 0 && (builds.devices[i] == device || builds.bytes[own] == 0))
+            own = i;
     }
     unsigned char *all = malloc(total);
     if (!all)
         return false;
     for (size_t i = 0, start = 0; i < builds.count; start += builds.bytes[i++])
         builds.binaries[i] = all + start;
-    /* PoCL lists a sub-device's parent in its place. */
-    bool done = (builds.devices[own] == device || builds.count == 1) &&
-                query(program, CL_PROGRAM_BINARIES, builds.count * sizeof all, builds.binaries) &&
+    bool done = query(program, CL_PROGRAM_BINARIES, builds.count * sizeof all, builds.binaries) &&
                 write_entry(file, digest, builds.binaries[own], builds.bytes[own]);
     free(all);
     return done;
