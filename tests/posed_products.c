@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "base/object.h"
 #include "pose/pose.h"
+#include "pose/real.h"
 #include "support/support.h"
 
 #include <clblast_c.h>
@@ -17,12 +18,24 @@ enum { TILED_SIDE = 64 };
 
 static uint64_t seed = 1;
 
-static clv_dtype chosen_type(void) {
+/* CLBlast asks for each program's binary, and PoCL would compile every kernel to give it, which
+ * takes most of the time. One context never loads it again, so a byte will do. */
+cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t param_value_size,
+                        void *param_value, size_t *param_value_size_ret) {
+    if (param_name == CL_PROGRAM_BINARY_SIZES)
+        *(size_t *)param_value = 1;
+    else if (param_name != CL_PROGRAM_BINARIES)
+        return REAL(clGetProgramInfo)(program, param_name, param_value_size, param_value,
+                                      param_value_size_ret);
+    return CL_SUCCESS;
+}
+
+static clv_dtype dtype = CLV_F32;
+
+static void choose_type(void) {
     const char *name = getenv("POSE_TYPE");
-    for (clv_dtype dtype = CLV_BOOL; name && dtype < CLV_RECORD; dtype++)
-        if (strcmp(dtypes[dtype].name, name) == 0)
-            return dtype;
-    return CLV_F32;
+    for (dtype = CLV_BOOL; strcmp(dtypes[dtype].name, name ? name : "float32") != 0; dtype++)
+        ck_assert_msg(dtype < CLV_C128, "POSE_TYPE names no type");
 }
 
 static void set_parameters(const char *kernel, size_t count, const char **names,
@@ -33,8 +46,8 @@ static void set_parameters(const char *kernel, size_t count, const char **names,
                                            [CLV_F64] = CLBlastPrecisionDouble,
                                            [CLV_C64] = CLBlastPrecisionComplexSingle,
                                            [CLV_C128] = CLBlastPrecisionComplexDouble};
-    ck_assert_int_eq(
-        CLBlastOverrideParameters(id, kernel, precisions[chosen_type()], count, names, values), 0);
+    ck_assert_int_eq(CLBlastOverrideParameters(id, kernel, precisions[dtype], count, names, values),
+                     0);
 }
 
 /* A stack of matrices inside a stored array, and the same on the host. */
@@ -46,6 +59,29 @@ typedef struct Stack {
 
 /* How a stack lies: the bits of a number. */
 enum { TRANSPOSED = 1, INSET = 2 };
+
+/* The host converts, so that no transfer needs a kernel or a wider copy. */
+static void store(void *elements, int64_t k, double complex value) {
+    if (dtype == CLV_F32)
+        ((float *)elements)[k] = (float)creal(value);
+    else if (dtype == CLV_F64)
+        ((double *)elements)[k] = creal(value);
+    else if (dtype == CLV_C64)
+        ((float complex *)elements)[k] = (float complex)value;
+    else
+        ((double complex *)elements)[k] = value;
+}
+
+static size_t bytes_of(int64_t count) {
+    return (size_t)count * (size_t)dtypes[dtype].size;
+}
+
+static void *elements_of(const Stack *stack) {
+    void *elements = pool_array(bytes_of(stack->size), 1);
+    for (int64_t k = 0; k < stack->size; k++)
+        store(elements, k, stack->values[k]);
+    return elements;
+}
 
 /* Of small whole numbers, so that every product is exact. */
 static Stack new_stack(clv_context *context, int64_t batch, int64_t rows, int64_t columns,
@@ -59,16 +95,13 @@ static Stack new_stack(clv_context *context, int64_t batch, int64_t rows, int64_
                    .down = form & TRANSPOSED ? 1 : inner,
                    .across = form & TRANSPOSED ? inner : 1};
     stack.values = pool_array((size_t)stack.size, sizeof *stack.values);
-    double *parts = pool_array((size_t)stack.size, sizeof *stack.values);
-    bool imaginary = dtypes[chosen_type()].kind == KIND_COMPLEX;
-    size_t count = 0;
+    bool imaginary = dtypes[dtype].kind == KIND_COMPLEX;
     for (int64_t k = 0; k < stack.size; k++) {
-        stack.values[k] = parts[count++] = (double)test_random(&seed, 9) - 4;
-        if (imaginary)
-            stack.values[k] += I * (parts[count++] = (double)test_random(&seed, 9) - 4);
+        stack.values[k] = (double)test_random(&seed, 9) - 4;
+        stack.values[k] += imaginary ? I * ((double)test_random(&seed, 9) - 4) : 0;
     }
-    clv_array *stored = clv_empty(context, chosen_type(), CLV_DIMS(batch, outer, inner));
-    EXPECT_OK(clv_write(stored, imaginary ? CLV_C128 : CLV_F64, parts, count * sizeof *parts));
+    clv_array *stored =
+        clv_from_host(context, dtype, CLV_DIMS(batch, outer, inner), elements_of(&stack));
     clv_array *a = margin ? clv_formula(context, "stored[:, 1:, 3:]", CLV_ARGS(stored)) : stored;
     stack.stored = stored;
     stack.view = form & TRANSPOSED ? clv_formula(context, "swapaxes(a, 1, 2)", CLV_ARGS(a)) : a;
@@ -98,11 +131,11 @@ static void multiply_on(clv_context *context, Case p) {
             sum += *element(&a, matrix, row, inner) * *element(&b, matrix, inner, column);
         *element(&c, matrix, row, column) = sum;
     }
-    double complex *found = pool_array((size_t)c.size, sizeof *found);
-    EXPECT_OK(clv_read(c.stored, CLV_C128, found, (size_t)c.size * sizeof *found));
+    char *expected = elements_of(&c), *found = pool_array(bytes_of(c.size), 1);
+    EXPECT_OK(clv_read(c.stored, dtype, found, bytes_of(c.size)));
     int64_t wrong = 0;
-    for (int64_t k = 0; k < c.size; k++)
-        wrong += found[k] != c.values[k];
+    for (size_t at = 0; at < bytes_of(c.size); at += bytes_of(1))
+        wrong += memcmp(found + at, expected + at, bytes_of(1)) != 0;
     ck_assert_msg(wrong == 0,
                   "%ld of (%ld, %ld) @ (%ld, %ld), in forms %d, %d and %d: %ld elements are wrong",
                   (long)p.batch, (long)p.m, (long)p.k, (long)p.k, (long)p.n, p.a, p.b, p.c,
@@ -114,6 +147,7 @@ static size_t launches_of(const char *kernel) {
 }
 
 static void begin(void) {
+    choose_type();
     set_parameters("GemmRoutine", 1, (const char *[]){"XGEMM_MIN_INDIRECT_SIZE"},
                    (size_t[]){TILED_SIDE});
     pose_clear_log();
@@ -171,7 +205,7 @@ START_TEST(products_too_large_to_pad_go_in_parts) {
     static Pose small;
     const Pose *card = pose_card(getenv("POSE") ? getenv("POSE") : "unknown");
     small = *card;
-    small.buffer_bytes = 100000 * (cl_ulong)dtypes[chosen_type()].size;
+    small.buffer_bytes = bytes_of(100000);
     pose_as(&small);
     clv_context *context = clv_open_queue(clv_queue(ctx));
     pose_as(card);

@@ -143,6 +143,27 @@ START_TEST(a_refused_gemv_leaves_its_destination_whole) {
 }
 END_TEST
 
+/* Only the real llvmpipe cuts a loop, so the second kernel sets the guard's flag itself. */
+START_TEST(a_loop_that_llvmpipe_cuts_is_reported) {
+    PoolMark mark = pool_mark();
+    pose_as(pose_card("llvmpipe"));
+    clv_context *context = clv_open_with(&(clv_options){.schedule = "auto"});
+    double total = 0;
+    EXPECT_OK(clv_item(clv_sum(one_two(context)), &total));
+    ck_assert(total == 3);
+    const char *source = "kernel void run(global int *a) { if (a) { *clview_cut = 1; return; } }";
+    Storage *buffer = device_allocate(context->device, 4);
+    EXPECT_OK(device_launch(context->device, device_build_program(context->device, "", 1, source),
+                            &(Launch){&buffer, 1, .groups = 1, .group_size = 1}));
+    EXPECT_ERROR(clv_sync(context), CLV_ERR_DEVICE, "65,535");
+    EXPECT_OK(clv_sync(context));
+    pool_drain(mark);
+    clv_close(context);
+    stop_posing();
+}
+END_TEST
+
 HOST_TESTS(devices_are_chosen_as_people_name_them, old_and_silent_devices_are_passed_over,
            llvmpipe_comes_last_and_gets_the_gpu_schedule, a_kernel_that_fails_silently_is_reported,
-           so_is_one_of_clblasts, a_refused_gemv_leaves_its_destination_whole)
+           so_is_one_of_clblasts, a_loop_that_llvmpipe_cuts_is_reported,
+           a_refused_gemv_leaves_its_destination_whole)

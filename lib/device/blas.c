@@ -2,6 +2,7 @@
 
 #include "base/dtype.h"
 #include "base/integer.h"
+#include "device/loop_guard.h"
 #include "device/state.h"
 #include "device/tuning.h"
 
@@ -128,18 +129,22 @@ static void skip(BlasMatrix *matrix, int64_t rows, int64_t columns) {
         matrix->column_major ? rows + columns * matrix->leading : rows * matrix->leading + columns;
 }
 
-/* Halves the longest axis. Returns whether that is the inner one, so that the halves add up. */
-static bool halve(BlasProduct *first, BlasProduct *second) {
-    int64_t longest = int_max(first->k, int_max(first->m, first->n)), half = longest / 2;
+static bool is_too_deep(const Device *device, const BlasProduct *product) {
+    return device->loop_flag && product->k > GUARDED_INNER_LENGTH;
+}
+
+/* Halves an axis of this length. Returns whether that is the inner one, so that the halves add. */
+static bool halve(BlasProduct *first, BlasProduct *second, int64_t length) {
+    int64_t half = length / 2;
     *second = *first;
-    if (first->m == longest) {
+    if (first->m == length) {
         first->m = half;
         second->m -= half;
         skip(&second->a, half, 0);
         skip(&second->c, half, 0);
         return false;
     }
-    if (first->n == longest) {
+    if (first->n == length) {
         first->n = half;
         second->n -= half;
         skip(&second->b, 0, half);
@@ -157,10 +162,12 @@ static bool halve(BlasProduct *first, BlasProduct *second) {
 static clv_status multiply_one(Device *device, BlasProduct product, Routine routine) {
     int64_t padded = 0;
     TRY(measure_padded(device, &product, &padded));
-    if (padded <= padded_limit(device, product.dtype) || product.m * product.n * product.k == 1)
+    int64_t longest = int_max(product.k, int_max(product.m, product.n));
+    bool fits = padded <= padded_limit(device, product.dtype) || longest == 1;
+    if (fits && !is_too_deep(device, &product))
         return run(device, &product, routine);
     BlasProduct second;
-    bool adds = halve(&product, &second);
+    bool adds = halve(&product, &second, fits ? product.k : longest);
     TRY(multiply_one(device, product, routine));
     return multiply_one(device, second, adds ? ROUTINE_GEMM_ADDING : routine);
 }
@@ -187,10 +194,11 @@ clv_status blas_multiply(Device *device, const BlasProduct *product) {
         return error_set(CLV_ERR_UNSUPPORTED, "a product of %s matrices needs fp64, which %s lacks",
                          dtypes[product->dtype].name, device->properties.info.name);
     TRY(process_check_compiler());
-    if (blas_uses_gemv(product))
+    bool too_deep = is_too_deep(device, product);
+    if (blas_uses_gemv(product) && !too_deep)
         return run(device, product, ROUTINE_GEMV);
     int64_t step = 1;
-    if (product->batch > 1)
+    if (product->batch > 1 && !too_deep)
         TRY(find_batch_per_call(device, product, &step));
     for (int64_t first = 0; first < product->batch; first += step) {
         BlasProduct part = *product;

@@ -1,5 +1,6 @@
 #include "device/compiler.h"
 
+#include "device/loop_guard.h"
 #include "device/state.h"
 
 #include <errno.h>
@@ -88,6 +89,8 @@ static cl_program build_from_cache(Device *device, Digest digest, const char *op
 
 clv_status compiler_build(Device *device, const char *source, Build *build) {
     TRY(process_check_compiler());
+    if (!(source = loop_guard_source(device, source)))
+        return error_status();
     /* The digest would not cover a file that a user's function includes. */
     if (device->binaries.limit > 0 && !strstr(source, "#include")) {
         const char *options = build_options(device, source);

@@ -1,5 +1,6 @@
 #include "device/blas.h"
 #include "device/discovery.h"
+#include "device/loop_guard.h"
 #include "device/process.h"
 #include "device/sharing.h"
 #include "device/state.h"
@@ -71,7 +72,8 @@ Device *device_open(const clv_options *options) {
     Device *device = status == CLV_OK ? device_new(&properties, options) : NULL;
     if (!device)
         return NULL;
-    if ((options->queue ? adopt_queue(device, options->queue) : create_queue(device)) != CLV_OK) {
+    if ((options->queue ? adopt_queue(device, options->queue) : create_queue(device)) != CLV_OK ||
+        loop_guard_start(device) != CLV_OK) {
         device_close(device);
         return NULL;
     }
@@ -100,6 +102,7 @@ void device_close(Device *device) {
     process_note_build(&device->queue.live); /* saving a binary may compile */
     blas_forget(device);
     memory_trim(device, 0);
+    release_buffer(device->loop_flag);
     release_queue(device->queue.handle);
     release_context(device->context);
     free(device);

@@ -41,6 +41,11 @@ static cl_int set_arguments(const Device *device, Program *program, const Launch
                           launch->parameters);
 }
 
+static cl_int set_loop_flag(const Device *device, const Program *program, const Launch *launch) {
+    cl_uint last = (cl_uint)launch->buffer_count + (launch->parameter_bytes > 0);
+    return clSetKernelArg(program->kernel, last, sizeof(cl_mem), &device->loop_flag);
+}
+
 clv_status device_launch(Device *device, Program *program, const Launch *launch) {
     if (!program)
         return error_status();
@@ -48,6 +53,8 @@ clv_status device_launch(Device *device, Program *program, const Launch *launch)
         return CLV_OK;
     TRY(check_limits(device, launch));
     TRY(runtime_check("clSetKernelArg", set_arguments(device, program, launch)));
+    if (device->loop_flag)
+        TRY(runtime_check("clSetKernelArg", set_loop_flag(device, program, launch)));
 
     size_t local = (size_t)launch->group_size;
     while (local > 1 && local > program->group_limit)

@@ -153,7 +153,9 @@ static void derive_capabilities(Queries *queries, Properties *properties) {
             int_min(info->group_size, info->local_bytes / ITEM_LOCAL_BYTES), 1, LARGEST_GROUP),
         .local_bytes = info->local_bytes,
         .cache_bytes = query_ulong(queries, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
-        .parameter_bytes = info->parameter_bytes,
+        /* The guard on its loops takes an argument. */
+        .parameter_bytes =
+            info->parameter_bytes - (properties->rasterizer ? (int64_t)sizeof(cl_mem) : 0),
         .buffer_bytes = info->buffer_bytes,
         .large_work = LARGE_WORK,
         .fp64 = info->fp64,

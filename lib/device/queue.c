@@ -1,3 +1,4 @@
+#include "device/loop_guard.h"
 #include "device/sharing.h"
 #include "device/state.h"
 
@@ -95,7 +96,8 @@ clv_status queue_drained(Queue *queue) {
 
 clv_status device_sync(Device *device) {
     queue_settle(&device->queue);
-    return queue_drained(&device->queue);
+    TRY(queue_drained(&device->queue));
+    return loop_guard_check(device);
 }
 
 clv_status device_await_events(Device *device, size_t count, const cl_event *events) {

@@ -17,6 +17,7 @@ struct Device {
     Cache *programs; /* retained; NULL until the first is built */
     BinaryCache binaries;
     Log log;
+    cl_mem loop_flag; /* see loop_guard.h; NULL on most devices */
     Shares shares;
     bool used_blas;
     Counters counters;

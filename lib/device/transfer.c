@@ -1,4 +1,5 @@
 /* Moving bytes between the host and a buffer. */
+#include "device/loop_guard.h"
 #include "device/state.h"
 
 #include <stdlib.h>
@@ -35,7 +36,8 @@ clv_status device_read(Device *device, Storage *from, int64_t offset, void *to, 
                                    (size_t)bytes, to, 0, NULL, NULL);
     TRY(runtime_check("clEnqueueReadBuffer", code));
     device->counters.bytes_to_host += bytes;
-    return queue_drained(&device->queue);
+    TRY(queue_drained(&device->queue));
+    return loop_guard_check(device);
 }
 
 static clv_status enqueue_write(Device *device, Storage *to, int64_t offset, const void *from,

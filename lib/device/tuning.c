@@ -62,10 +62,8 @@ static cl_int avoid_faulty_kernel(Device *device, clv_dtype dtype) {
 
 cl_int tuning_padded_elements(Device *device, const BlasProduct *product, int64_t *elements) {
     size_t bytes = 0;
-    cl_int code = temporary_bytes(device, product, 1, &bytes);
-    if (code == CL_SUCCESS && bytes > 0)
-        code = avoid_faulty_kernel(device, product->dtype);
-    if (code == CL_SUCCESS && bytes > 0)
+    cl_int code = avoid_faulty_kernel(device, product->dtype);
+    if (code == CL_SUCCESS)
         code = temporary_bytes(device, product, 1, &bytes);
     *elements = (int64_t)bytes / dtypes[product->dtype].size;
     return code;

@@ -11,8 +11,8 @@
 #include "device/runtime.h"
 
 /* Finds the elements that the padded copies of one of the product's matrices, all three together,
- * can take: 0 if it goes to the direct kernel. If it would go to the faulty kernel, first replaces
- * the device's parameters for that precision. The caller holds the lock on CLBlast. */
+ * can take: 0 if it goes to the direct kernel. First replaces the device's parameters for that
+ * precision, if they choose the faulty kernel. The caller holds the lock on CLBlast. */
 cl_int tuning_padded_elements(Device *device, const BlasProduct *product, int64_t *elements);
 
 #endif
