@@ -12,15 +12,10 @@ from pathlib import Path
 import report
 from measure import Result, Server, Settings, measure_group, measure_startup
 from rivals import RIVALS
+from timing import positive
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 STARTUP = "startup"
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
 
 
 def parse_arguments() -> argparse.Namespace:

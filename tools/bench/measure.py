@@ -1,11 +1,9 @@
 """Timing clview-bench and its rivals in turn, so that a machine's drift falls on all alike."""
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from rivals import RIVALS, Runner, make_problem, numpy_runner
+from timing import interleave, time_turn, wait_until_idle
 
 COPIES = ("copy", "copy-bare")
 
@@ -83,6 +82,7 @@ class Server:
         return line.strip()
 
     def time(self, name: str) -> float:
+        wait_until_idle()
         print(name, file=self.process.stdin, flush=True)
         _, ms, _, moved, launches, temporary = self.read_line().split()
         self.latest[name] = Result(name, float(ms), int(moved), int(launches), int(temporary))
@@ -90,15 +90,6 @@ class Server:
 
     def close(self) -> None:
         self.process.communicate()
-
-
-def time_runner(runner: Runner, runs: int) -> float:
-    times = []
-    for _ in range(runs + 1):
-        start = time.perf_counter()
-        runner.step()
-        times.append(1e3 * (time.perf_counter() - start))
-    return statistics.median(times[1:])
 
 
 def checked_runners(case: str, settings: Settings, gpu: bool) -> dict[str, Runner]:
@@ -124,11 +115,6 @@ def checked_runners(case: str, settings: Settings, gpu: bool) -> dict[str, Runne
     return runners
 
 
-def interleave(timers: dict[str, Callable[[], float]], rounds: int) -> dict[str, float]:
-    samples = [{name: timer() for name, timer in timers.items()} for _ in range(rounds)]
-    return {name: statistics.median(sample[name] for sample in samples) for name in timers}
-
-
 def measure_group(
     cases: list[str], with_rivals: bool, copier: Server, settings: Settings
 ) -> list[Result]:
@@ -139,7 +125,7 @@ def measure_group(
     # A copy may be among the cases too, so these have keys of their own.
     timers: dict[str, Callable[[], float]] = {f"={c}": partial(copier.time, c) for c in COPIES}
     timers |= {name: partial(server.time, name) for name in cases}
-    timers |= {name: partial(time_runner, one, settings.runs) for name, one in runners.items()}
+    timers |= {name: partial(time_turn, r.step, settings.runs) for name, r in runners.items()}
     times = interleave(timers, settings.rounds)
     server.close()
 

@@ -1,0 +1,182 @@
+"""Whole programs, as a user of NumPy would write them. program_peers.py has their peers.
+
+Each text leaves its answer in `out`, and is both a formula and Python with NumPy's names. Each
+function here takes `small`, which asks for a size that only serves to check the answer.
+"""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from clview import Array
+
+
+@dataclass
+class Program:
+    text: str
+    inputs: dict[str, Array]
+    out_shape: tuple[int, ...]
+
+    def arrays(self) -> dict[str, Array]:
+        return {**self.inputs, "out": np.zeros(self.out_shape, "f4")}
+
+    def numpy_answer(self) -> Array:
+        arrays = self.arrays()
+        exec(self.text, {**vars(np), **arrays})
+        return arrays["out"]
+
+
+def noise(seed: int, *shape: int) -> Array:
+    return np.random.default_rng(seed).standard_normal(shape, dtype="f4")
+
+
+# The D2Q9 lattice: each direction's step along x and y, its weight, and its opposite.
+STEP_X = np.array([0, 1, 0, -1, 0, 1, -1, -1, 1], "f4")
+STEP_Y = np.array([0, 0, 1, 0, -1, 1, 1, -1, -1], "f4")
+WEIGHT = np.array([4 / 9] + [1 / 9] * 4 + [1 / 36] * 4, "f4")
+OPPOSITE = np.array([0, 3, 4, 1, 2, 7, 8, 5, 6])
+
+
+def lattice(small: bool) -> Program:
+    """A step of lattice Boltzmann flow past a disc: stream, then collide or bounce."""
+    text = """
+arrived = stack([cells[0],
+    roll(cells[1], 1, axis=1), roll(cells[2], 1, axis=0),
+    roll(cells[3], -1, axis=1), roll(cells[4], -1, axis=0),
+    roll(cells[5], (1, 1), axis=(0, 1)), roll(cells[6], (1, -1), axis=(0, 1)),
+    roll(cells[7], (-1, -1), axis=(0, 1)), roll(cells[8], (-1, 1), axis=(0, 1))])
+density = sum(arrived, axis=0)
+vx = sum(cx * arrived, axis=0) / density
+vy = sum(cy * arrived, axis=0) / density
+along = 3 * (cx * vx + cy * vy)
+settled = weight * density * (1 - 1.5 * (vx**2 + vy**2) + along + along**2 / 2)
+bounced = arrived[[0, 3, 4, 1, 2, 7, 8, 5, 6]]
+out[...] = where(wall, bounced, arrived + 1.6 * (settled - arrived))
+"""
+    height = 24 if small else 512
+    cx, cy, weight = (values.reshape(9, 1, 1) for values in (STEP_X, STEP_Y, WEIGHT))
+    cells = weight * (1 + 0.05 * noise(1, 9, height, 2 * height))
+    y, x = np.indices(cells.shape[1:]) - height // 2
+    wall = x * x + y * y < (height // 8) ** 2
+    inputs = {"cells": cells, "wall": wall, "cx": cx, "cy": cy, "weight": weight}
+    return Program(text, inputs, cells.shape)
+
+
+def gravity(small: bool, count: int = 4096) -> Program:
+    """The softened pull of every body on every other. The bodies are C structs."""
+    text = """
+gap = bodies["position"] - bodies["position"][:, None]
+softened = sum(gap * gap, axis=2, keepdims=True) + 0.01
+out[...] = sum(bodies["mass"][:, None] * gap * softened**-1.5, axis=1)
+"""
+    count = count // 256 + 51 if small else count
+    bodies = np.empty(count, [("position", "f4", 3), ("mass", "f4")])
+    bodies["position"] = noise(1, count, 3)
+    bodies["mass"] = 1 + noise(2, count) ** 2
+    return Program(text, {"bodies": bodies}, (count, 3))
+
+
+def molecules(small: bool) -> Program:
+    """Lennard-Jones forces in a shaken cubic crystal, from a list of 56 neighbours an atom."""
+    text = """
+gap = atoms[:, None] - atoms[neighbours]
+squared = sum(gap * gap, axis=2, keepdims=True)
+strength = where(squared < 6.25, 48 * squared**-7 - 24 * squared**-4, 0)
+out[...] = sum(strength * gap, axis=1)
+"""
+    box = (6 if small else 32,) * 3
+    sites = np.stack(np.unravel_index(np.arange(np.prod(box)), box), axis=1)
+    hops = [hop for hop in itertools.product(range(-2, 3), repeat=3) if 0 < np.dot(hop, hop) <= 5]
+    lists = [np.ravel_multi_index(tuple((sites + hop).T), box, mode="wrap") for hop in hops]
+    atoms = (1.05 * sites + 0.02 * noise(1, *sites.shape)).astype("f4")
+    neighbours = np.stack(lists, axis=1).astype("i4")
+    return Program(text, {"atoms": atoms, "neighbours": neighbours}, atoms.shape)
+
+
+def attention(small: bool) -> Program:
+    """A transformer's block: layer norm, four heads of attention, and a GELU layer."""
+    batch, tokens, width = (2, 12, 32) if small else (8, 128, 256)
+    head = width // 4
+    text = f"""
+centred = x - mean(x, axis=-1, keepdims=True)
+normed = centred / sqrt(var(x, axis=-1, keepdims=True) + 1e-5)
+heads = (normed @ project).reshape({batch}, {tokens}, 3, 4, {head}).transpose(2, 0, 3, 1, 4)
+queries, keys, values = heads[0], heads[1], heads[2]
+scores = queries @ keys.mT / 8
+weights = exp(scores - max(scores, axis=-1, keepdims=True))
+mixed = weights / sum(weights, axis=-1, keepdims=True) @ values
+attended = x + mixed.swapaxes(1, 2).reshape({batch}, {tokens}, {width})
+hidden = attended @ widen
+active = 0.5 * hidden * (1 + tanh(0.8 * (hidden + 0.045 * hidden**3)))
+out[...] = attended + active @ narrow
+"""
+    inputs = {
+        "x": noise(1, batch, tokens, width),
+        "project": noise(2, width, 3 * width) / 16,
+        "widen": noise(3, width, 4 * width) / 16,
+        "narrow": noise(4, 4 * width, width) / 32,
+    }
+    return Program(text, inputs, (batch, tokens, width))
+
+
+def tridiagonal(small: bool) -> Program:
+    """A tridiagonal system down each column, with -1 beside the diagonal."""
+    text = """
+rows = len(right)
+upper = zeros_like(right)
+upper[0], out[0] = -1 / middle[0], right[0] / middle[0]
+for row in range(1, rows):
+    divisor = middle[row] + upper[row - 1]
+    upper[row], out[row] = -1 / divisor, (right[row] + out[row - 1]) / divisor
+for row in range(rows - 2, -1, -1):
+    out[row] -= upper[row] * out[row + 1]
+"""
+    shape = (20, 36) if small else (1024, 1024)
+    return Program(text, {"middle": 3 + noise(1, *shape) ** 2, "right": noise(2, *shape)}, shape)
+
+
+def ensemble(small: bool) -> Program:
+    """Many paths of the Lorenz system, each through 100 steps of the midpoint rule."""
+    text = """
+def lorenz(x, y, z):
+    return 10 * (y - x), x * (28 - z) - y, x * y - 2.5 * z
+x, y, z = origins[0], origins[1], origins[2]
+for tick in range(100):
+    dx, dy, dz = lorenz(x, y, z)
+    dx, dy, dz = lorenz(x + 0.002 * dx, y + 0.002 * dy, z + 0.002 * dz)
+    x, y, z = x + 0.004 * dx, y + 0.004 * dy, z + 0.004 * dz
+out[...] = stack([x, y, z])
+"""
+    origins = noise(1, 3, 100 if small else 65536)
+    return Program(text, {"origins": origins}, origins.shape)
+
+
+def heat(small: bool) -> Program:
+    """1,000 steps of diffusion on a small plate, with a hot, a cold and two insulated edges."""
+    text = """
+plate = copy(initial)
+for tick in range(1000):
+    plate[1:-1, 1:-1] += 0.2 * (plate[2:, 1:-1] + plate[:-2, 1:-1]
+                                + plate[1:-1, 2:] + plate[1:-1, :-2] - 4 * plate[1:-1, 1:-1])
+    plate[0] = 1
+    plate[-1] = plate[-2]
+    plate[:, 0] = plate[:, 1]
+    plate[:, -1] = 0
+out[...] = plate
+"""
+    side = 24 if small else 128
+    return Program(text, {"initial": noise(1, side, side)}, (side, side))
+
+
+# This one is about memory. It takes seconds, so it is timed once.
+LARGE = "gravity/65536"
+
+PROGRAMS: dict[str, Callable[[bool], Program]] = {
+    **{
+        make.__name__: make
+        for make in (lattice, gravity, molecules, attention, tridiagonal, ensemble, heat)
+    },
+    LARGE: partial(gravity, count=65536),
+}

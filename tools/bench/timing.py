@@ -1,0 +1,47 @@
+"""Timing contestants in turn, so that a machine's drift falls on all alike."""
+
+import statistics
+import time
+from collections.abc import Callable, Mapping
+
+Step = Callable[[], object]  # does the work once, and waits for it
+
+
+def positive(text: str) -> int:
+    """An argument that counts something."""
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def wait_until_idle() -> None:
+    """Waits, for up to a second, until no thread of this process is busy.
+
+    The workers of Numba, JAX and OpenBLAS spin for a while after their work, and would take the
+    cores from the next contestant.
+    """
+    nap = 0.005  # longer than the tick at which Linux counts other threads' time
+    for _ in range(round(1 / nap)):
+        before = time.process_time()
+        time.sleep(nap)
+        if time.process_time() - before < nap / 10:
+            return
+
+
+def time_step(step: Step) -> float:
+    """In milliseconds."""
+    start = time.perf_counter()
+    step()
+    return 1e3 * (time.perf_counter() - start)
+
+
+def time_turn(step: Step, runs: int) -> float:
+    """The median milliseconds of `runs` steps, after one that wakes the threads and the caches."""
+    wait_until_idle()
+    step()
+    return statistics.median(time_step(step) for _ in range(runs))
+
+
+def interleave(timers: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
+    samples = [{name: timer() for name, timer in timers.items()} for _ in range(rounds)]
+    return {name: statistics.median(sample[name] for sample in samples) for name in timers}
