@@ -62,3 +62,11 @@ static T real_logaddexp_T(T a, T b) {
     T sum = (a > b ? a : b) + log1p(exp(-fabs(a - b)));
     return a == b ? a + 0.693147180559945309417 : sum;
 }
+
+/* The root of the three sums of squares in lib/graph/norm.c, whose scale this is, in the unit of
+ * the greatest sum that is not 0. */
+static T real_root_of_sums_T(T large, T middling, T small) {
+    T scale = (T)BY_TYPE(0x1.0p-86, 0x1.0p-600);
+    T lesser = middling == (T)0 ? small : middling + small * scale * scale;
+    return sqrt(large > (T)0 ? large + middling * scale * scale : lesser);
+}

@@ -32,7 +32,8 @@ static const Domain DOMAINS[OP_COUNT] = {
     [OP_ATAN] = ANY_SIGN,      [OP_ATAN2] = ANY_SIGN,    [OP_SINH] = ANY_SIGN,
     [OP_COSH] = ANY_SIGN,      [OP_TANH] = ANY_SIGN,     [OP_ASINH] = ANY_SIGN,
     [OP_ACOSH] = {1.2, 3},     [OP_ATANH] = WITHIN_ONE,  [OP_REAL] = ANY_SIGN,
-    [OP_IMAG] = ANY_SIGN,      [OP_CONJ] = ANY_SIGN,
+    [OP_IMAG] = ANY_SIGN,      [OP_CONJ] = ANY_SIGN,     [OP_SIGMOID] = ANY_SIGN,
+    [OP_SOFTPLUS] = ANY_SIGN,
 };
 
 static bool is_checked(Op op) {

@@ -99,6 +99,10 @@ CLV_API clv_array *clv_log10(clv_array *a);
 CLV_API clv_array *clv_log1p(clv_array *a);
 /** `log(exp(a) + exp(b))`, without overflow on the way. */
 CLV_API clv_array *clv_logaddexp(clv_array *a, clv_array *b);
+/** The logistic function of a real number, `1 / (1 + exp(-a))`. */
+CLV_API clv_array *clv_sigmoid(clv_array *a);
+/** `log(1 + exp(a))` of a real number, without overflow on the way. */
+CLV_API clv_array *clv_softplus(clv_array *a);
 /** The error function of a real number. */
 CLV_API clv_array *clv_erf(clv_array *a);
 /** @} */

@@ -9,9 +9,9 @@
 /** Registers a scalar function for clv_call() and for formulas, until the context closes.
  *
  * @code
- * const char *slope[] = {"1 / (1 + exp(-x))"};
- * clv_define(ctx, "float softplus(float x) { return log1p(exp(x)); }", 1, slope);
- * clv_run(ctx, "y = 2 * softplus(x)", CLV_ARGS(x, y));
+ * const char *slope[] = {"-x * exp(-x * x / 2)"};
+ * clv_define(ctx, "float bell(float x) { return exp(-x * x / 2); }", 1, slope);
+ * clv_run(ctx, "y = 2 * bell(x)", CLV_ARGS(x, y));
  * @endcode
  *
  * @param ctx The context that gets the function.

@@ -83,8 +83,15 @@ CLV_API clv_array *clv_logsumexp(clv_array *a);
 /** clv_logsumexp() over the listed axes. */
 CLV_API clv_array *clv_logsumexp_axes(clv_array *a, int count, const int64_t *axes, bool keepdims);
 
+/** `exp(a) / sum(exp(a))` of a real array, without overflow. The sum is over the listed axes, or
+ * CLV_ALL_AXES, and the result has the shape of `a`. */
+CLV_API clv_array *clv_softmax(clv_array *a, int count, const int64_t *axes);
+/** The logarithm of clv_softmax(), which stays finite where that underflows to 0. */
+CLV_API clv_array *clv_log_softmax(clv_array *a, int count, const int64_t *axes);
+
 /** The vector norm of any `order` over the listed axes: `sum(abs(a) ** order) ** (1 / order)`.
- * Infinity gives the greatest magnitude, minus infinity the least, and 0 counts non-zeros. */
+ * Infinity gives the greatest magnitude, minus infinity the least, and 0 counts non-zeros.
+ * Like clv_norm(), it neither overflows nor underflows on the way to a result that fits. */
 CLV_API clv_array *clv_vector_norm(clv_array *a, int count, const int64_t *axes, bool keepdims,
                                    double order);
 

@@ -161,6 +161,14 @@ clv_array *clv_logaddexp(clv_array *a, clv_array *b) {
     return binary(OP_LOGADDEXP, a, b);
 }
 
+clv_array *clv_sigmoid(clv_array *a) {
+    return unary(OP_SIGMOID, a);
+}
+
+clv_array *clv_softplus(clv_array *a) {
+    return unary(OP_SOFTPLUS, a);
+}
+
 clv_array *clv_erf(clv_array *a) {
     return unary(OP_ERF, a);
 }

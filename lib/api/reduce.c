@@ -142,6 +142,25 @@ clv_array *clv_vector_norm(clv_array *a, int count, const int64_t *axes, bool ke
     return reduce(reduce_norm, a, count, axes, keepdims, order);
 }
 
+static clv_array *normalise(Node *(*function)(Reducing), clv_array *a, int count,
+                            const int64_t *axes) {
+    CALL(call);
+    Reducing of = {0};
+    if (!call_begin_on(&call, a) || check_axes(count, axes, clv_rank(a), &of.axes))
+        return NULL;
+    of.node = node_snapshot(node_strong(handle_node(a)));
+    Node *result = of.node ? function(of) : NULL;
+    return call_return(&call, value_labelled(result, handle_value(a).layout));
+}
+
+clv_array *clv_softmax(clv_array *a, int count, const int64_t *axes) {
+    return normalise(normalise_softmax, a, count, axes);
+}
+
+clv_array *clv_log_softmax(clv_array *a, int count, const int64_t *axes) {
+    return normalise(normalise_log_softmax, a, count, axes);
+}
+
 static Node *compare_closely(Node *const *operands, const void *closeness) {
     return node_isclose(operands[0], operands[1], closeness);
 }

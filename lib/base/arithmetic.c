@@ -188,6 +188,14 @@ Number number_logaddexp(Number a, Number b) {
     return number_real(fmax(a.real, b.real) + log1p(exp(-fabs(a.real - b.real))));
 }
 
+double real_sigmoid(double a) {
+    return 1 / (1 + exp(-a));
+}
+
+double real_softplus(double a) {
+    return number_logaddexp(number_real(a), number_real(0)).real;
+}
+
 Number number_imag(Number a, Number b) {
     (void)b;
     return number_real(is_complex(a) ? a.imag : 0);

@@ -56,4 +56,7 @@ double _Complex complex_log2(double _Complex a);
 double _Complex complex_log10(double _Complex a);
 double _Complex complex_log1p(double _Complex a);
 
+double real_sigmoid(double a);
+double real_softplus(double a);
+
 #endif

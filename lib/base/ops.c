@@ -24,6 +24,16 @@ const OpInfo ops[OP_COUNT] = {
     [OP_THREEFRY] = {
         .arity = 2, .costly = true,
         .code = {ON_UNSIGNED("threefry_T(a, b)")}},
+    [OP_AS_IF] = {
+        .arity = 2,
+        .code = {ON_FLOAT("a")},
+        .on_numbers = number_same, .derivatives = {{"0"}, {"g"}}},
+    [OP_ROOT_OF_SUMS] = {
+        .arity = 3,
+        .code = {ON_FLOAT("real_root_of_sums_T(a, b, c)")}},
+    [OP_NORM] = {
+        .arity = 3,
+        .code = {ON_FLOAT("a * b")}},
     [OP_STOP_GRADIENT] = {
         .name = "stop_gradient", .arity = 1,
         .code = {ON_ALL("a")},
@@ -121,7 +131,7 @@ const OpInfo ops[OP_COUNT] = {
     [OP_HYPOT] = {
         .name = "hypot", .arity = 2, .costly = true, .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("hypot(a, b)")},
-        .on_reals = hypot, .derivatives = {{"g * a / y", "y"}, {"g * b / y", "y"}}},
+        .on_reals = hypot, .derivatives = {{"g * (a / y)", "y"}, {"g * (b / y)", "y"}}},
     [OP_MINIMUM] = {
         .name = "minimum", .arity = 2,
         .code = {ON_WHOLE("a < b ? a : b"), ON_FLOAT("a < b || a != a ? a : b"),
@@ -196,7 +206,17 @@ const OpInfo ops[OP_COUNT] = {
     [OP_LOGADDEXP] = {
         .name = "logaddexp", .arity = 2, .costly = true, .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("real_logaddexp_T(a, b)")},
-        .on_numbers = number_logaddexp, .derivatives = {{"g * exp(a - y)"}, {"g * exp(b - y)"}}},
+        .on_numbers = number_logaddexp,
+        .derivatives = {{"g * sigmoid(where(logical_and(isinf(a), equal(a, b)), 0, a - b))"},
+                        {"g * sigmoid(where(logical_and(isinf(a), equal(a, b)), 0, b - a))"}}},
+    [OP_SIGMOID] = {
+        .name = "sigmoid", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
+        .code = {ON_FLOAT("(T)1 / ((T)1 + exp(-a))")},
+        .on_real = real_sigmoid, .derivatives = {{"g * (y * sigmoid(-a))"}}},
+    [OP_SOFTPLUS] = {
+        .name = "softplus", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
+        .code = {ON_FLOAT("real_logaddexp_T(a, (T)0)")},
+        .on_real = real_softplus, .derivatives = {{"g * sigmoid(a)"}}},
     [OP_ERF] = {
         .name = "erf", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("erf(a)")},
@@ -234,8 +254,8 @@ const OpInfo ops[OP_COUNT] = {
         .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("atan2(a, b)")},
         .on_reals = atan2,
-        .derivatives = {{"g * (b / hypot(a, b)) / hypot(a, b)"},
-                        {"-g * (a / hypot(a, b)) / hypot(a, b)"}}},
+        .derivatives = {{"g * (b / hypot(a, b)) / hypot(a, b)", "logical_or(a, b)"},
+                        {"-g * (a / hypot(a, b)) / hypot(a, b)", "logical_or(a, b)"}}},
     [OP_SINH] = {
         .name = "sinh", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("sinh(a)"), ON_COMPLEX("complex_sinh_T(a)")},

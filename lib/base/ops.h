@@ -13,6 +13,11 @@ typedef enum Op {
     OP_USER,
     /* Threefry-2x32-20 of a uint64 counter and key, each with its low word first. */
     OP_THREEFRY,
+    /* The value of a, with the gradient of b. */
+    OP_AS_IF,
+    /* Two steps of a norm, which graph/norm.c explains. */
+    OP_ROOT_OF_SUMS,
+    OP_NORM,
     OP_STOP_GRADIENT,
     OP_WHERE,
 
@@ -53,6 +58,8 @@ typedef enum Op {
     OP_LOG10,
     OP_LOG1P,
     OP_LOGADDEXP,
+    OP_SIGMOID,
+    OP_SOFTPLUS,
     OP_ERF,
 
     OP_SIN,

@@ -10,6 +10,8 @@ FunctionName function_name(const FunctionUse *use) {
     else if (use->op == OP_CAST || use->op == OP_BITCAST)
         snprintf(name.text, sizeof name.text, "%s_%s_%s", use->op == OP_CAST ? "cast" : "bitcast",
                  operand, dtypes[use->result].tag);
+    else if (!ops[use->op].name && use->op != OP_THREEFRY)
+        snprintf(name.text, sizeof name.text, "operation%d_%s", (int)use->op, operand);
     else
         snprintf(name.text, sizeof name.text, "%s_%s",
                  use->op == OP_THREEFRY ? "random_bits" : ops[use->op].name, operand);
@@ -97,7 +99,7 @@ static void write_body(Text *code, const FunctionUse *use, int lanes) {
 }
 
 static void define_operation(Templates *templates, const FunctionUse *use, const char *name) {
-    static const char *const parameters[] = {"", "T a", "T a, T b"};
+    static const char *const parameters[] = {"", "T a", "T a, T b", "T a, T b, T c"};
     Text code = {0};
     if (use->op == OP_WHERE)
         text_format(&code, "static Y %s(%s a, T b, T c) {\n", name,

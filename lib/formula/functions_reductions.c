@@ -64,6 +64,10 @@ static Datum vector_norm(const Invocation *call, const Argument *a) {
     return datum_of(clv_vector_norm(a[0].array, a[1].count, a[1].integers, a[2].flag, a[3].real));
 }
 
+static Datum normalise(const Invocation *call, const Argument *a) {
+    return datum_of(call->function->api.over(a[0].array, a[1].count, a[1].integers));
+}
+
 static Datum compare(const Invocation *call, const Argument *a) {
     return datum_of(
         call->function->api.compare(a[0].array, a[1].array, a[2].real, a[3].real, a[4].flag));
@@ -125,6 +129,8 @@ const Function reduction_functions[] = {
     {"norm", norm, {A, OPTIONAL(ord, REAL, 0), AXES, OPTIONAL(keepdims, FLAG, false)}, {0}},
     {"vector_norm", vector_norm,
      {A, KEYWORD(axis, INTEGERS, 0), KEEPDIMS, KEYWORD(ord, REAL, 2)}, {0}},
+    {"softmax", normalise, {REQUIRED(x, ARRAY), AXES}, {.over = clv_softmax}},
+    {"log_softmax", normalise, {REQUIRED(x, ARRAY), AXES}, {.over = clv_log_softmax}},
     {"isclose", compare, {A, B, TOLERANCES}, {.compare = clv_isclose}},
     {"allclose", compare, {A, B, TOLERANCES}, {.compare = clv_allclose}},
 

@@ -93,7 +93,7 @@ static clv_status hand_on(Sweep *sweep, Node *node) {
         return error_status();
     TRY(give_to_variables(&flow->variables, node, total));
     for (size_t k = 0; k < node->input_count && !cuts_graph(node); k++) {
-        Flow *input = &sweep->flows[node->inputs[k]->place];
+        Flow *input = &sweep->flows[rule_recipient(node, k)->place];
         if (input->smooth && shape_count(&node->inputs[k]->shape) > 0)
             TRY(rule_apply(node, k, total, &input->parts));
     }

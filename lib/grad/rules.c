@@ -4,6 +4,7 @@
 #include "grad/recipe.h"
 #include "grad/running.h"
 #include "graph/elementwise.h"
+#include "graph/norm.h"
 #include "graph/product.h"
 #include "view/movement.h"
 
@@ -58,7 +59,17 @@ static clv_status through_call(Node *node, size_t index, Cotangent cotangent, Pa
                 parts);
 }
 
+static Cotangent through_norm(Node *norm, Cotangent cotangent) {
+    NormSlope slope = norm_slope(norm);
+    Cotangent spread =
+        cotangent_view(cotangent, move_broadcast(&norm->shape, &norm_elements(norm)->shape));
+    return cotangent_where(cotangent_with(spread, recipe_multiply(spread.value, slope.value)),
+                           slope.condition);
+}
+
 static clv_status through_elementwise(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    if (node->op == OP_NORM)
+        return index == 0 ? parts_add_whole(parts, through_norm(node, cotangent)) : CLV_OK;
     if (node->op == OP_CAST)
         return parts_add_whole(parts, through_cast(node->inputs[0], cotangent));
     if (node->op == OP_USER)
@@ -124,6 +135,11 @@ static const char *node_name(const Node *node) {
     if (node->kind != NODE_ELEMENTWISE || node->op == OP_CAST)
         return "an operation";
     return node->op == OP_USER ? node->function->name : ops[node->op].name;
+}
+
+const Node *rule_recipient(const Node *node, size_t index) {
+    bool is_norm = node->kind == NODE_ELEMENTWISE && node->op == OP_NORM;
+    return is_norm && index == 0 ? norm_elements(node) : node->inputs[index];
 }
 
 clv_status rule_apply(Node *node, size_t index, Cotangent cotangent, Parts *parts) {

@@ -4,7 +4,11 @@
 
 #include "grad/parts.h"
 
-/* Adds to `parts` what input number `index` receives of the node's cotangent. The input depends
+/* The node that receives a cotangent on behalf of input number `index`: that input itself, except
+ * that a norm passes over its inner steps. */
+const Node *rule_recipient(const Node *node, size_t index);
+
+/* Adds to the recipient's `parts` what it receives of the node's cotangent. The recipient depends
  * smoothly on a variable and is not empty. Fails with CLV_ERR_GRADIENT if there is no rule. */
 clv_status rule_apply(Node *node, size_t index, Cotangent cotangent, Parts *parts);
 

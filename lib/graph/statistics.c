@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "graph/elementwise.h"
+#include "graph/norm.h"
 #include "graph/sequence.h"
+#include "view/movement.h"
 
 #include <math.h>
 
@@ -102,9 +104,14 @@ static Node *squared_magnitude(Node *node) {
                        node_unary(OP_SQUARE, node_unary(OP_IMAG, node)));
 }
 
-/* Two passes: the mean of squares less the squared mean would cancel. */
+/* Two passes: the mean of squares less the squared mean would cancel. Both measure from the first
+ * element, since a large mean can't be summed, or even held, to the precision of the spread. */
 static Node *working_variance(Reducing of) {
     Node *values = working(of.node, mean_type(of.node->dtype));
+    if (values && shape_count(&values->shape) > 0) {
+        Node *first = node_view(values, move_first_along(&values->shape, of.axes));
+        values = node_binary(OP_SUBTRACT, values, node_unary(OP_STOP_GRADIENT, first));
+    }
     Node *deviations = node_binary(OP_SUBTRACT, values, average(of, values, 0));
     return average(of, squared_magnitude(deviations), of.parameter);
 }
@@ -118,7 +125,9 @@ Node *reduce_var(Reducing of) {
 }
 
 Node *reduce_std(Reducing of) {
-    return as_real_result(of, node_unary(OP_SQRT, working_variance(of)));
+    Node *variance = working_variance(of);
+    /* The choice gives a gradient of 0 where the root's slope is infinite. */
+    return as_real_result(of, node_where(variance, node_unary(OP_SQRT, variance), node_real(0)));
 }
 
 static Node *truth(Reducing of, Reduction reduction) {
@@ -144,37 +153,67 @@ static Node *working_norm(Reducing of) {
     if (order == 0)
         return reduce_count_nonzero(of);
     Node *values = working(of.node, mean_type(of.node->dtype));
-    if (order == 2)
-        return node_unary(OP_SQRT, fold(squared_magnitude(values), REDUCE_SUM, of.axes));
     Node *sizes = node_unary(OP_ABS, values);
+    bool empty = shape_count(&of.node->shape) == 0;
     /* The greatest of no magnitudes is 0, as their sum is. */
-    if (order == 1 || (order == INFINITY && reduced_count(of) == 0))
+    if (order == 1 || !of.axes || (order > 0 && empty))
         return fold(sizes, REDUCE_SUM, of.axes);
     if (isinf(order))
         return extreme((Reducing){sizes, of.axes, 0}, order > 0 ? REDUCE_MAX : REDUCE_MIN, "norm");
-    Node *sum = fold(node_binary(OP_POWER, sizes, node_weak_real(order)), REDUCE_SUM, of.axes);
-    return node_binary(OP_POWER, sum, node_weak_real(1 / order));
+    if (empty)
+        return node_unary(OP_RECIPROCAL, fold(sizes, REDUCE_SUM, of.axes));
+    return node_norm(values, of.axes, order);
 }
 
 Node *reduce_norm(Reducing of) {
     return as_real_result(of, working_norm(of));
 }
 
-Node *reduce_logsumexp(Reducing of) {
+/* The operand of `name`, which takes exponentials, in its working type. */
+static Node *exponents(Reducing of, const char *name) {
     if (dtypes[of.node->dtype].kind == KIND_COMPLEX)
-        return error_null(CLV_ERR_TYPE, "logsumexp takes real numbers, not %s",
+        return error_null(CLV_ERR_TYPE, "%s takes real numbers, not %s", name,
                           dtypes[of.node->dtype].name);
-    clv_dtype dtype = mean_type(of.node->dtype);
-    Node *values = working(of.node, dtype);
-    /* Any shift gives the same value, so it has no gradient. An infinite one would give NaN. */
-    Node *shift = node_integer(0);
-    if (reduced_count(of) > 0) {
-        Node *peak = node_unary(OP_STOP_GRADIENT, fold(values, REDUCE_MAX, of.axes));
-        shift = node_where(node_unary(OP_ISFINITE, peak), peak, shift);
-    }
-    Node *powers = node_unary(OP_EXP, node_binary(OP_SUBTRACT, values, shift));
-    Node *logarithm = node_unary(OP_LOG, fold(powers, REDUCE_SUM, of.axes));
-    return node_cast(node_binary(OP_ADD, logarithm, shift), dtype);
+    return working(of.node, mean_type(of.node->dtype));
+}
+
+/* What to take from exponents, so that their exponentials don't overflow. Any shift would give the
+ * same result, so it has no gradient. */
+static Node *peak_of(Reducing of, Node *values) {
+    if (reduced_count(of) == 0)
+        return node_integer(0);
+    return node_unary(OP_STOP_GRADIENT, fold(values, REDUCE_MAX, of.axes));
+}
+
+static Node *log_of_summed_exponentials(Node *values, AxisSet axes) {
+    return node_unary(OP_LOG, fold(node_unary(OP_EXP, values), REDUCE_SUM, axes));
+}
+
+Node *reduce_logsumexp(Reducing of) {
+    Node *values = exponents(of, "logsumexp");
+    Node *peak = peak_of(of, values);
+    /* Elements that equal an infinite peak are 0 below it, and share the gradient. */
+    Node *gaps = node_where(node_binary(OP_EQUAL, values, peak), node_real(0),
+                            node_binary(OP_SUBTRACT, values, peak));
+    Node *logarithm = log_of_summed_exponentials(node_binary(OP_AS_IF, gaps, values), of.axes);
+    return node_cast(node_binary(OP_ADD, logarithm, peak), mean_type(of.node->dtype));
+}
+
+Node *normalise_softmax(Reducing of) {
+    Node *values = exponents(of, "softmax");
+    Node *powers = node_unary(OP_EXP, node_binary(OP_SUBTRACT, values, peak_of(of, values)));
+    return node_cast(node_binary(OP_DIVIDE, powers, fold(powers, REDUCE_SUM, of.axes)),
+                     mean_type(of.node->dtype));
+}
+
+Node *normalise_log_softmax(Reducing of) {
+    Node *values = exponents(of, "log_softmax");
+    Node *peak = peak_of(of, values);
+    /* As in SciPy, finite elements beside an infinite one give minus infinity. */
+    Node *shift = node_where(node_unary(OP_ISFINITE, peak), peak, node_integer(0));
+    Node *gaps = node_binary(OP_SUBTRACT, values, shift);
+    return node_cast(node_binary(OP_SUBTRACT, gaps, log_of_summed_exponentials(gaps, of.axes)),
+                     mean_type(of.node->dtype));
 }
 
 Node *node_running(Node *node, Reduction reduction, int axis) {

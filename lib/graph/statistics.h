@@ -28,6 +28,10 @@ Node *reduce_count_nonzero(Reducing of);
 Node *reduce_norm(Reducing of);
 Node *reduce_logsumexp(Reducing of);
 
+/* These have the operand's shape. */
+Node *normalise_softmax(Reducing of);
+Node *normalise_log_softmax(Reducing of);
+
 /* `reduction` is a sum or a product. */
 Node *node_running(Node *node, Reduction reduction, int axis);
 

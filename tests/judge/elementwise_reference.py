@@ -14,7 +14,8 @@ DType = np.dtype[Any]
 
 UNARY = """negative positive absolute sign square reciprocal sqrt rsqrt cbrt floor ceil trunc round
     exp exp2 expm1 log log2 log10 log1p erf sin cos tan arcsin arccos arctan sinh cosh tanh arcsinh
-    arccosh arctanh real imag conjugate isnan isinf isfinite signbit logical_not invert""".split()
+    arccosh arctanh real imag conjugate isnan isinf isfinite signbit logical_not invert
+    sigmoid softplus""".split()
 BINARY = """add subtract multiply divide floor_divide remainder fmod power hypot minimum maximum
     copysign nextafter logaddexp arctan2 equal not_equal less less_equal greater greater_equal
     logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor left_shift
@@ -29,7 +30,7 @@ ULPS: dict[str, float] = {
     **dict.fromkeys(["sqrt", "exp", "exp2", "expm1", "log", "log2", "log10"], 3),
     **dict.fromkeys("hypot sin cos arcsin arccos sinh cosh arcsinh arccosh".split(), 4),
     **dict.fromkeys(["tan", "arctan", "tanh", "arctanh"], 5),
-    **dict.fromkeys(["arctan2", "logaddexp"], 6),
+    **dict.fromkeys(["arctan2", "logaddexp", "sigmoid", "softplus"], 6),
     **dict.fromkeys(["power", "erf"], 16),
 }
 
@@ -118,6 +119,16 @@ def erf(a: Any) -> Any:
     return np.vectorize(math.erf, otypes=[np.float64])(a).astype(dtype)
 
 
+def sigmoid(a: Any) -> Any:
+    dtype = np.cbrt(a).dtype
+    return np.asarray(1 / (1 + np.exp(-np.asarray(a, np.longdouble))), dtype)
+
+
+def softplus(a: Any) -> Any:
+    dtype = np.cbrt(a).dtype
+    return np.asarray(np.logaddexp(np.asarray(a, np.longdouble), 0), dtype)
+
+
 def clip(a: Any, low: Any, high: Any) -> Any:
     """As NumPy documents it. Its own loop for complex numbers overlooks a NaN in a bound."""
     result = np.clip(a, low, high)
@@ -126,7 +137,9 @@ def clip(a: Any, low: Any, high: Any) -> Any:
     return np.minimum(np.maximum(a, low), high).astype(result.dtype)
 
 
-OWN: dict[str, Callable[..., Any]] = {f.__name__: f for f in (power, reciprocal, rsqrt, erf, clip)}
+OWN: dict[str, Callable[..., Any]] = {
+    f.__name__: f for f in (power, reciprocal, rsqrt, erf, sigmoid, softplus, clip)
+}
 
 
 def numpy_result(name: str, *arguments: Any) -> Array:
@@ -164,6 +177,8 @@ def real_faults(name: str, got: Array, arguments: list[Array]) -> Array:
     largest = np.nextafter(np.finfo(got.dtype).max, 0)
     ulps = 1 if got.dtype == np.float16 else ULPS[name]
     near = np.abs(got - exact) <= ulps * np.spacing(np.minimum(size, largest)).astype(exact.dtype)
+    if name == "sigmoid" and got.dtype != np.float16:
+        near |= (got == 0) & (exact < np.finfo(got.dtype).smallest_normal)
     return np.asarray(differs(got, want) & ~(near & (exact != 0)))
 
 
