@@ -177,30 +177,34 @@ kernel void run(global const T *in, global const T *totals, global const T *ends
         long end = min(i + p.chunk_length, p.length), chunk = part * p.inner + column;
         int width = WIDTH == 1 ? 1 : (int)min(p.bundle, p.inner - column);
         bool follows = i > 0;
-        Carry carry[WIDTH];
-        T recent[WIDTH];
+        /* The parts of the carries lie apart, and no loop has a choice in it, for vectors' sake. */
+        T high[WIDTH], low[WIDTH], recent[WIDTH];
         for (int k = 0; k < width; k++)
-            carry[k] = EXACTLY(IDENTITY);
+            high[k] = low[k] = IDENTITY;
         while (i < end) {
             for (int k = 0; k < width; k++)
-                recent[k] = FIRST_RECENT(carry[k]);
+                recent[k] = FIRST_RECENT(EXACTLY(high[k]));
             for (long stop = min(i + BLOCK, end); i < stop; i++) {
                 long place = (outer * p.length + i) * p.inner + column;
-                for (int k = 0; k < width; k++) {
+                for (int k = 0; k < width; k++)
                     recent[k] = advance(recent[k], in[place + k], i);
-                    if (p.totals)
-                        continue;
-                    T value = VALUE(carry[k], recent[k]);
-                    out[place + k] = follows ? in_line(value, ends[chunk - p.inner + k],
-                                                       totals[chunk + k], ends[chunk + k])
-                                             : value;
-                }
+                if (p.totals)
+                    continue;
+                for (int k = 0; !follows && k < width; k++)
+                    out[place + k] = VALUE(((Carry){high[k], low[k]}), recent[k]);
+                for (int k = 0; follows && k < width; k++)
+                    out[place + k] =
+                        in_line(VALUE(((Carry){high[k], low[k]}), recent[k]),
+                                ends[chunk - p.inner + k], totals[chunk + k], ends[chunk + k]);
             }
-            for (int k = 0; k < width; k++)
-                carry[k] = NEXT_CARRY(carry[k], recent[k]);
+            for (int k = 0; k < width; k++) {
+                Carry carry = NEXT_CARRY(((Carry){high[k], low[k]}), recent[k]);
+                high[k] = carry.high;
+                low[k] = carry.low;
+            }
         }
         for (int k = 0; p.totals && k < width; k++)
-            out[chunk + k] = carry[k].high;
+            out[chunk + k] = high[k];
     }
 }
 #endif
