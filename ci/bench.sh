@@ -2,6 +2,7 @@
 # Builds the benchmark and runs one part of it beside the other libraries. Each takes --help.
 #   ci/bench.sh [CASE...]                 the workloads of clview-bench
 #   ci/bench.sh --programs [NAME...]      whole programs
+#   ci/bench.sh --sweep [PATTERN...]      everyday statements, the slowest first
 #   ci/bench.sh --scaling [NAME...]       host time and memory at ten times the size
 . "$(dirname "$0")/common.sh"
 
@@ -11,7 +12,7 @@ python_env
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
 
 case ${1-} in
---programs | --scaling)
+--programs | --sweep | --scaling)
     build_targets clview
     export CLVIEW_LIBRARY=${CLVIEW_LIBRARY:-$builds/release/libclview.so}
     export PYTHONPATH=$root/tests/judge NUMBA_CACHE_DIR=$builds/cache/numba

@@ -6,7 +6,7 @@ The judge and the benchmark share it. CLVIEW_LIBRARY is the path of libclview.so
 import ctypes
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from ctypes import POINTER, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p
 from typing import Any
@@ -74,6 +74,12 @@ class Context:
 
     def counter(self, name: str) -> int:
         return int(self.library.clv_counter(self.handle, name.encode()))
+
+    def cost(self, work: Callable[[], object]) -> tuple[int, int]:
+        """The launches that `work` makes, and the bytes that it allocates."""
+        launches, allocated = self.counter("launches"), self.counter("bytes_allocated")
+        work()
+        return self.counter("launches") - launches, self.counter("bytes_allocated") - allocated
 
     def device_name(self) -> str:
         return str(self.library.clv_device_name(self.handle).decode())

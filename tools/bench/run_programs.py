@@ -15,7 +15,7 @@ from functools import partial
 import numpy as np
 from clview import Array, ClviewError, Context
 from programs import LARGE, PROGRAMS
-from timing import Step, interleave, positive, time_step, time_turn, wait_until_idle
+from timing import Crowding, Step, interleave, positive, time_step, time_turn
 
 ROW = "{:<14} {:>10} {:>10} {:<6} {:>7} {:>9} {:>16} {:>13} {:>7}"
 HEADINGS = ("program", "clview ms", "peer ms", "peer", "speed", "launches", "temporary bytes")
@@ -84,23 +84,22 @@ def race(context: Context, name: str, arguments: argparse.Namespace) -> str:
         expected = np.array(peer())
         require_agreement(arrays.read("out"), expected)
 
-        wait_until_idle()
-        launches, allocated = context.counter("launches"), context.counter("bytes_allocated")
-        times = {"clview": time_step(ours)}
-        launches = context.counter("launches") - launches
-        allocated = context.counter("bytes_allocated") - allocated
+        launches, allocated = context.cost(ours)
+        crowding = Crowding()
+        steps: dict[str, Step] = {"clview": ours, "peer": peer}
         if name == LARGE:
-            times["peer"] = time_step(peer)
+            times = {side: time_step(step) for side, step in steps.items()}
         else:
-            steps: dict[str, Step] = {"clview": ours, "peer": peer}
             turns = {side: partial(time_turn, step, arguments.runs) for side, step in steps.items()}
             times = interleave(turns, arguments.rounds)
+        remark = crowding.remark()
         require_agreement(arrays.read("out"), expected)  # later runs take cached paths
 
     speed = f"{times['peer'] / times['clview']:.2f}x"
     counts = (f"{count:,}" for count in (launches, allocated, expected.nbytes))
     cold = cold_seconds(name) if arguments.cold else ""
-    return ROW.format(name, *(f"{ms:.2f}" for ms in times.values()), library, speed, *counts, cold)
+    both = (f"{ms:.2f}" for ms in times.values())
+    return f"{ROW.format(name, *both, library, speed, *counts, cold)} {remark}"
 
 
 def main() -> None:

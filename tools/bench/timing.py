@@ -1,8 +1,10 @@
 """Timing contestants in turn, so that a machine's drift falls on all alike."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 Step = Callable[[], object]  # does the work once, and waits for it
 
@@ -12,6 +14,26 @@ def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
+
+
+class Crowding:
+    """Notices other processes' work. A peer whose threads spin is ten times slower beside it."""
+
+    def __init__(self) -> None:
+        self.start = time.perf_counter(), self.others_seconds()
+
+    @staticmethod
+    def others_seconds() -> float:
+        """The time that this process's cores have given to others, up to a constant."""
+        cores = {f"cpu{core}" for core in os.sched_getaffinity(0)}
+        rows = (line.split() for line in Path("/proc/stat").read_text().splitlines())
+        ticks = sum(int(count) for row in rows if row[0] in cores for count in row[1:4])
+        return ticks / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
+
+    def remark(self) -> str:
+        seconds, taken = time.perf_counter() - self.start[0], self.others_seconds() - self.start[1]
+        crowded = taken > 0.03 + seconds / 4  # the counts come in ticks of 0.01 s
+        return f"(unreliable: other processes used {taken / seconds:.1f} cores)" if crowded else ""
 
 
 def wait_until_idle() -> None:
