@@ -20,33 +20,6 @@ static T integer_choice_T(I condition, T a, T b) {
     return select(b, a, condition);
 }
 
-/* Division by 0, and of the least integer by -1, trap or differ between devices. */
-static T signed_divisor_T(T b) {
-    return integer_choice_T(b == (T)0 || b == (T)-1, (T)1, b);
-}
-
-static T signed_floor_divide_T(T a, T b) {
-    T divisor = signed_divisor_T(b);
-    T quotient = a / divisor;
-    T rest = a - quotient * divisor;
-    T floored = rest != (T)0 && (rest ^ b) < (T)0 ? quotient - (T)1 : quotient;
-    return b == (T)0 ? (T)0 : b == (T)-1 ? WRAP(-BITS(a)) : floored;
-}
-
-static T signed_remainder_T(T a, T b) {
-    T rest = a % signed_divisor_T(b);
-    return rest != (T)0 && (rest ^ b) < (T)0 ? WRAP(BITS(rest) + BITS(b)) : rest;
-}
-
-static T unsigned_divisor_T(T b) {
-    return integer_choice_T(b == (T)0, (T)1, b);
-}
-
-static T unsigned_divide_T(T a, T b) {
-    T quotient = a / unsigned_divisor_T(b);
-    return b == (T)0 ? (T)0 : quotient;
-}
-
 /* For an exponent that is not negative. */
 static T integer_power_T(T base, T exponent) {
     T result = (T)1;

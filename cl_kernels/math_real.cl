@@ -1,12 +1,26 @@
 /* Helpers for floats, in the notation of lib/codegen/template.h. */
 
+/* x, negated if the sign bit of `sign` is set. */
+static T real_with_sign_T(T x, T sign) {
+    return as_T(as_U(x) ^ (as_U(sign) & (U)1 << (WIDTH - 1)));
+}
+
+/* Unlike fmin and fmax, these keep a NaN in x, and are one instruction on a CPU. */
+static T real_at_most_T(T x, T limit) {
+    return limit < x ? limit : x;
+}
+
+static T real_at_least_T(T x, T limit) {
+    return limit > x ? limit : x;
+}
+
 /* PoCL's fmod of double vectors can loop for ever. A small quotient needs no loop: the rounded one
  * is off by one at most, and a fused multiply-add gives the exact remainder. */
 static T real_fmod_T(T a, T b) {
     T x = fabs(a);
     T y = fabs(b);
     T quotient = trunc(x / y);
-    if (any_lane_I(!(quotient < (T)0x1.0p20 && y < (T)INFINITY))) {
+    if (any_lane_I(!(quotient < (T)BY_TYPE(0x1.0p20, 0x1.0p49) && y < (T)INFINITY))) {
         for (int k = 0; k < LANES; k++)
             ((S *)&a)[k] = fmod(((S *)&a)[k], ((S *)&b)[k]);
         return a;
@@ -59,7 +73,8 @@ static T real_floor_divide_T(T a, T b) {
 }
 
 static T real_logaddexp_T(T a, T b) {
-    T sum = (a > b ? a : b) + log1p(exp(-fabs(a - b)));
+    T ratio = BY_SCHEDULE(own_exp_T, exp)(-fabs(a - b));
+    T sum = (a > b ? a : b) + BY_SCHEDULE(own_log1p_T, log1p)(ratio);
     return a == b ? a + 0.693147180559945309417 : sum;
 }
 

@@ -1,5 +1,5 @@
-/* The OpenCL C of each operation and conversion, at each lane width, must give what the host's
- * evaluation gives. The two are written apart, and NumPy judges the first. */
+/* The OpenCL C of each operation and conversion, at each lane width and for each schedule, must
+ * give what the host's evaluation gives. The two are written apart, and NumPy judges the first. */
 #include "api/call.h"
 #include "base/arithmetic.h"
 #include "base/integer.h"
@@ -20,6 +20,7 @@ static const double SECOND[COUNT] = {0, 3, -3, 5, 2, -2, 0.25, 2, -2, -1, 0, 9, 
 typedef struct Batch {
     clv_dtype dtype;
     int lanes;
+    bool for_cpu;
     size_t count;
     FunctionUse uses[MAX_USES];
 } Batch;
@@ -56,8 +57,8 @@ static void write_operand(Text *text, const Batch *batch, char name, int first) 
 
 static const char *kernel_source(const Batch *batch) {
     Text text = {0};
-    functions_define(&(Templates){.source = &text, .lanes = batch->lanes}, 1U << CLV_F64,
-                     batch->count, batch->uses);
+    Templates templates = {.source = &text, .lanes = batch->lanes, .for_cpu = batch->for_cpu};
+    functions_define(&templates, 1U << CLV_F64, batch->count, batch->uses);
     text_format(&text, "kernel void run(global long2 *data) {\nint i = get_global_id(0) * %d;\n",
                 batch->lanes);
     write_operand(&text, batch, 'a', 0);
@@ -113,8 +114,8 @@ static void check_result(const FunctionUse *use, int lanes, Scalar a, Scalar b, 
                   lanes, got.real, (long long)got.integer, want.real, (long long)want.integer);
 }
 
-static void check_batch(clv_dtype dtype, int lanes) {
-    Batch batch = {.dtype = dtype, .lanes = lanes};
+static void check_batch(clv_dtype dtype, int lanes, bool for_cpu) {
+    Batch batch = {.dtype = dtype, .lanes = lanes, .for_cpu = for_cpu};
     list_uses(&batch);
     Scalar(*data)[COUNT] = pool_array(batch.count + 2, sizeof *data);
     for (int i = 0; i < COUNT; i++) {
@@ -136,9 +137,14 @@ static void check_batch(clv_dtype dtype, int lanes) {
             check_result(&batch.uses[k], lanes, data[0][i], data[1][i], data[k + 2][i]);
 }
 
+static void check_both_schedules(clv_dtype dtype, int lanes) {
+    check_batch(dtype, lanes, true);
+    check_batch(dtype, lanes, false);
+}
+
 START_TEST(every_type_at_one_lane) {
     for (clv_dtype dtype = CLV_BOOL; dtype < CLV_RECORD; dtype++)
-        check_batch(dtype, 1);
+        check_both_schedules(dtype, 1);
 }
 END_TEST
 
@@ -146,7 +152,7 @@ START_TEST(every_real_type_in_vectors) {
     for (clv_dtype dtype = CLV_BOOL; dtype <= CLV_F64; dtype++)
         for (int lanes = 2; lanes <= COUNT; lanes *= 2)
             if (dtype >= CLV_F32 || lanes == 2 << (dtype % 4))
-                check_batch(dtype, lanes);
+                check_both_schedules(dtype, lanes);
 }
 END_TEST
 

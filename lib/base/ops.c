@@ -69,18 +69,19 @@ const OpInfo ops[OP_COUNT] = {
     [OP_REMAINDER] = {
         .name = "remainder", .alias = "mod", .arity = 2, .costly = true,
         .operands = OPERANDS_NUMBERS,
-        .code = {ON_SIGNED("signed_remainder_T(a, b)"), ON_UNSIGNED("a % unsigned_divisor_T(b)"),
+        .code = {ON_SIGNED("signed_remainder_T(a, b)"), ON_UNSIGNED("unsigned_remainder_T(a, b)"),
                  ON_FLOAT("real_remainder_T(a, b)")},
         .on_numbers = number_remainder, .derivatives = {{"g"}, {"-g * floor_divide(a, b)"}}},
     [OP_FMOD] = {
         .name = "fmod", .arity = 2, .costly = true, .operands = OPERANDS_NUMBERS,
-        .code = {ON_SIGNED("a % signed_divisor_T(b)"), ON_UNSIGNED("a % unsigned_divisor_T(b)"),
+        .code = {ON_SIGNED("signed_fmod_T(a, b)"), ON_UNSIGNED("unsigned_remainder_T(a, b)"),
                  ON_FLOAT("real_fmod_T(a, b)")},
         .on_numbers = number_fmod, .derivatives = {{"g"}, {"-g * round((a - y) / b)"}}},
     [OP_POWER] = {
         .name = "power", .alias = "pow", .arity = 2, .costly = true, .operands = OPERANDS_NUMBERS,
         .code = {ON_SIGNED("signed_power_T(a, b)"), ON_UNSIGNED("integer_power_T(a, b)"),
-                 ON_FLOAT("BY_TYPE(pow, real_power_T)(a, b)"), ON_COMPLEX("complex_power_T(a, b)")},
+                 ON_FLOAT("BY_SCHEDULE(own_pow_T, BY_TYPE(pow, real_power_T))(a, b)"),
+                 ON_COMPLEX("complex_power_T(a, b)")},
         .on_numbers = number_power,
         .derivatives = {{"g * b * power(a, b - 1)", "logical_or(b, a)"},
                         {"g * y * log(where(a, a, 1))"}}},
@@ -126,11 +127,11 @@ const OpInfo ops[OP_COUNT] = {
         .on_numbers = number_rsqrt, .derivatives = {{"g * -0.5 * y / a"}}},
     [OP_CBRT] = {
         .name = "cbrt", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("cbrt(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_cbrt_T, cbrt)(a)")},
         .on_real = cbrt, .derivatives = {{"g / (3 * y * y)"}}},
     [OP_HYPOT] = {
         .name = "hypot", .arity = 2, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("hypot(a, b)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_hypot_T, hypot)(a, b)")},
         .on_reals = hypot, .derivatives = {{"g * (a / y)", "y"}, {"g * (b / y)", "y"}}},
     [OP_MINIMUM] = {
         .name = "minimum", .arity = 2,
@@ -177,31 +178,31 @@ const OpInfo ops[OP_COUNT] = {
 
     [OP_EXP] = {
         .name = "exp", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("exp(a)"), ON_COMPLEX("complex_exp_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_exp_T, exp)(a)"), ON_COMPLEX("complex_exp_T(a)")},
         .on_real = exp, .on_complex = cexp, .derivatives = {{"g * y"}}},
     [OP_EXP2] = {
         .name = "exp2", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("exp2(a)"), ON_COMPLEX("complex_exp2_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_exp2_T, exp2)(a)"), ON_COMPLEX("complex_exp2_T(a)")},
         .on_real = exp2, .on_complex = complex_exp2, .derivatives = {{"g * y * log(2)"}}},
     [OP_EXPM1] = {
         .name = "expm1", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("expm1(a)"), ON_COMPLEX("complex_expm1_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_expm1_T, expm1)(a)"), ON_COMPLEX("complex_expm1_T(a)")},
         .on_real = expm1, .on_complex = complex_expm1, .derivatives = {{"g * exp(a)"}}},
     [OP_LOG] = {
         .name = "log", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("log(a)"), ON_COMPLEX("complex_log_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_log_T, log)(a)"), ON_COMPLEX("complex_log_T(a)")},
         .on_real = log, .on_complex = clog, .derivatives = {{"g / a"}}},
     [OP_LOG2] = {
         .name = "log2", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("log2(a)"), ON_COMPLEX("complex_log2_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_log2_T, log2)(a)"), ON_COMPLEX("complex_log2_T(a)")},
         .on_real = log2, .on_complex = complex_log2, .derivatives = {{"g / (a * log(2))"}}},
     [OP_LOG10] = {
         .name = "log10", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("log10(a)"), ON_COMPLEX("complex_log10_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_log10_T, log10)(a)"), ON_COMPLEX("complex_log10_T(a)")},
         .on_real = log10, .on_complex = complex_log10, .derivatives = {{"g / (a * log(10))"}}},
     [OP_LOG1P] = {
         .name = "log1p", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("log1p(a)"), ON_COMPLEX("complex_log1p_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_log1p_T, log1p)(a)"), ON_COMPLEX("complex_log1p_T(a)")},
         .on_real = log1p, .on_complex = complex_log1p, .derivatives = {{"g / (1 + a)"}}},
     [OP_LOGADDEXP] = {
         .name = "logaddexp", .arity = 2, .costly = true, .operands = OPERANDS_FLOATS,
@@ -211,7 +212,7 @@ const OpInfo ops[OP_COUNT] = {
                         {"g * sigmoid(where(logical_and(isinf(a), equal(a, b)), 0, b - a))"}}},
     [OP_SIGMOID] = {
         .name = "sigmoid", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("(T)1 / ((T)1 + exp(-a))")},
+        .code = {ON_FLOAT("(T)1 / ((T)1 + BY_SCHEDULE(own_exp_T, exp)(-a))")},
         .on_real = real_sigmoid, .derivatives = {{"g * (y * sigmoid(-a))"}}},
     [OP_SOFTPLUS] = {
         .name = "softplus", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
@@ -219,70 +220,70 @@ const OpInfo ops[OP_COUNT] = {
         .on_real = real_softplus, .derivatives = {{"g * sigmoid(a)"}}},
     [OP_ERF] = {
         .name = "erf", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("erf(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_erf_T, erf)(a)")},
         .on_real = erf, .derivatives = {{"g * 1.1283791670955126 * exp(-a * a)"}}},
 
     [OP_SIN] = {
         .name = "sin", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("BY_TYPE(circular_sin_T(a), sin(a))"),
+        .code = {ON_FLOAT("BY_SCHEDULE(own_sin_T, BY_TYPE(own_sin_T, sin))(a)"),
                  ON_COMPLEX("complex_sin_T(a)")},
         .on_real = sin, .on_complex = csin, .derivatives = {{"g * cos(a)"}}},
     [OP_COS] = {
         .name = "cos", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("BY_TYPE(circular_cos_T(a), cos(a))"),
+        .code = {ON_FLOAT("BY_SCHEDULE(own_cos_T, BY_TYPE(own_cos_T, cos))(a)"),
                  ON_COMPLEX("complex_cos_T(a)")},
         .on_real = cos, .on_complex = ccos, .derivatives = {{"-g * sin(a)"}}},
     [OP_TAN] = {
         .name = "tan", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("BY_TYPE(circular_tan_T(a), tan(a))"),
+        .code = {ON_FLOAT("BY_SCHEDULE(own_tan_T, BY_TYPE(guarded_tan_T, tan))(a)"),
                  ON_COMPLEX("complex_tan_T(a)")},
         .on_real = tan, .on_complex = ctan, .derivatives = {{"g * (1 + y * y)"}}},
     [OP_ASIN] = {
         .name = "arcsin", .alias = "asin", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("asin(a)"), ON_COMPLEX("complex_asin_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_asin_T, asin)(a)"), ON_COMPLEX("complex_asin_T(a)")},
         .on_real = asin, .on_complex = casin, .derivatives = {{"g * rsqrt((1 - a) * (1 + a))"}}},
     [OP_ACOS] = {
         .name = "arccos", .alias = "acos", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("acos(a)"), ON_COMPLEX("complex_acos_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_acos_T, acos)(a)"), ON_COMPLEX("complex_acos_T(a)")},
         .on_real = acos, .on_complex = cacos, .derivatives = {{"-g * rsqrt((1 - a) * (1 + a))"}}},
     [OP_ATAN] = {
         .name = "arctan", .alias = "atan", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("atan(a)"), ON_COMPLEX("complex_atan_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_atan_T, atan)(a)"), ON_COMPLEX("complex_atan_T(a)")},
         .on_real = atan, .on_complex = catan, .derivatives = {{"g / (1 + a * a)"}}},
     [OP_ATAN2] = {
         .name = "arctan2", .alias = "atan2", .arity = 2, .costly = true,
         .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("atan2(a, b)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_atan2_T, atan2)(a, b)")},
         .on_reals = atan2,
         .derivatives = {{"g * (b / hypot(a, b)) / hypot(a, b)", "logical_or(a, b)"},
                         {"-g * (a / hypot(a, b)) / hypot(a, b)", "logical_or(a, b)"}}},
     [OP_SINH] = {
         .name = "sinh", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("sinh(a)"), ON_COMPLEX("complex_sinh_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_sinh_T, sinh)(a)"), ON_COMPLEX("complex_sinh_T(a)")},
         .on_real = sinh, .on_complex = csinh, .derivatives = {{"g * cosh(a)"}}},
     [OP_COSH] = {
         .name = "cosh", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("cosh(a)"), ON_COMPLEX("complex_cosh_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_cosh_T, cosh)(a)"), ON_COMPLEX("complex_cosh_T(a)")},
         .on_real = cosh, .on_complex = ccosh, .derivatives = {{"g * sinh(a)"}}},
     [OP_TANH] = {
         .name = "tanh", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("tanh(a)"), ON_COMPLEX("complex_tanh_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_tanh_T, tanh)(a)"), ON_COMPLEX("complex_tanh_T(a)")},
         .on_real = tanh, .on_complex = ctanh, .derivatives = {{"g * (1 - y * y)"}}},
     [OP_ASINH] = {
         .name = "arcsinh", .alias = "asinh", .arity = 1, .costly = true,
         .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("asinh(a)"), ON_COMPLEX("complex_asinh_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_asinh_T, asinh)(a)"), ON_COMPLEX("complex_asinh_T(a)")},
         .on_real = asinh, .on_complex = casinh, .derivatives = {{"g / hypot(a, 1)"}}},
     [OP_ACOSH] = {
         .name = "arccosh", .alias = "acosh", .arity = 1, .costly = true,
         .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("acosh(a)"), ON_COMPLEX("complex_acosh_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_acosh_T, acosh)(a)"), ON_COMPLEX("complex_acosh_T(a)")},
         .on_real = acosh, .on_complex = cacosh,
         .derivatives = {{"g * rsqrt(a - 1) * rsqrt(a + 1)"}}},
     [OP_ATANH] = {
         .name = "arctanh", .alias = "atanh", .arity = 1, .costly = true,
         .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("atanh(a)"), ON_COMPLEX("complex_atanh_T(a)")},
+        .code = {ON_FLOAT("BY_SCHEDULE(own_atanh_T, atanh)(a)"), ON_COMPLEX("complex_atanh_T(a)")},
         .on_real = atanh, .on_complex = catanh, .derivatives = {{"g / ((1 - a) * (1 + a))"}}},
 
     [OP_REAL] = {

@@ -131,7 +131,7 @@ void emit_prelude(const Emitter *emitter) {
     const KernelCode *code = emitter->code;
     Text *text = emitter->text;
     Needs needs = find_needs(code);
-    Templates templates = {.source = text, .lanes = code->lanes};
+    Templates templates = {.source = text, .lanes = code->lanes, .for_cpu = !code_is_for_gpu(code)};
     define_functions(&templates, emitter->kernel, needs.types);
     define_indices(text, code);
     define_words(text, code);

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { MAX_COEFFICIENTS = 32 };
+
 typedef struct Expansion {
     Templates *templates;
     clv_dtype operand, result;
@@ -68,6 +70,10 @@ static clv_dtype lettered_type(const Expansion *expansion, char letter) {
         return dtype_find(KIND_UNSIGNED, dtypes[real].size);
     case 'H':
         return dtype_find(KIND_UNSIGNED, dtypes[real].size / 2);
+    case 'F':
+        return CLV_F32;
+    case 'J':
+        return CLV_I32;
     default:
         return DTYPE_NONE;
     }
@@ -96,6 +102,7 @@ static bool expand_type(Expansion *expansion, Span word) {
 static bool expand_word(Expansion *expansion, Span word) {
     Text *text = &expansion->text;
     bool scalar = expansion->templates->lanes == 1;
+    bool is_double = dtype_needs_fp64(expansion->operand);
     int size = dtypes[expansion->operand].size;
     if (is(word, "BITS") && scalar) /* narrower types would be promoted to a signed int */
         text_append(text, size == 8 ? "(ulong)" : "(uint)");
@@ -109,6 +116,12 @@ static bool expand_word(Expansion *expansion, Span word) {
         text_format(text, "%d", expansion->templates->lanes);
     else if (is(word, "WIDTH"))
         text_format(text, "%d", 8 * size);
+    else if (is(word, "FRACTION"))
+        text_append(text, is_double ? "52" : "23");
+    else if (is(word, "BIAS"))
+        text_append(text, is_double ? "1023" : "127");
+    else if (is(word, "ROUNDER"))
+        text_append(text, is_double ? "0x1.8p52" : "0x1.8p23f");
     else if (is(word, "Y_MIN"))
         text_format(text, "(%lldL - 1)", (long long)(integer_least(expansion->result) + 1));
     else if (is(word, "Y_MAX"))
@@ -120,8 +133,9 @@ static bool expand_word(Expansion *expansion, Span word) {
 
 /* The text of a helper: from `static`, at the start of a line, to the brace at the start of one. */
 static Span find_helper(Span name) {
-    const char *const files[] = {cl_math_integer, cl_math_real, cl_math_circular, cl_math_complex,
-                                 cl_math_complex_inverse};
+    const char *const files[] = {cl_math_integer,     cl_math_division,       cl_math_real,
+                                 cl_math_exponential, cl_math_logarithm,      cl_math_circular,
+                                 cl_math_complex,     cl_math_complex_inverse};
     for (size_t k = 0; k < COUNT_OF(files); k++) {
         for (const char *at = files[k]; (at = strstr(at, "\nstatic ")); at++) {
             const char *end = strchr(at, '(');
@@ -161,30 +175,62 @@ static const char *expand_literal(Expansion *expansion, const char *at) {
     return end;
 }
 
-/* `at` is the bracket after BY_TYPE, whose two arguments hold no commas. Returns its end. */
-static const char *choose_precision(const Expansion *expansion, const char *at, Span *chosen) {
-    const char *comma = strchr(at, ',');
-    const char *end = comma;
-    for (int depth = 1; depth; depth += (*end == '(') - (*end == ')'))
-        end++;
-    bool is_double = dtype_needs_fp64(expansion->operand);
-    chosen->start = is_double ? comma + 1 : at + 1;
-    chosen->length = (size_t)((is_double ? end : comma) - chosen->start);
-    return end + 1;
+/* The argument that follows the bracket or comma at `at`. */
+static Span argument_after(const char *at) {
+    const char *start = at + 1 + strspn(at + 1, " \n");
+    const char *end = start;
+    for (int depth = 0; depth || (*end != ',' && *end != ')'); end++)
+        depth += (*end == '(') - (*end == ')');
+    return (Span){start, (size_t)(end - start)};
+}
+
+static const char *end_of(Span span) {
+    return span.start + span.length;
+}
+
+static void expand(Expansion *expansion, Span code);
+
+/* This and the next take the bracket that opens the arguments, and return the end of the call. */
+static const char *expand_choice(Expansion *expansion, const char *at, bool takes_first) {
+    Span first = argument_after(at);
+    Span second = argument_after(end_of(first));
+    expand(expansion, takes_first ? first : second);
+    return end_of(second) + 1;
+}
+
+static const char *expand_polynomial(Expansion *expansion, const char *at) {
+    Text *text = &expansion->text;
+    Span variable = argument_after(at);
+    Span coefficient = variable;
+    Span coefficients[MAX_COEFFICIENTS];
+    int count = 0;
+    while (*end_of(coefficient) == ',' && count < MAX_COEFFICIENTS)
+        coefficients[count++] = coefficient = argument_after(end_of(coefficient));
+    for (int k = 1; k < count; k++)
+        text_format(text, "fma(%.*s, ", (int)variable.length, variable.start);
+    for (int k = count - 1; k >= 0; k--) {
+        expand(expansion, (Span){"(T)", 3});
+        expand(expansion, coefficients[k]);
+        text_append(text, k == count - 1 ? "" : ")");
+        text_append(text, k ? ", " : "");
+    }
+    return end_of(coefficient) + 1;
 }
 
 static void expand(Expansion *expansion, Span code) {
     const char *at = code.start;
-    while (at < code.start + code.length) {
+    while (at < end_of(code)) {
         Span word = {at, strspn(at, WORD_CHARACTERS)};
         if (at[0] == '/' && at[1] == '*') {
             at = strstr(at, "*/") + 2;
         } else if (*at >= '0' && *at <= '9') {
             at = expand_literal(expansion, at);
         } else if (is(word, "BY_TYPE")) {
-            Span chosen;
-            at = choose_precision(expansion, at + word.length, &chosen);
-            expand(expansion, chosen);
+            at = expand_choice(expansion, end_of(word), !dtype_needs_fp64(expansion->operand));
+        } else if (is(word, "BY_SCHEDULE")) {
+            at = expand_choice(expansion, end_of(word), expansion->templates->for_cpu);
+        } else if (is(word, "POLYNOMIAL")) {
+            at = expand_polynomial(expansion, end_of(word));
         } else if (word.length && (expand_type(expansion, word) || expand_word(expansion, word) ||
                                    expand_helper(expansion, word))) {
             at += word.length;

@@ -6,12 +6,18 @@
  *     Y            the result type, likewise
  *     I, U         the signed and unsigned integers as wide as T
  *     H            the unsigned integer half as wide
+ *     F, J         float and int, whatever T is
  *     R            the type of one part of a complex T
  *     as_X, to_X   the same bits, and the same value, as X, which is one of these letters
  *     S, S4        one lane of T, and four; LANES is their number in T
  *     BITS(x)      an integer in a type whose arithmetic wraps; WRAP(x) is the way back
  *     WIDTH        the bits in T; Y_MIN and Y_MAX are the limits of an integer Y
- *     BY_TYPE(s, d)  `s` in single precision, `d` in double; neither may hold a comma
+ *     FRACTION     the bits after the point in a float T; BIAS is the bias of its exponent
+ *     ROUNDER      1.5 * 2^FRACTION: adding it rounds to a whole number, left in the low bits
+ *
+ *     BY_TYPE(s, d)               `s` in single precision, `d` in double
+ *     BY_SCHEDULE(c, g)           `c` under the CPU schedule, `g` under the GPU's
+ *     POLYNOMIAL(x, c0, c1, ...)  c0 + c1 x + ..., by Horner's rule with fma; x is a name
  *
  * A literal with a point has the precision of T. A name that ends in _X is a helper from
  * cl_kernels/math_NAME.cl, for that type, and is defined in a program when it is first used.
@@ -29,6 +35,7 @@ typedef struct Templates {
     Text *source;
     Text defined; /* the names of its functions, each between spaces */
     int lanes;
+    bool for_cpu; /* the schedule */
 } Templates;
 
 typedef struct TypeName {
