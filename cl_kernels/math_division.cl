@@ -16,7 +16,7 @@ static T quotient_by_reciprocal_T(T a, T b) {
     F reciprocal = 0x1.ffffep-1 / to_F(b);
     T quotient = as_T(to_J(to_F(as_J(a >> 1)) * reciprocal)) << 1;
     quotient += as_T(to_J(to_F(a - quotient * b) * reciprocal));
-    return a - quotient * b >= b ? quotient + (T)1 : quotient;
+    return integer_choice_T(a - quotient * b >= b, quotient + (T)1, quotient);
 #else
     /* The high half of the product with 2^64 / b is short by 1 at most. */
     T reciprocal = ~(T)0 / b;
@@ -24,7 +24,7 @@ static T quotient_by_reciprocal_T(T a, T b) {
     T middle = (a >> 32) * (reciprocal & low) + ((a & low) * (reciprocal & low) >> 32);
     T other = (a & low) * (reciprocal >> 32) + (middle & low);
     T quotient = (a >> 32) * (reciprocal >> 32) + (middle >> 32) + (other >> 32);
-    return a - quotient * b >= b ? quotient + (T)1 : quotient;
+    return integer_choice_T(a - quotient * b >= b, quotient + (T)1, quotient);
 #endif
 }
 
