@@ -125,8 +125,8 @@ static T own_pow_T(T a, T b) {
     T logarithm = log_or_special_T(log_extended_T(x, &rest), x);
     T product = b * logarithm;
     T size = exp_of_sum_T(product, fma(b, rest, fma(b, logarithm, -product)));
-    T result = fabs(b * 0.5 - rint(b * 0.5)) == (T)0.5 ? real_with_sign_T(size, a) : size;
-    result = rint(b) != b && a < (T)0 && a > (T)-INFINITY ? (T)NAN : result;
+    T result = fabs(b * 0.5 - real_rint_T(b * 0.5)) == (T)0.5 ? real_with_sign_T(size, a) : size;
+    result = real_rint_T(b) != b && a < (T)0 && a > (T)-INFINITY ? (T)NAN : result;
     return b == (T)0 || a == (T)1 || (x == (T)1 && fabs(b) == (T)INFINITY) ? (T)1 : result;
 }
 

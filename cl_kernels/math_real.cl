@@ -14,12 +14,45 @@ static T real_at_least_T(T x, T limit) {
     return limit > x ? limit : x;
 }
 
+/* These four are one instruction each on x86, where PoCL's own take ten to thirty. */
+static T real_floor_T(T a) {
+#if defined(__SSE4_1__) && __clang_major__ >= 14
+    return __builtin_elementwise_floor(a);
+#else
+    return floor(a);
+#endif
+}
+
+static T real_ceil_T(T a) {
+#if defined(__SSE4_1__) && __clang_major__ >= 14
+    return __builtin_elementwise_ceil(a);
+#else
+    return ceil(a);
+#endif
+}
+
+static T real_trunc_T(T a) {
+#if defined(__SSE4_1__) && __clang_major__ >= 14
+    return __builtin_elementwise_trunc(a);
+#else
+    return trunc(a);
+#endif
+}
+
+static T real_rint_T(T a) {
+#if defined(__SSE4_1__) && __clang_major__ >= 14
+    return __builtin_elementwise_roundeven(a);
+#else
+    return rint(a);
+#endif
+}
+
 /* PoCL's fmod of double vectors can loop for ever. A small quotient needs no loop: the rounded one
  * is off by one at most, and a fused multiply-add gives the exact remainder. */
 static T real_fmod_T(T a, T b) {
     T x = fabs(a);
     T y = fabs(b);
-    T quotient = trunc(x / y);
+    T quotient = real_trunc_T(x / y);
     if (any_lane_I(!(quotient < (T)BY_TYPE(0x1.0p20, 0x1.0p49) && y < (T)INFINITY))) {
         for (int k = 0; k < LANES; k++)
             ((S *)&a)[k] = fmod(((S *)&a)[k], ((S *)&b)[k]);
@@ -67,7 +100,7 @@ static T real_floor_divide_T(T a, T b) {
     T rest = real_fmod_T(a, b);
     T quotient = (a - rest) / b;
     quotient = rest != (T)0 && (rest < (T)0) != (b < (T)0) ? quotient - (T)1 : quotient;
-    T whole = floor(quotient);
+    T whole = real_floor_T(quotient);
     whole = quotient - whole > (T)0.5 ? whole + (T)1 : whole;
     return b == (T)0 ? a / b : quotient == (T)0 ? copysign((T)0, a / b) : whole;
 }

@@ -152,19 +152,19 @@ const OpInfo ops[OP_COUNT] = {
 
     [OP_FLOOR] = {
         .name = "floor", .arity = 1,
-        .code = {ON_WHOLE("a"), ON_FLOAT("floor(a)")},
+        .code = {ON_WHOLE("a"), ON_FLOAT("real_floor_T(a)")},
         .on_real = floor, .on_numbers = number_same, .derivatives = {{"0"}}},
     [OP_CEIL] = {
         .name = "ceil", .arity = 1,
-        .code = {ON_WHOLE("a"), ON_FLOAT("ceil(a)")},
+        .code = {ON_WHOLE("a"), ON_FLOAT("real_ceil_T(a)")},
         .on_real = ceil, .on_numbers = number_same, .derivatives = {{"0"}}},
     [OP_TRUNC] = {
         .name = "trunc", .arity = 1,
-        .code = {ON_WHOLE("a"), ON_FLOAT("trunc(a)")},
+        .code = {ON_WHOLE("a"), ON_FLOAT("real_trunc_T(a)")},
         .on_real = trunc, .on_numbers = number_same, .derivatives = {{"0"}}},
     [OP_ROUND] = {
         .name = "round", .alias = "around", .arity = 1, .operands = OPERANDS_ROUNDED,
-        .code = {ON_INTEGER("a"), ON_FLOAT("rint(a)"), ON_COMPLEX("rint(a)")},
+        .code = {ON_INTEGER("a"), ON_FLOAT("real_rint_T(a)"), ON_COMPLEX("rint(a)")},
         .on_numbers = number_round, .derivatives = {{"0"}}},
     [OP_COPYSIGN] = {
         .name = "copysign", .arity = 2, .operands = OPERANDS_FLOATS,
