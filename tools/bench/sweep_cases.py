@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 from clview import DTYPES, Array
-from elementwise_reference import ARITY
+from elementwise_reference import ARITY, numpy_result
 
 Shape = tuple[int, ...]
 
@@ -95,10 +95,8 @@ DOMAINS: dict[str, list[tuple[float, float]]] = {
 
 
 def numpy_takes(function: str, dtype: np.dtype[Any]) -> bool:
-    if function in ("rsqrt", "erf"):  # not NumPy's own; see sweep_peers.py
-        return dtype.kind != "c"
     try:
-        getattr(np, function)(*[np.ones(1, dtype)] * ARITY[function])
+        numpy_result(function, *[np.ones(1, dtype)] * ARITY[function])
     except TypeError:
         return False
     return True

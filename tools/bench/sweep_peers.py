@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from clview import Array
+from elementwise_reference import OWN
 from sweep_cases import Case
 from timing import Step
 
@@ -18,8 +19,7 @@ def erf(x: Array) -> Array:
     import scipy.special
 
     # SciPy has no float16, and widens small integers further than NumPy's functions do.
-    dtype = np.result_type(x, np.float16)
-    return np.asarray(scipy.special.erf(x), dtype)
+    return np.asarray(scipy.special.erf(x), np.result_type(x, np.float16))
 
 
 def logsumexp(x: Array, axis: int) -> Array:
@@ -27,12 +27,21 @@ def logsumexp(x: Array, axis: int) -> Array:
     return np.asarray(np.log(np.exp(x - top).sum(axis)) + top.squeeze(axis))
 
 
+def floats(x: Array) -> Array:
+    """In the type that NumPy's own functions, such as exp, compute in."""
+    return np.asarray(x, np.result_type(x, np.float16))
+
+
+# The judge's forms of what NumPy lacks are exact but slow, so the quick ones come last and win.
 NUMPY_NAMES = {
+    **OWN,
     **vars(np),
     "erf": erf,
     "logsumexp": logsumexp,
     "norm": np.linalg.norm,
     "rsqrt": lambda x: 1 / np.sqrt(x),
+    "sigmoid": lambda x: 1 / (1 + np.exp(-floats(x))),
+    "softplus": lambda x: np.log1p(np.exp(-np.abs(floats(x)))) + np.maximum(x, x.dtype.type(0)),
 }
 
 
@@ -86,6 +95,7 @@ def jax_step(case: Case, expected: Array) -> Step | None:
     jax.config.update("jax_enable_x64", True)
     names = {**vars(jnp), "erf": jax.scipy.special.erf, "logsumexp": jax.nn.logsumexp}
     names |= {"norm": jnp.linalg.norm, "rsqrt": lambda x: 1 / jnp.sqrt(x)}
+    names |= {"sigmoid": jax.nn.sigmoid, "softplus": jax.nn.softplus}
     partial_write = f"out.at[{case.target}].set({case.value})"
     text = case.in_jax or (partial_write if "out" in case.inputs else case.value)
 
@@ -107,6 +117,6 @@ def jax_step(case: Case, expected: Array) -> Step | None:
 
     try:
         step()
-    except (TypeError, ValueError, IndexError, NotImplementedError):
-        return None  # a type that it lacks, or a shape that depends on the data
+    except (TypeError, ValueError, IndexError, NameError, NotImplementedError):
+        return None  # a function or type that it lacks, or a shape that depends on the data
     return step if agrees(np.array(out), expected) else None
