@@ -7,7 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-ORDER = ["base", "device", "view", "syntax", "graph", "grad", "plan", "codegen", "exec", "api"]
+ORDER = [
+    *("base", "device", "view", "syntax", "graph", "simplify", "grad", "group"),
+    *("plan", "codegen", "command", "exec", "api"),
+]
 FRONT_ENDS = ["formula", "io"]
 WITHOUT_DEVICE = ORDER[ORDER.index("view") : ORDER.index("exec")]
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')

@@ -99,14 +99,20 @@ for (Index row = first_row; row < end_row; row++) {
     }
 }
 
-/* Four totals take turns, so that each merge need not wait for the one before it. */
+/* Several totals take turns, so that each merge need not wait for the one before it. */
 // @block cpu_turns
-Total turn0 = identity, turn1 = identity, turn2 = identity, turn3 = identity;
-#define ALL_TURNS merge(merge(turn0, turn1), merge(turn2, turn3))
+#define FOR_TURNS(first) _Pragma("unroll") for (int turn = first; turn < TURNS; turn++)
+Total turns[TURNS], total = identity;
+FOR_TURNS(0) turns[turn] = identity;
 
 // @block cpu_merge_in_turn
-term = merge(turn0, term);
-turn0 = turn1, turn1 = turn2, turn2 = turn3, turn3 = term;
+term = merge(turns[0], term);
+FOR_TURNS(1) turns[turn - 1] = turns[turn];
+turns[TURNS - 1] = term;
+
+// @block cpu_end_of_run
+FOR_TURNS(1) turns[0] = merge(turns[0], turns[turn]);
+total = merge(total, turns[0]);
 
 // @block cpu_rows
 for (Index row = first_row; row < end_row; row++) {
@@ -119,7 +125,8 @@ for (Index row = first_row; row < end_row; row++) {
     // @fold_start
     // @cpu_turns
     // @columns
-    Total total = ALL_TURNS;
+    // @cpu_end_of_run
+    total = merge_lanes(total);
     // @fold_end
 }
 
@@ -132,22 +139,22 @@ const Index part = depth_tile * column_tiles + column_tile;
 for (Index row = first_row; row < end_row; row++) {
     // @row_code
     // @cpu_turns
-    Total total = identity;
     int steps = 0;
     for (Index depth = first_depth; depth < end_depth; depth++) {
         // @depth_code
         // @columns
     }
-    total = merge_lanes(merge(total, ALL_TURNS));
+    // @cpu_end_of_run
+    total = merge_lanes(total);
     // @write_total
 }
 
 /* Short runs keep the rounding error of a long sum small. */
 // @block cpu_along_merge
 // @cpu_merge_in_turn
-if (++steps == 256) {
-    total = merge(total, ALL_TURNS);
-    turn0 = turn1 = turn2 = turn3 = identity;
+if (++steps == LONGEST_RUN) {
+    // @cpu_end_of_run
+    FOR_TURNS(0) turns[turn] = identity;
     steps = 0;
 }
 
@@ -175,6 +182,31 @@ for (Index row = first_row; row < end_row; row++) {
 // @block cpu_across_merge
 *next = merge(*next, term);
 next++;
+
+/* For sums over all pairs: a vector of columns and its totals stay in registers. */
+// @block cpu_down
+const Index part = depth_tile;
+for (Index row = first_row; row < end_row; row++) {
+    // @row_code
+    for (Index column = first_column; column < end_column; column += LANES) {
+        const int n = min(end_column - column, (Index)LANES);
+        // @steady_body
+        Total total = identity;
+        for (Index start = first_depth; start < end_depth; start += LONGEST_RUN) {
+            Total partial = identity;
+            for (Index depth = start; depth < min(start + LONGEST_RUN, end_depth); depth++) {
+                // @depth_code
+                // @changing_body
+                // @merge_in_run
+            }
+            total = merge(total, partial);
+        }
+        // @write_total
+    }
+}
+
+// @block merge_in_run
+partial = merge(partial, term);
 
 /* ---- GPU: item (x, y) is in column x and row y of a group that is `width` by `height` ---- */
 
@@ -244,7 +276,7 @@ for (Index top = first_row; top < end_row; top += height) {
         // @columns
     }
     // @gpu_tree
-    total = totals[item - x];
+    total = merge_lanes(totals[item - x]);
     barrier(CLK_LOCAL_MEM_FENCE);
     // @fold_end
 }
@@ -287,9 +319,13 @@ for (Index top = first_row; top < end_row; top += group_rows) {
         const int n = min(end_column - column, (Index)LANES);
         // @row_code
         Total total = identity;
-        for (Index depth = first_depth + place; active && depth < end_depth; depth += count) {
-            // @depth_code
-            // @body
+        for (Index depth = first_depth + place; active && depth < end_depth;) {
+            Total partial = identity;
+            for (const Index end = min(depth + LONGEST_RUN * count, end_depth); depth < end; depth += count) {
+                // @depth_code
+                // @body
+            }
+            total = merge(total, partial);
         }
         // @gpu_tree
         if (active && place == 0) {

@@ -18,7 +18,8 @@ END_TEST
 
 START_TEST(merges_pieces) {
     Executor *executor = executor_like(2, 64);
-    check_argsort(executor, CLV_I8, (Lines){1, routine_on_gpu(executor) ? 1100 : 8201, 1});
+    check_argsort(executor, CLV_I8,
+                  (Lines){1, (executor->capabilities->schedule == SCHEDULE_GPU) ? 1100 : 8201, 1});
 }
 END_TEST
 

@@ -25,7 +25,7 @@ END_TEST
 
 START_TEST(lines_cut_into_chunks) {
     Executor *executor = executor_like(4, 4);
-    int64_t count = routine_on_gpu(executor) ? 3000 : 33000;
+    int64_t count = (executor->capabilities->schedule == SCHEDULE_GPU) ? 3000 : 33000;
     check_scan(executor, CLV_I32, REDUCE_SUM, (Lines){1, count + 1, 1});
     check_scan(executor, CLV_I32, REDUCE_SUM, (Lines){1, count / 3, 3});
     check_scan(executor_like(0, 0), CLV_I32, REDUCE_SUM, (Lines){1, 1500, 1});

@@ -2,6 +2,7 @@
 
 #include "api/check.h"
 #include "api/claim.h"
+#include "exec/indices.h"
 #include "graph/elementwise.h"
 
 /* A NULL comes before any other fault, so that the error behind it stands. */

@@ -194,6 +194,7 @@ static Export *export_tensor(clv_array *a, Locate locate, bool versioned) {
     if (describe_export(handle_value(a), versioned, export) == CLV_OK &&
         locate(device, handle_value(a).node, &export->managed.dl_tensor) == CLV_OK &&
         sharing_lease(device, handle_value(a).node->storage, &export->lease) == CLV_OK) {
+        watch_report_export(handle_value(a).node->storage);
         export->versioned.dl_tensor = export->managed.dl_tensor;
         return export;
     }

@@ -50,6 +50,7 @@ clv_status clv_export_buffer(clv_array *a, cl_mem *buffer, int64_t *offset, int6
         return error_set(CLV_ERR_ARGUMENT,
                          "strides is NULL, but the array is not dense and row-major");
     TRY(sharing_export(call.context->device, node->storage));
+    watch_report_export(node->storage);
     *buffer = node->storage->buffer;
     *offset = node->map->offset.base;
     return CLV_OK;

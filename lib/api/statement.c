@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "graph/sequence.h"
+#include "graph/temporary.h"
 
 #include <string.h>
 
@@ -84,14 +85,30 @@ Value allocate_like(Executor *executor, Value like) {
     return value_columns(like.layout, value_shape(like), fields);
 }
 
+static Node *elements_to_copy(Value value) {
+    return value_kind(value) == CLV_STRUCTS ? structs_words(value, structs_word_type(value))
+                                            : node_strong(value.node);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): records nest to a limited depth. */
+clv_status pair_with_temporaries(Statement *statement, Value value) {
+    for (size_t k = 0; value.columns && k < value.columns->count; k++)
+        TRY(pair_with_temporaries(statement, value.columns->values[k]));
+    if (value.columns)
+        return CLV_OK;
+    Node *source = elements_to_copy(value);
+    Node *copy = source ? node_temporary(source->dtype, &source->shape, "it is the copy") : NULL;
+    return copy ? add_assignment(&statement->pairing, temporary_keep(copy), source)
+                : error_status();
+}
+
 Value copy_value(Executor *executor, Value value) {
     if (value_failed(value))
         return NO_VALUE;
     if (value.columns)
         return initialise(executor, allocate_like(executor, value), value);
     bool structs = value_kind(value) == CLV_STRUCTS;
-    Node *node = structs ? structs_words(value, structs_word_type(value)) : node_strong(value.node);
-    Node *copy = node ? exec_copy(executor, node) : NULL;
+    Node *copy = exec_copy(executor, elements_to_copy(value));
     return structs ? as_structs(copy, value.layout, value_shape(value))
                    : value_labelled(copy, value.layout);
 }

@@ -33,6 +33,9 @@ Value allocate_like(Executor *executor, Value like);
 
 Value copy_value(Executor *executor, Value value);
 
+/* Adds the pairs of copy_value to a statement that will only be explained, so with no memory. */
+clv_status pair_with_temporaries(Statement *statement, Value value);
+
 /* Copies the fields of `records` into new structs, by name. Their padding is zero. */
 Value copy_to_structs(Executor *executor, Value records, const Layout *layout);
 

@@ -100,16 +100,3 @@ void *pool_array(size_t count, size_t item_bytes) {
     PoolArray *array = object_new(sizeof *array + count * item_bytes, NULL);
     return array ? array->items : NULL;
 }
-
-void *pool_grow(void *items, size_t count, size_t *capacity, size_t item_bytes) {
-    if (count < *capacity)
-        return items;
-    size_t larger = count < 4 ? 8 : 2 * count;
-    void *grown = pool_array(larger, item_bytes);
-    if (!grown)
-        return NULL;
-    if (count)
-        memcpy(grown, items, count * item_bytes);
-    *capacity = larger;
-    return grown;
-}

@@ -37,9 +37,6 @@ void *pool_hold(void *object);
 /* A zeroed array that lasts until the pool is drained. */
 void *pool_array(size_t count, size_t item_bytes);
 
-/* The pool array `items`, or a larger copy of it when `count` has reached `*capacity`. */
-void *pool_grow(void *items, size_t count, size_t *capacity, size_t item_bytes);
-
 /* realloc that records its failure. Free the result with free(). */
 void *memory_resize(void *memory, size_t bytes);
 

@@ -11,6 +11,13 @@ int64_t shape_count(const Shape *shape) {
     return count;
 }
 
+int64_t shape_count_over(const Shape *shape, AxisSet axes) {
+    int64_t count = 1;
+    for (int axis = 0; axis < shape->rank; axis++)
+        count *= axes_have(axes, axis) ? shape->dims[axis] : 1;
+    return count;
+}
+
 bool shape_equal(const Shape *a, const Shape *b) {
     if (a->rank != b->rank)
         return false;

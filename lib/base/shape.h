@@ -27,6 +27,7 @@ typedef struct ShapeText {
 } ShapeText;
 
 int64_t shape_count(const Shape *shape);
+int64_t shape_count_over(const Shape *shape, AxisSet axes);
 bool shape_equal(const Shape *a, const Shape *b);
 
 /* Refuses negative lengths, and a product of the non-zero ones past MAX_ELEMENTS. */

@@ -11,12 +11,13 @@ enum { STORAGE_ALIGNMENT = 64 }; /* of what the library allocates */
 typedef struct Storage {
     Object object;
     int64_t bytes;
-    void *buffer;          /* NULL when empty, and for the temporaries of an explained statement */
+    void *buffer;          /* NULL when empty, and while a temporary has no memory */
     int alignment;         /* of its first byte: a power of two */
     bool foreign;          /* the application can reach it: never pooled, never assumed unchanged */
     bool read_only;        /* wrapped from a buffer that kernels may not write */
     bool hidden_from_host; /* wrapped from a buffer that the host may not both read and write */
-    Object *captures;      /* index tables made from its elements; retained */
+    bool temporary;        /* it is the first member of a Temporary: see graph/temporary.h */
+    Object *tables;        /* index tables made from its elements; retained */
 
     /* Who must hear of writes. For view/watch.c alone. */
     struct Watch *new_watches;

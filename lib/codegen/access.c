@@ -117,7 +117,7 @@ static void emit_edge_prefetch(const Emitter *emitter, const Instruction *access
 static void emit_prefetch(const Emitter *emitter, const Instruction *load) {
     const KernelCode *code = emitter->code;
     if (!load->address.ahead || emitter->filling == FILLING_PART ||
-        emitter->pass != int_min(code->fold_count, 1))
+        emitter->pass != int_min(code->fold_passes, 1))
         return;
     for (int line = 0; line < int_max(load->address.stride, 1); line++)
         text_format(emitter->text, "PREFETCH(%s + i%d + %d);\n", vector_start(code, load, "").text,

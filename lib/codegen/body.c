@@ -33,7 +33,7 @@ static Phrase index_expression(const Emitter *emitter, int k) {
         return phrase("i%d * i%d", a, b);
     case INDEX_DIVIDE:
         return phrase("divide_%s(i%d, i%d, i%d)", type, a, b, index->operands[2]);
-    case INDEX_WRAP:
+    case INDEX_MODULO:
         return phrase("i%d >= i%d ? i%d - i%d : i%d", a, b, a, b, a);
     case INDEX_CLAMP:
         return phrase("clamp(i%d, (%s)0, (%s)(i%d - 1))", a, type, type, b);
@@ -83,15 +83,17 @@ static void emit_offset_value(const Emitter *emitter, const Instruction *value) 
         text_format(emitter->text, "convert_%s((Indices)(%s))", type.text, offset.text);
 }
 
-FunctionUse function_use(const Kernel *kernel, int instruction) {
-    const Instruction *instructions = kernel->code.instructions;
+FunctionUse function_use(const Blueprint *kernel, int instruction) {
+    const Instruction *instructions = kernel->code->instructions;
     const Instruction *apply = &instructions[instruction];
     int last = 0;
     while (last + 1 < MAX_OPERANDS && apply->operands[last + 1])
         last++;
+    const UserFunction *const *user = kernel->functions;
+    while (apply->op == OP_USER && (*user)->id != apply->word)
+        user++;
     return (FunctionUse){(Op)apply->op, (clv_dtype)instructions[apply->operands[last]].dtype,
-                         (clv_dtype)apply->dtype,
-                         apply->op == OP_USER ? kernel->functions[instruction] : NULL};
+                         (clv_dtype)apply->dtype, apply->op == OP_USER ? *user : NULL};
 }
 
 static void emit_call(const Emitter *emitter, int k) {

@@ -16,13 +16,6 @@ Phrase swizzle(int lanes, int first, int step) {
     return result;
 }
 
-int fold_of_pass(const KernelCode *code, int pass) {
-    for (int k = 0; k < code->count; k++)
-        if (code->instructions[k].kind == VALUE_FOLD && pass-- == 0)
-            return k;
-    return 0;
-}
-
 int next_output(const KernelCode *code, int from) {
     while (from < code->count && code->instructions[from].kind != OUTPUT)
         from++;

@@ -13,7 +13,7 @@
 typedef enum Filling { FILLING_WHOLE, FILLING_PART, FILLING_ANY } Filling;
 
 typedef struct Emitter {
-    const Kernel *kernel;
+    const Blueprint *kernel;
     const KernelCode *code;
     Text *text;
     Filling filling;
@@ -44,7 +44,7 @@ static inline TypeName memory_type(const KernelCode *code, int dtype) {
 
 /* body.c: the instructions of one level, without the outputs. */
 void emit_level(const Emitter *emitter, Level level);
-FunctionUse function_use(const Kernel *kernel, int instruction);
+FunctionUse function_use(const Blueprint *kernel, int instruction);
 
 /* access.c. A load defines mk, in the type of memory, for instruction k; a store takes mk. */
 void emit_load(const Emitter *emitter, int k);
@@ -66,18 +66,18 @@ Phrase buffer_pointer(const Instruction *instruction);
 /* The offset of lane `lane`, an expression, in the current body. */
 Phrase lane_offset(const KernelCode *code, const Instruction *instruction, const char *lane);
 
-/* totals.c: the type Total with `merge` and `merge_lanes`, and the code that uses them. */
-void define_totals(Templates *templates, const KernelCode *code);
-void emit_identity(const Emitter *emitter);
+/* totals.c, for the totals of one pass. emit_totals_start names their type Total, with `identity`,
+ * `merge` and `merge_lanes`, and on a GPU `totals`, the array that emit_local_totals declared. */
+void define_totals(Templates *templates, const KernelCode *code, int pass);
+FunctionUse total_function_use(const KernelCode *code, int instruction);
+void emit_local_totals(const Emitter *emitter);
+void emit_totals_start(const Emitter *emitter);
 void emit_term(const Emitter *emitter);
 void emit_total_writes(const Emitter *emitter);
 
-/* What stands before and after the loop of the pass's fold. There a Total is a plain vector. */
-void emit_fold_start(const Emitter *emitter);
+/* What stands before and after the loop of a pass's folds. */
+void emit_fold_values(const Emitter *emitter);
 void emit_fold_end(const Emitter *emitter);
-
-/* The fold that the pass computes, or 0 for the last pass. */
-int fold_of_pass(const KernelCode *code, int pass);
 
 /* The number of the first output at or after instruction `from`, or the count if there is none. */
 int next_output(const KernelCode *code, int from);

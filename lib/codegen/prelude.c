@@ -24,20 +24,20 @@ static Needs find_needs(const KernelCode *code) {
     return needs;
 }
 
-static void define_functions(Templates *templates, const Kernel *kernel, uint32_t types) {
-    const KernelCode *code = &kernel->code;
+static void define_functions(Templates *templates, const Blueprint *kernel, uint32_t types) {
+    const KernelCode *code = kernel->code;
     FunctionUse *uses = pool_array(code->count, sizeof *uses);
     if (!uses) {
         templates->source->failed = true;
         return;
     }
     size_t count = 0;
-    for (int k = 0; k < code->count; k++)
-        if (code->instructions[k].kind == VALUE_APPLY || code->instructions[k].kind == VALUE_FOLD)
+    for (int k = 0; k < code->count; k++) {
+        const Instruction *instruction = &code->instructions[k];
+        if (instruction->kind == VALUE_APPLY)
             uses[count++] = function_use(kernel, k);
-    if (code->action == ACTION_REDUCE) {
-        clv_dtype dtype = (clv_dtype)code->instructions[next_output(code, 0)].dtype;
-        uses[count++] = (FunctionUse){reduction_op((Reduction)code->reduction), dtype, dtype, NULL};
+        else if (instruction_is_total(code, instruction) && instruction->word == 0)
+            uses[count++] = total_function_use(code, k);
     }
     functions_define(templates, types, count, uses);
 }
@@ -112,11 +112,11 @@ static void define_atomics(Text *text, clv_dtype dtype, bool compensated) {
 }
 
 static void define_action(Templates *templates, const KernelCode *code) {
-    clv_dtype dtype = (clv_dtype)code->instructions[next_output(code, 0)].dtype;
-    if (code->action == ACTION_REDUCE)
-        define_totals(templates, code);
-    else if (code->action == ACTION_ADD_ATOMIC || code->action == ACTION_ADD_LOCAL)
-        define_atomics(templates->source, dtype, code->compensated);
+    for (int pass = 0; pass < (code->action == ACTION_REDUCE ? 1 : code->fold_passes); pass++)
+        define_totals(templates, code, pass);
+    if (code->action == ACTION_ADD_ATOMIC || code->action == ACTION_ADD_LOCAL)
+        define_atomics(templates->source, (clv_dtype)code->instructions[next_output(code, 0)].dtype,
+                       code->compensated);
     else if (code->compensated)
         blocks_write(templates->source, "add_compensated", 0, NULL);
 }

@@ -4,7 +4,7 @@
 #include "codegen/prelude.h"
 
 typedef struct Assembly {
-    const Kernel *kernel;
+    const Blueprint *kernel;
     const KernelCode *code;
     int pass;
     Choices choices;
@@ -50,7 +50,7 @@ static void fill_body(Assembly *assembly, const char *hole, Filling filling) {
     const KernelCode *code = assembly->code;
     Emitter emitter = emitter_for(assembly, hole, filling);
     emit_level(&emitter, LEVEL_COLUMN);
-    if (code->action == ACTION_REDUCE || assembly->pass < code->fold_count) {
+    if (code->action == ACTION_REDUCE || assembly->pass < code->fold_passes) {
         emit_term(&emitter);
         choose(assembly, hole, "merge_term");
         return;
@@ -90,7 +90,7 @@ static void fill_columns(Assembly *assembly) {
         choose(assembly, "body", "both_bodies");
     }
     /* A fold's order of additions must not depend on where its row is stored. */
-    bool peeled = code->peeled && assembly->pass == code->fold_count;
+    bool peeled = code->peeled && assembly->pass == code->fold_passes;
     if (peeled)
         fill_lead(assembly);
     choose(assembly, "head", peeled ? "aligning_head" : "no_head");
@@ -141,6 +141,7 @@ static void fill_local_bins(Assembly *assembly) {
 static void fill_map(Assembly *assembly) {
     const KernelCode *code = assembly->code;
     const char *on_cpu = code->deep ? "cpu_deep_map" : "cpu_map";
+    fill_columns(assembly);
     choose(assembly, "tile",
            code->stage_rows ? "staged_tile"
            : code->deep     ? "deep_tile"
@@ -152,23 +153,41 @@ static void fill_map(Assembly *assembly) {
         fill_local_bins(assembly);
 }
 
+static void fill_running_down(Assembly *assembly) {
+    Filling filling = assembly->code->lanes == 1 ? FILLING_WHOLE : FILLING_ANY;
+    Emitter steady = emitter_for(assembly, "steady_body", filling);
+    steady.pass = PART_STEADY;
+    emit_level(&steady, LEVEL_COLUMN);
+    Emitter changing = emitter_for(assembly, "changing_body", filling);
+    changing.pass = PART_CHANGING;
+    emit_level(&changing, LEVEL_COLUMN);
+    emit_term(&changing);
+    choose(assembly, "tile_loops", "cpu_down");
+}
+
 static void fill_reduction(Assembly *assembly) {
     const KernelCode *code = assembly->code;
     bool along = code->reduces_columns;
     Emitter before = emitter_for(assembly, "before_tiles", FILLING_WHOLE);
-    emit_identity(&before);
+    emit_local_totals(&before);
+    emit_totals_start(&before);
+    text_format(before.text, "enum { LONGEST_RUN = %d, ACCUMULATORS = %d };\n", LONGEST_RUN,
+                kernel_accumulators(code));
     choose(assembly, "tile", "deep_tile");
+    Emitter writes = emitter_for(assembly, "write_total", FILLING_ANY);
+    emit_total_writes(&writes);
+    if (code->runs_down) {
+        fill_running_down(assembly);
+        return;
+    }
+    fill_columns(assembly);
     if (code_is_for_gpu(code)) {
-        text_format(before.text, "local Total totals[%d];\n", code->group_size);
         choose(assembly, "tile_loops", along ? "gpu_along" : "gpu_across");
-        choose(assembly, "merge_term", "gpu_merge");
+        choose(assembly, "merge_term", along ? "gpu_merge" : "merge_in_run");
     } else {
-        text_format(before.text, "enum { ACCUMULATORS = %d };\n", MAX_ACCUMULATOR_VECTORS);
         choose(assembly, "tile_loops", along ? "cpu_along" : "cpu_across");
         choose(assembly, "merge_term", along ? "cpu_along_merge" : "cpu_across_merge");
     }
-    Emitter writes = emitter_for(assembly, "write_total", FILLING_ANY);
-    emit_total_writes(&writes);
 }
 
 static void fill_level(Assembly *assembly, Level level) {
@@ -178,39 +197,37 @@ static void fill_level(Assembly *assembly, Level level) {
 }
 
 /* Each pass fills the holes of the column loop in its own way. */
-static void write_pass(Text *text, const Kernel *kernel, int pass) {
-    const KernelCode *code = &kernel->code;
+static void write_pass(Text *text, const Blueprint *kernel, int pass) {
+    const KernelCode *code = kernel->code;
     bool gpu = code_is_for_gpu(code);
     Assembly assembly = {.kernel = kernel, .code = code, .pass = pass};
     fill_level(&assembly, LEVEL_ROW);
     fill_columns(&assembly);
-    if (pass == code->fold_count) {
+    if (pass == code->fold_passes) {
         blocks_write(text, gpu ? "gpu_last_pass" : "cpu_last_pass", 0, &assembly.choices);
         return;
     }
     Emitter start = emitter_for(&assembly, "fold_start", FILLING_WHOLE);
-    emit_fold_start(&start);
+    emit_totals_start(&start);
     Emitter end = emitter_for(&assembly, "fold_end", FILLING_WHOLE);
     emit_fold_end(&end);
     choose(&assembly, "merge_term", gpu ? "gpu_merge" : "cpu_merge_in_turn");
-    text_format(text, "Total v%d;\n", fold_of_pass(code, pass));
+    emit_fold_values(&(Emitter){kernel, code, text, FILLING_WHOLE, pass});
     blocks_write(text, gpu ? "gpu_fold" : "cpu_fold", 0, &assembly.choices);
 }
 
 static void fill_passes(Assembly *assembly) {
     const KernelCode *code = assembly->code;
     Text *before = choices_text(&assembly->choices, "before_tiles");
-    text_format(before, "typedef %s Total;\n",
-                value_type(code, code->instructions[fold_of_pass(code, 0)].dtype).text);
-    if (code_is_for_gpu(code))
-        text_format(before, "local Total totals[%d];\n", code->group_size);
+    for (int pass = 0; pass < code->fold_passes; pass++)
+        emit_local_totals(&(Emitter){assembly->kernel, code, before, FILLING_WHOLE, pass});
     for (int k = 0; k < code->count; k++)
         if (code->instructions[k].kept)
             text_format(before, "%s kept%d[%d * LANES] __attribute__((aligned(64)));\n",
                         dtypes[code->instructions[k].dtype].cl_value, k, MAX_FOLDED_VECTORS);
     choose(assembly, "tile", "plain_tile");
     choose(assembly, "tile_loops", code_is_for_gpu(code) ? "gpu_rows" : "cpu_rows");
-    for (int pass = 0; pass <= code->fold_count; pass++)
+    for (int pass = 0; pass <= code->fold_passes; pass++)
         write_pass(choices_text(&assembly->choices, "passes"), assembly->kernel, pass);
 }
 
@@ -219,13 +236,12 @@ static void fill_holes(Assembly *assembly) {
     fill_tiling(assembly);
     fill_level(assembly, LEVEL_KERNEL);
     choose(assembly, "for_tiles", code->action == ACTION_ADD_OWNED ? "all_tiles" : "shared_tiles");
-    if (code->fold_count) {
+    if (code->fold_passes) {
         fill_passes(assembly);
         return;
     }
     fill_level(assembly, LEVEL_ROW);
     fill_level(assembly, LEVEL_DEPTH);
-    fill_columns(assembly);
     if (code->action == ACTION_REDUCE)
         fill_reduction(assembly);
     else
@@ -253,11 +269,11 @@ static void emit_signature(Text *source, const KernelCode *code) {
     text_append(source, ") {\n");
 }
 
-const char *kernel_source(const Kernel *kernel) {
+const char *kernel_source(const Blueprint *kernel) {
     Text source = {0};
-    Assembly assembly = {.kernel = kernel, .code = &kernel->code};
-    emit_prelude(&(Emitter){kernel, &kernel->code, &source, FILLING_WHOLE, 0});
-    emit_signature(&source, &kernel->code);
+    Assembly assembly = {.kernel = kernel, .code = kernel->code};
+    emit_prelude(&(Emitter){kernel, kernel->code, &source, FILLING_WHOLE, 0});
+    emit_signature(&source, kernel->code);
     fill_holes(&assembly);
     blocks_write(&source, "kernel", 4, &assembly.choices);
     text_append(&source, "}\n");

@@ -5,6 +5,6 @@
 #include "plan/kernel.h"
 
 /* In pool memory. It depends on nothing but the kernel's code and its user's functions. */
-const char *kernel_source(const Kernel *kernel);
+const char *kernel_source(const Blueprint *kernel);
 
 #endif

@@ -1,118 +1,191 @@
-/* The running totals of a reduction.
+/* The running totals of reductions and folds.
  *
- * A Total is a vector of partial results. For the ARG reductions it also has their positions: of
- * equal values, and of NaNs, the least position wins, so totals may merge in any order. */
+ * Those of pass p are one struct, Totalsp, with a vector mk of partial results for each stream k.
+ * Totals may merge in any order: of equal values, and of NaNs, the least position wins. */
 #include "codegen/emit.h"
 
-static bool has_positions(const KernelCode *code) {
-    return code->reduction >= REDUCE_ARGMIN;
+static clv_dtype stream_type(const KernelCode *code, int k) {
+    return (clv_dtype)code->instructions[code->instructions[k].operands[0]].dtype;
 }
 
-static clv_dtype source_type(const KernelCode *code, int output) {
-    return (clv_dtype)code->instructions[code->instructions[output].operands[0]].dtype;
+/* The first stream of the pass at or after instruction `from`, or the count if there is none. */
+static int next_stream(const KernelCode *code, int pass, int from) {
+    for (; from < code->count; from++) {
+        const Instruction *stream = &code->instructions[from];
+        if (instruction_is_total(code, stream) &&
+            (stream->kind == OUTPUT || stream->stage == pass + 1))
+            break;
+    }
+    return from;
 }
 
-static const char *member_of(const KernelCode *code, int output) {
-    return output == next_output(code, 0) ? "value" : "position";
+/* NOLINTBEGIN(bugprone-macro-parentheses): `k` is declared here. */
+#define FOR_STREAMS(k, code, pass)                                \
+    for (int k = next_stream(code, pass, 0); (k) < (code)->count; \
+         (k) = next_stream(code, pass, (k) + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+FunctionUse total_function_use(const KernelCode *code, int k) {
+    Op op = reduction_op((Reduction)code->instructions[k].op);
+    return (FunctionUse){op, stream_type(code, k), stream_type(code, k), NULL};
 }
 
-/* In the notation of template.h, with the values as T and the positions as Y. */
-static void write_merge(Text *text, const KernelCode *code, clv_dtype dtype) {
-    FunctionUse use = {reduction_op((Reduction)code->reduction), dtype, dtype, NULL};
-    if (has_positions(code))
-        text_format(text,
-                    "typedef struct { T value; Y position; } Total;\n"
-                    "static Y claim(Total a, T best) {\n"
-                    "    return to_Y(%s) != (Y)0 ? a.position : (Y)Y_MAX;\n}\n",
-                    dtypes[dtype].kind == KIND_COMPLEX
-                        ? "all(a.value == best) || any(a.value != a.value)"
-                        : "(a.value == best) | (a.value != a.value)");
-    else
-        text_append(text, "typedef struct { T value; } Total;\n");
+/* The position of a total's value if that is the best one, and else one past all others. */
+static Phrase define_claim(Templates *templates, clv_dtype value, clv_dtype position) {
+    Phrase name = phrase("claim_%s_%s", dtypes[value].tag, dtypes[position].tag);
+    if (!templates_claim(templates, name.text))
+        return name;
+    Text text = {0};
+    text_format(&text,
+                "static Y %s(T value, Y position, T best) {\n"
+                "    return to_Y(%s) != (Y)0 ? position : (Y)Y_MAX;\n}\n",
+                name.text,
+                dtypes[value].kind == KIND_COMPLEX ? "all(value == best) || any(value != value)"
+                                                   : "(value == best) | (value != value)");
+    templates_emit(templates, text_string(&text), value, position);
+    return name;
+}
+
+/* Both move to a centre near their joint mean. The algebra is exact for any centre, so its rounding
+ * loses nothing, however large the mean is. */
+static void write_spread_merge(Text *text, const KernelCode *code, int squares) {
+    int centre = next_output(code, squares + 1), sum = next_output(code, centre + 1);
+    int count = next_output(code, sum + 1);
+    TypeName type = value_type(code, stream_type(code, squares));
     text_format(text,
-                "static Total merge(Total a, Total b) {\n    Total both;\n"
-                "    both.value = %s(a.value, b.value);\n",
-                function_name(&use).text);
-    if (has_positions(code))
-        text_append(text, "    both.position = min(claim(a, both.value), claim(b, both.value));\n");
-    text_append(text, "    return both;\n}\n");
+                "    {\n"
+                "        both.m%4$d = a.m%4$d + b.m%4$d;\n"
+                "        %5$s share = b.m%4$d / max(both.m%4$d, (%5$s)1);\n"
+                "        both.m%2$d = a.m%2$d + (b.m%2$d - a.m%2$d) * share;\n"
+                "        %5$s a_step = a.m%2$d - both.m%2$d, a_sum = a.m%3$d + a.m%4$d * a_step;\n"
+                "        %5$s b_step = b.m%2$d - both.m%2$d, b_sum = b.m%3$d + b.m%4$d * b_step;\n"
+                "        both.m%3$d = a_sum + b_sum;\n"
+                "        both.m%1$d = a.m%1$d + (b.m%1$d + a_step * (a.m%3$d + a_sum) +\n"
+                "                                b_step * (b.m%3$d + b_sum));\n"
+                "    }\n",
+                squares, centre, sum, count, type.text);
 }
 
-static void write_merge_lanes(Text *text, const KernelCode *code) {
-    text_append(text, "static Total merge_lanes(Total total) {\n    Total turned;\n");
+static void write_merge_of(Templates *templates, Text *text, const KernelCode *code, int k) {
+    Reduction reduction = (Reduction)code->instructions[k].op;
+    if (reduction == REDUCE_SPREAD) {
+        write_spread_merge(text, code, k);
+        return;
+    }
+    FunctionUse use = total_function_use(code, k);
+    text_format(text, "    both.m%1$d = %2$s(a.m%1$d, b.m%1$d);\n", k, function_name(&use).text);
+    if (!reduction_finds_place(reduction))
+        return;
+    int place = next_output(code, k + 1);
+    text_format(text,
+                "    both.m%2$d = min(%3$s(a.m%1$d, a.m%2$d, both.m%1$d),\n"
+                "                     %3$s(b.m%1$d, b.m%2$d, both.m%1$d));\n",
+                k, place,
+                define_claim(templates, stream_type(code, k), stream_type(code, place)).text);
+}
+
+static void write_merge_lanes(Text *text, const KernelCode *code, int pass) {
+    text_format(text, "static Totals%1$d merge_lanes_%1$d(Totals%1$d total) {\n", pass);
+    text_format(text, "    Totals%d turned;\n", pass);
     for (int reach = code->lanes / 2; reach > 0; reach /= 2) {
-        FOR_OUTPUTS (k, code)
-            text_format(text, "    turned.%s = total.%s%s;\n", member_of(code, k),
-                        member_of(code, k), swizzle(code->lanes, reach, 1).text);
-        text_append(text, "    total = merge(total, turned);\n");
+        FOR_STREAMS (k, code, pass)
+            text_format(text, "    turned.m%d = total.m%d%s;\n", k, k,
+                        swizzle(code->lanes, reach, 1).text);
+        text_format(text, "    total = merge_%d(total, turned);\n", pass);
     }
     text_append(text, "    return total;\n}\n");
 }
 
-void define_totals(Templates *templates, const KernelCode *code) {
-    int values = next_output(code, 0);
-    int positions = has_positions(code) ? next_output(code, values + 1) : values;
+void define_totals(Templates *templates, const KernelCode *code, int pass) {
     Text text = {0};
-    write_merge(&text, code, source_type(code, values));
-    templates_emit(templates, text_string(&text), source_type(code, values),
-                   source_type(code, positions));
-    if (code->reduces_columns)
-        write_merge_lanes(templates->source, code);
+    text_append(&text, "typedef struct {\n");
+    FOR_STREAMS (k, code, pass)
+        text_format(&text, "    %s m%d;\n", value_type(code, stream_type(code, k)).text, k);
+    text_format(&text,
+                "} Totals%1$d;\nstatic Totals%1$d merge_%1$d(Totals%1$d a, Totals%1$d b) {\n"
+                "    Totals%1$d both;\n",
+                pass);
+    FOR_STREAMS (k, code, pass)
+        if (code->instructions[k].word == 0)
+            write_merge_of(templates, &text, code, k);
+    text_append(&text, "    return both;\n}\n");
+    if (code->reduces_columns || code->fold_passes)
+        write_merge_lanes(&text, code, pass);
+    if (text_string(&text))
+        text_append(templates->source, text_string(&text));
+    else
+        templates->source->failed = true;
 }
 
-void emit_identity(const Emitter *emitter) {
-    const KernelCode *code = emitter->code;
-    text_append(emitter->text, "Total identity;\n");
-    FOR_OUTPUTS (k, code)
-        text_format(emitter->text, "identity.%s = v%d;\n", member_of(code, k),
-                    code->instructions[k].operands[1]);
+void emit_local_totals(const Emitter *emitter) {
+    if (code_is_for_gpu(emitter->code))
+        text_format(emitter->text, "local Totals%1$d totals_%1$d[%2$d];\n", emitter->pass,
+                    emitter->code->group_size);
 }
 
-/* Lanes past the end of a reduced axis hold the identity. */
-static void emit_operand(const Emitter *emitter, int k, bool along) {
+void emit_totals_start(const Emitter *emitter) {
     const KernelCode *code = emitter->code;
-    const uint16_t *operands = code->instructions[k].operands;
-    clv_dtype dtype = source_type(code, k);
-    int size = dtype == CLV_F16 ? 4 : dtypes[dtype].size;
-    if (along && emitter->filling != FILLING_WHOLE)
-        text_format(emitter->text, "convert_%s(LANE_NUMBERS >= (Index)n) ? v%d : ",
-                    value_type(code, dtype_find(KIND_SIGNED, size)).text, operands[1]);
-    text_format(emitter->text, "v%d;\n", operands[0]);
+    int streams = 0;
+    text_format(
+        emitter->text,
+        "#undef merge\n#undef merge_lanes\n#define merge merge_%1$d\n"
+        "#define merge_lanes merge_lanes_%1$d\ntypedef Totals%1$d Total;\nTotal identity;\n",
+        emitter->pass);
+    FOR_STREAMS (k, code, emitter->pass) {
+        text_format(emitter->text, "identity.m%d = v%d;\n", k, code->instructions[k].operands[1]);
+        streams++;
+    }
+    if (code_is_for_gpu(code))
+        text_format(emitter->text, "local Total *const totals = totals_%d;\n", emitter->pass);
+    else /* Several streams keep the processor busy by themselves, and need the registers. */
+        text_format(emitter->text, "enum { TURNS = %d };\n",
+                    streams <= 2   ? 4
+                    : streams <= 5 ? 2
+                                   : 1);
 }
 
 void emit_term(const Emitter *emitter) {
     const KernelCode *code = emitter->code;
-    if (code->fold_count) {
-        text_append(emitter->text, "Total term = ");
-        emit_operand(emitter, fold_of_pass(code, emitter->pass), true);
-        return;
-    }
+    bool ragged = (code->reduces_columns || code->fold_passes) && emitter->filling != FILLING_WHOLE;
     text_append(emitter->text, "Total term;\n");
-    FOR_OUTPUTS (k, code) {
-        text_format(emitter->text, "term.%s = ", member_of(code, k));
-        emit_operand(emitter, k, code->reduces_columns);
+    FOR_STREAMS (k, code, emitter->pass) {
+        const uint16_t *operands = code->instructions[k].operands;
+        clv_dtype dtype = stream_type(code, k);
+        int size = dtype == CLV_F16 ? 4 : dtypes[dtype].size;
+        text_format(emitter->text, "term.m%d = ", k);
+        /* Lanes past the end of a reduced axis hold the identity. */
+        if (ragged)
+            text_format(emitter->text, "convert_%s(LANE_NUMBERS >= (Index)n) ? v%d : ",
+                        value_type(code, dtype_find(KIND_SIGNED, size)).text, operands[1]);
+        text_format(emitter->text, "v%d;\n", operands[0]);
     }
 }
 
-void emit_fold_start(const Emitter *emitter) {
+void emit_fold_values(const Emitter *emitter) {
     const KernelCode *code = emitter->code;
-    int k = fold_of_pass(code, emitter->pass);
-    FunctionUse use = function_use(emitter->kernel, k);
-    text_format(emitter->text, "#undef merge\n#define merge %s\nconst Total identity = v%d;\n",
-                function_name(&use).text, code->instructions[k].operands[1]);
+    FOR_STREAMS (k, code, emitter->pass)
+        text_format(emitter->text, "%s v%d;\n", value_type(code, stream_type(code, k)).text, k);
 }
 
 void emit_fold_end(const Emitter *emitter) {
     const KernelCode *code = emitter->code;
-    int k = fold_of_pass(code, emitter->pass);
-    for (int reach = code->lanes / 2; reach > 0; reach /= 2)
-        text_format(emitter->text, "total = merge(total, total%s);\n",
-                    swizzle(code->lanes, reach, 1).text);
-    /* The lanes merged in different orders, so they may differ in the sign of a zero. */
-    text_format(emitter->text, "v%d = total%s;\n", k, code->lanes > 1 ? ".s0" : "");
-    emit_packing(emitter, k, "total");
-    text_append(emitter->text, code_is_for_gpu(code) ? "if (active && x == 0)\n    " : "");
-    emit_store(emitter, k, "");
+    FOR_STREAMS (k, code, emitter->pass) {
+        /* The lanes merged in different orders, so they may differ in the sign of a zero. */
+        text_format(emitter->text, "v%d = total.m%d%s;\n", k, k, code->lanes > 1 ? ".s0" : "");
+        emit_packing(emitter, k, phrase("total.m%d", k).text);
+        text_append(emitter->text, code_is_for_gpu(code) ? "if (active && x == 0)\n    " : "");
+        emit_store(emitter, k, "");
+    }
+}
+
+/* A spread that is not to be merged again moves from its centre to its mean. */
+static Phrase written_total(const KernelCode *code, int k) {
+    int centre = next_output(code, k + 1);
+    if (code->instructions[k].op != REDUCE_SPREAD || code->instructions[k].word != 0 ||
+        code->instructions[centre].address.pattern != PATTERN_NOWHERE)
+        return phrase("total.m%d", k);
+    int sum = next_output(code, centre + 1), count = next_output(code, sum + 1);
+    return phrase("fabs(total.m%1$d - total.m%2$d * (total.m%2$d / total.m%3$d))", k, sum, count);
 }
 
 void emit_total_writes(const Emitter *emitter) {
@@ -120,7 +193,7 @@ void emit_total_writes(const Emitter *emitter) {
     FOR_OUTPUTS (k, code) {
         if (code->instructions[k].address.pattern == PATTERN_NOWHERE)
             continue;
-        emit_packing(emitter, k, phrase("total.%s", member_of(code, k)).text);
+        emit_packing(emitter, k, written_total(code, k).text);
         emit_store(emitter, k, " + part * span");
     }
 }

@@ -104,6 +104,10 @@ clv_status compiler_build(Device *device, const char *source, Build *build) {
     process_note_build(&device->queue.live);
     TRY(status);
     log_write(&device->log, CLV_LOG_DEBUG, "built a program from %s", origin);
+    return CLV_OK;
+}
+
+clv_status compiler_dump(const char *source) {
     const char *dump_folder = getenv("CLVIEW_DUMP_KERNELS");
     return dump_folder && *dump_folder ? dump_source(dump_folder, source) : CLV_OK;
 }

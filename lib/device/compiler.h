@@ -6,6 +6,7 @@
 #include "device/device.h"
 
 typedef struct Build {
+    Object object;
     cl_program program;
     Digest digest;
     bool worth_saving; /* the disk cache is on, and lacks it */
@@ -13,5 +14,8 @@ typedef struct Build {
 
 /* The caller releases the program, even after a failure. */
 clv_status compiler_build(Device *device, const char *source, Build *build);
+
+/* Writes the source to the folder of CLVIEW_DUMP_KERNELS, if that is set. */
+clv_status compiler_dump(const char *source);
 
 #endif

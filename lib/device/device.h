@@ -68,6 +68,16 @@ Program *device_find_program(Device *device, const void *key, size_t key_bytes);
 Program *device_build_program(Device *device, const void *key, size_t key_bytes,
                               const char *source);
 
+typedef struct KernelSource {
+    const void *key;
+    size_t key_bytes;
+    const char *source; /* as it would compile alone */
+} KernelSource;
+
+/* One build for them all. If there are several, `source` calls them run__0, run__1 and so on. */
+clv_status device_build_programs(Device *device, int count, const KernelSource *kernels,
+                                 const char *source);
+
 clv_status device_launch(Device *device, Program *program, const Launch *launch);
 clv_status device_sync(Device *device);
 

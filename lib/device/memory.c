@@ -176,7 +176,7 @@ static Block *take_block(Device *device, int64_t bytes) {
 
 static void finish_allocation(void *self) {
     Allocation *allocation = self;
-    object_release(allocation->storage.captures);
+    object_release(allocation->storage.tables);
     if (!allocation->block)
         return;
     Device *device = allocation->device;

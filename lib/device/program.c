@@ -1,12 +1,18 @@
 #include "device/state.h"
 
+#include <stdio.h>
+
 /* Bounds the time that closing takes. Later runs save the rest. */
 enum { MAX_SAVED_PROGRAMS = 32 };
 
 static void program_finish(void *self) {
     Program *program = self;
     release_kernel(program->kernel);
-    release_program(program->build.program);
+    object_release(program->build);
+}
+
+static void build_finish(void *self) {
+    release_program(((Build *)self)->program);
 }
 
 /* PoCL compiles a kernel for its group size at the first launch, and once more, for any size, when
@@ -15,11 +21,12 @@ static void program_finish(void *self) {
 static void save_binaries(Device *device) {
     int saved = 0, failed = 0;
     for (const CacheEntry *entry = device->programs->newest; entry; entry = entry->next) {
-        const Build *build = &((const Program *)entry->object)->build;
+        Build *build = ((const Program *)entry->object)->build;
         if (!build->worth_saving || saved == MAX_SAVED_PROGRAMS)
             continue;
         bool done =
             binaries_save(&device->binaries, build->digest, build->program, device->properties.id);
+        build->worth_saving = false;
         saved += done;
         failed += !done;
     }
@@ -40,10 +47,9 @@ Program *device_find_program(Device *device, const void *key, size_t key_bytes) 
     return device->programs ? cache_find(device->programs, key, key_bytes) : NULL;
 }
 
-static clv_status create_kernel(Device *device, Program *program, const char *source) {
-    TRY(compiler_build(device, source, &program->build));
+static clv_status create_kernel(Device *device, Program *program, const char *name) {
     cl_int code = CL_SUCCESS;
-    program->kernel = clCreateKernel(program->build.program, "run", &code);
+    program->kernel = clCreateKernel(program->build->program, name, &code);
     TRY(runtime_acquired("clCreateKernel", code));
     code =
         clGetKernelWorkGroupInfo(program->kernel, device->properties.id, CL_KERNEL_WORK_GROUP_SIZE,
@@ -53,18 +59,40 @@ static clv_status create_kernel(Device *device, Program *program, const char *so
     return runtime_check("clGetKernelWorkGroupInfo", code);
 }
 
-Program *device_build_program(Device *device, const void *key, size_t key_bytes,
-                              const char *source) {
-    if (!source)
-        return NULL;
-    /* The pool must not keep a program, or the cache, past the device's closing. */
-    PoolMark mark = pool_mark();
+static clv_status build_programs(Device *device, int count, const KernelSource *kernels,
+                                 const char *source) {
     if (!device->programs)
         device->programs = object_retain(cache_new(MAX_PROGRAMS, 0));
-    Program *program = device->programs ? object_new(sizeof *program, program_finish) : NULL;
-    bool built = program && !create_kernel(device, program, source) &&
-                 !cache_add(device->programs, key, key_bytes, program, 0);
+    Build *build = device->programs ? object_new(sizeof *build, build_finish) : NULL;
+    TRY(build && source ? compiler_build(device, source, build) : error_status());
+    for (int k = 0; k < count; k++) {
+        char name[24];
+        snprintf(name, sizeof name, count > 1 ? "run__%d" : "run", k);
+        Program *program = object_new(sizeof *program, program_finish);
+        if (!program)
+            return error_status();
+        program->build = object_retain(build);
+        TRY(compiler_dump(kernels[k].source));
+        TRY(create_kernel(device, program, name));
+        TRY(cache_add(device->programs, kernels[k].key, kernels[k].key_bytes, program, 0));
+    }
+    device->counters.builds++;
+    return CLV_OK;
+}
+
+clv_status device_build_programs(Device *device, int count, const KernelSource *kernels,
+                                 const char *source) {
+    /* The pool must not keep a program, or the cache, past the device's closing. */
+    PoolMark mark = pool_mark();
+    clv_status status = build_programs(device, count, kernels, source);
     pool_drain(mark);
-    device->counters.builds += built;
-    return built ? program : NULL;
+    return status;
+}
+
+Program *device_build_program(Device *device, const void *key, size_t key_bytes,
+                              const char *source) {
+    KernelSource kernel = {key, key_bytes, source};
+    return device_build_programs(device, 1, &kernel, source)
+               ? NULL
+               : device_find_program(device, key, key_bytes);
 }

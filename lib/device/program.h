@@ -9,7 +9,7 @@ enum { MAX_PROGRAMS = 1024, REMEMBERED_BUFFERS = 32 };
 
 struct Program {
     Object object;
-    Build build;
+    Build *build; /* retained; the kernels that were built together share it */
     cl_kernel kernel;
     size_t group_limit;
     /* The kernel's first arguments, as set while Memory.generation had this value. */

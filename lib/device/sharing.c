@@ -28,7 +28,7 @@ typedef struct BufferFacts {
 
 static void finish_wrapping(void *self) {
     Wrapping *wrapping = self;
-    object_release(wrapping->storage.captures);
+    object_release(wrapping->storage.tables);
     release_buffer(wrapping->storage.buffer);
     wrapping->device->memory.generation++;
     share_forget(wrapping->device, &wrapping->storage);

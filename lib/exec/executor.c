@@ -1,70 +1,89 @@
-/* The executor's own life, and getting elements into and out of dense memory. */
-#include "exec/evaluation.h"
-#include "exec/explain.h"
-#include "exec/workspace.h"
-#include "plan/fusion.h"
+#include "exec/exec.h"
+
+#include "command/explain.h"
+#include "exec/recording.h"
+#include "exec/results.h"
+#include "exec/run.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 clv_status executor_start(Executor *executor, Device *device) {
-    Workspace *workspace = memory_resize(NULL, sizeof *workspace);
-    if (!workspace)
-        return error_status();
-    workspace->budget = KERNEL_BUDGET;
-    workspace->depth = 0;
-    *executor = (Executor){device, device_capabilities(device), workspace, NULL};
-    return CLV_OK;
+    const char *dump = getenv("CLVIEW_DUMP_STAGES");
+    FILE *trace = dump && *dump && strcmp(dump, "0") != 0 ? stderr : NULL;
+    *executor = (Executor){device, device_capabilities(device), plan_new(), trace};
+    return executor->plan ? CLV_OK : error_status();
 }
 
 void executor_finish(Executor *executor) {
-    free(executor->workspace);
-}
-
-static Storage *pretend_to_allocate(Explanation *explanation, clv_dtype dtype, const Shape *shape) {
-    Storage *storage = object_new(sizeof *storage, NULL);
-    if (storage) {
-        storage->alignment = STORAGE_ALIGNMENT;
-        explain_temporary(explanation, dtype, shape);
-    }
-    return storage;
+    free(executor->plan);
 }
 
 Node *exec_allocate(Executor *executor, clv_dtype dtype, const Shape *shape) {
     if (shape_check(shape))
         return NULL;
     int size = dtypes[dtype].size;
-    Storage *storage = executor->explanation
-                           ? pretend_to_allocate(executor->explanation, dtype, shape)
-                           : device_allocate(executor->device, shape_count(shape) * size);
+    Storage *storage = device_allocate(executor->device, shape_count(shape) * size);
     return storage ? node_stored(storage, map_dense(shape, 0, size), dtype) : NULL;
 }
 
+static clv_status compile(const Executor *executor, Writes writes, Compiled *compiled) {
+    Compiler compiler = {executor->capabilities, executor->plan, executor->trace};
+    return compile_statement(&compiler, writes, compiled);
+}
+
+static clv_status write_within_pool(Executor *executor, Writes writes) {
+    Compiled compiled;
+    TRY(compile(executor, writes, &compiled));
+    clv_status status = commands_run(executor->device, compiled.commands);
+    /* A failure part way may have written some of them. */
+    for (size_t k = 0; k < writes.count; k++) {
+        const Node *written = writes.pairs[k].destination;
+        watch_report_write(written->storage, written->map, node_item_size(written));
+    }
+    if (!status)
+        results_remember(&compiled);
+    return status;
+}
+
+clv_status exec_write(Executor *executor, Writes writes) {
+    PoolMark mark = pool_mark();
+    clv_status status = write_within_pool(executor, writes);
+    pool_drain(mark);
+    return status;
+}
+
+clv_status exec_assign(Executor *executor, size_t count, const Assignment *pairs) {
+    return exec_write(executor, (Writes){pairs, count, false});
+}
+
+clv_status exec_explain(Executor *executor, Writes writes, FILE *stream) {
+    Compiled compiled;
+    TRY(compile(executor, writes, &compiled));
+    return commands_explain(compiled.commands, true, stream);
+}
+
+static Node *filled(Executor *executor, Node *destination, Node *source) {
+    return exec_assign(executor, 1, &(Assignment){destination, source}) ? NULL : destination;
+}
+
 Node *exec_copy(Executor *executor, Node *node) {
-    Node *copy = node ? exec_allocate(executor, node->dtype, &node->shape) : NULL;
-    return copy && exec_assign(executor, 1, &(Assignment){copy, node}) == CLV_OK ? copy : NULL;
+    return node ? filled(executor, exec_allocate(executor, node->dtype, &node->shape), node) : NULL;
 }
 
 Node *exec_dense(Executor *executor, Node *node) {
-    if (!node)
+    if (!node || node_require_fresh(node))
         return NULL;
-    Node *held = node_beneath_reshape(node);
-    if (!node_is_fusible(held) || held->result) {
-        Evaluation evaluation;
-        clv_status status = evaluation_prepare(&evaluation, executor, held);
-        /* An explanation takes its results back, so this holds on to the storage first. */
-        held = status ? NULL : node_stored(held->result->storage, held->result->map, held->dtype);
-        evaluation_end(&evaluation);
-        if (!held)
-            return NULL;
-    }
-    if (!held->storage || held->watch.stale || !node_is_dense(held))
-        return exec_copy(executor, node);
-    return node_reshape(node_stored(held->storage, held->map, held->dtype), &node->shape);
+    const Node *held = node_beneath_reshape(node);
+    held = node_result(held) ? node_result(held) : held;
+    if (held->storage && node_is_dense(held))
+        return node_reshape(node_stored(held->storage, held->map, held->dtype), &node->shape);
+    return filled(executor, temporary_keep(node_temporary(node->dtype, &node->shape, "it is read")),
+                  node);
 }
 
 clv_status exec_read(Executor *executor, Node *node, void *out) {
-    Executor runner = exec_for_real(executor);
-    Node *dense = exec_dense(&runner, node);
+    Node *dense = exec_dense(executor, node);
     if (!dense)
         return error_status();
     return device_read(executor->device, dense->storage, dense->map->offset.base, out,
@@ -72,9 +91,18 @@ clv_status exec_read(Executor *executor, Node *node, void *out) {
 }
 
 Node *exec_upload(Executor *executor, clv_dtype dtype, const Shape *shape, const void *data) {
-    Executor runner = exec_for_real(executor);
-    Node *node = exec_allocate(&runner, dtype, shape);
+    Node *node = exec_allocate(executor, dtype, shape);
     if (!node || device_write(executor->device, node->storage, 0, data, node->storage->bytes))
         return NULL;
     return node;
+}
+
+clv_status exec_start_recording(const Executor *executor, Recorder *recorder) {
+    *recorder = (Recorder){executor->capabilities, executor->plan, commands_new()};
+    return recorder->commands ? CLV_OK : error_status();
+}
+
+clv_status exec_run_recording(Executor *executor, const Recorder *recorder) {
+    TRY(commands_close(recorder->commands));
+    return commands_run(executor->device, recorder->commands);
 }

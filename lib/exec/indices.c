@@ -1,15 +1,23 @@
 #include "exec/indices.h"
 
+#include "base/text.h"
 #include "cl_kernels.h"
-#include "exec/captures.h"
-#include "exec/repeats.h"
-#include "exec/scan.h"
+#include "command/destination.h"
+#include "command/scan.h"
+#include "exec/distinct.h"
+#include "exec/recording.h"
+#include "exec/table_cache.h"
 #include "graph/elementwise.h"
+#include "view/movement.h"
+#include "view/overlap.h"
 
 #include <inttypes.h>
 
 /* Up to this many indices, comparing all pairs is cheaper than more launches and another wait. */
 enum { MAX_PAIRWISE = 128 };
+
+/* A stack of layers and terms past this weight costs more than reading a table. */
+enum { HEAVIEST_STACK = 8 };
 
 /* These four mirror cl_kernels/indices.cl and mask.cl. */
 enum { NOT_RISING = 1, NOT_FALLING = 2, NEGATIVE = 4, REPEATED = 8 };
@@ -26,14 +34,14 @@ typedef struct MaskParameters {
     int64_t first, count;
 } MaskParameters;
 
-static clv_status wrap_as_table(const Node *values, Capture *capture) {
+static clv_status wrap_as_table(const Node *values, Indexing *indexing) {
     if (!values)
         return error_status();
     int64_t count = shape_count(&values->shape);
-    capture->table = table_new(values->storage, values->dtype, count, capture->length);
-    if (!capture->table)
+    indexing->table = table_new(values->storage, values->dtype, count, indexing->length);
+    if (!indexing->table)
         return error_status();
-    capture->table->distinct = count <= 1 || capture->mode == INDEX_PERMUTATION;
+    indexing->table->distinct = count <= 1 || indexing->mode == INDEX_PERMUTATION;
     return CLV_OK;
 }
 
@@ -60,140 +68,179 @@ static clv_status refuse_index(const Node *indices, const Summary *summary, int6
                      length);
 }
 
-static Node *allocate_summaries(Executor *executor, int64_t count) {
-    return exec_allocate(executor, CLV_I64,
-                         &(Shape){2, {count, sizeof(Summary) / sizeof(int64_t)}});
+static Node *new_summaries(int64_t count) {
+    return routine_vector(CLV_I64, count * (int64_t)(sizeof(Summary) / sizeof(int64_t)));
 }
 
 /* Runs the routine, which has its indices and table, as CHECK_INDICES, and waits for the outcome.
  */
-static clv_status summarize(Executor *executor, Routine routine, IndexParameters p,
-                            Summary *summary) {
-    Node *parts = allocate_summaries(executor, routine.groups);
-    Node *whole = parts && routine.groups > 1 ? allocate_summaries(executor, 1) : parts;
+static clv_status summarize(Executor *executor, Recorder *recorder, Routine routine,
+                            IndexParameters p, Summary *summary) {
+    Node *parts = new_summaries(routine.groups);
+    Node *whole = temporary_keep(parts && routine.groups > 1 ? new_summaries(1) : parts);
     if (!whole)
         return error_status();
     routine.stage = "CHECK_INDICES";
     routine.arrays[2] = parts;
-    TRY(routine_run(executor, &routine, &p, sizeof p));
+    TRY(record_routine(recorder, &routine, &p, sizeof p));
     if (whole != parts) {
         Routine merge = {.stage = "MERGE_SUMMARIES",
                          .source = cl_indices,
                          .arrays = {parts, whole},
                          .groups = 1};
         p.count = routine.groups;
-        TRY(routine_run(executor, &merge, &p, sizeof p));
+        TRY(record_routine(recorder, &merge, &p, sizeof p));
     }
+    TRY(exec_run_recording(executor, recorder));
     return device_read(executor->device, whole->storage, 0, summary, sizeof *summary);
 }
 
-static clv_status check_indices(Executor *executor, const Routine *routine, IndexParameters p,
-                                Capture *capture) {
-    Summary summary = {0};
-    p.pairwise = p.count <= MAX_PAIRWISE;
-    TRY(summarize(executor, *routine, p, &summary));
-    if (summary.bad_position < p.count)
-        return refuse_index(routine->arrays[0], &summary, p.length);
-    Table *table = capture->table;
-    table->low = summary.low;
-    table->high = summary.high;
-    capture->verbatim = !(summary.findings & NEGATIVE);
-    bool monotone = !(summary.findings & NOT_RISING) || !(summary.findings & NOT_FALLING);
-    table->distinct = !(summary.findings & REPEATED);
-    if (monotone || p.pairwise)
-        return CLV_OK;
-    return repeats_are_absent(executor, routine->arrays[1], table->low, table->high,
-                              &table->distinct);
+/* With the values of a short list at hand, a kernel that unrolls its axis needs no table. */
+static clv_status learn_values(Executor *executor, Table *table) {
+    int32_t narrow[MAX_KNOWN_VALUES];
+    bool wide = table->dtype == CLV_I64;
+    TRY(device_read(executor->device, table->values, 0, wide ? (void *)table->known_values : narrow,
+                    table->count * dtypes[table->dtype].size));
+    for (int64_t k = 0; !wide && k < table->count; k++)
+        table->known_values[k] = narrow[k];
+    table->known = true;
+    return CLV_OK;
 }
 
-static clv_status capture_indices(Executor *executor, Node *indices, Capture *capture) {
-    clv_dtype dtype = routine_index_type(executor, capture->length);
+static clv_status check_indices(Executor *executor, Recorder *recorder, const Routine *routine,
+                                IndexParameters p, Indexing *indexing) {
+    Summary summary = {0};
+    p.pairwise = p.count <= MAX_PAIRWISE;
+    TRY(summarize(executor, recorder, *routine, p, &summary));
+    if (summary.bad_position < p.count)
+        return refuse_index(routine->arrays[0], &summary, p.length);
+    Table *table = indexing->table;
+    table->low = summary.low;
+    table->high = summary.high;
+    indexing->verbatim = !(summary.findings & NEGATIVE);
+    bool monotone = !(summary.findings & NOT_RISING) || !(summary.findings & NOT_FALLING);
+    table->distinct = !(summary.findings & REPEATED);
+    if (p.count <= MAX_KNOWN_VALUES)
+        return learn_values(executor, table);
+    if (monotone || p.pairwise)
+        return CLV_OK;
+    return exec_are_distinct(executor, routine->arrays[1], table->low, table->high,
+                             &table->distinct);
+}
+
+static clv_status capture_indices(Executor *executor, Node *indices, Indexing *indexing) {
+    clv_dtype dtype = routine_index_type(executor->capabilities, indexing->length);
     int64_t count = shape_count(&indices->shape);
-    if (capture->mode >= INDEX_VALID || count == 0) {
-        Node *converted = node_cast(indices, dtype);
-        return wrap_as_table(converted ? exec_copy(executor, converted) : NULL, capture);
-    }
+    if (indexing->mode >= INDEX_VALID || count == 0)
+        return wrap_as_table(exec_copy(executor, node_cast(indices, dtype)), indexing);
     Node *dense = exec_dense(executor, indices);
-    Node *values = dense ? routine_vector(executor, dtype, count) : NULL;
-    if (!values)
-        return error_status();
-    TRY(wrap_as_table(values, capture));
+    Node *values = dense ? temporary_keep(routine_vector(dtype, count)) : NULL;
+    Recorder recorder;
+    TRY(wrap_as_table(values, indexing));
+    TRY(exec_start_recording(executor, &recorder));
     IndexParameters p = {.first = first_element(dense),
                          .count = count,
-                         .length = capture->length,
-                         .clip = capture->mode == INDEX_CLIP};
+                         .length = indexing->length,
+                         .clip = indexing->mode == INDEX_CLIP};
     Routine routine = {.stage = "FOLD_INDICES",
                        .source = cl_indices,
-                       .summary = "copy of indices, brought into their axis",
                        .dtype = dense->dtype,
                        .index = dtype,
                        .arrays = {dense, values},
-                       .groups = routine_groups(executor, count)};
-    if (capture->mode == INDEX_CHECK)
-        return check_indices(executor, &routine, p, capture);
-    return routine_run(executor, &routine, &p, sizeof p);
+                       .groups = routine_groups(&recorder, count)};
+    if (indexing->mode == INDEX_CHECK)
+        return check_indices(executor, &recorder, &routine, p, indexing);
+    TRY(record_routine(&recorder, &routine, &p, sizeof p));
+    return exec_run_recording(executor, &recorder);
 }
 
 /* The number of true elements in the shares of the groups up to each one. */
-static Node *count_mask(Executor *executor, const Node *mask, MaskParameters p, int64_t groups) {
-    Node *counts = routine_vector(executor, CLV_I64, groups);
+static Node *count_mask(Recorder *recorder, const Node *mask, MaskParameters p, int64_t groups) {
+    Node *counts = routine_vector(CLV_I64, groups);
     Routine routine = {
         .stage = "COUNT_MASK", .source = cl_mask, .arrays = {mask, counts}, .groups = groups};
-    if (!counts || routine_run(executor, &routine, &p, sizeof p))
+    if (!counts || record_routine(recorder, &routine, &p, sizeof p))
         return NULL;
     if (groups == 1)
         return counts;
-    Node *ends = routine_vector(executor, CLV_I64, groups);
-    if (!ends || scan_lines(executor, REDUCE_SUM, (Lines){1, groups, 1}, counts, ends))
+    Node *ends = routine_vector(CLV_I64, groups);
+    if (!ends || scan_lines(recorder, REDUCE_SUM, (Lines){1, groups, 1}, counts, ends))
         return NULL;
     return ends;
 }
 
-static clv_status capture_mask(Executor *executor, Node *mask, Capture *capture) {
-    clv_dtype dtype = routine_index_type(executor, capture->length);
+static clv_status capture_mask(Executor *executor, Node *mask, Indexing *indexing) {
+    clv_dtype dtype = routine_index_type(executor->capabilities, indexing->length);
     Node *dense = exec_dense(executor, mask);
     if (!dense)
         return error_status();
-    if (capture->length == 0)
-        return wrap_as_table(routine_vector(executor, dtype, 0), capture);
-    MaskParameters p = {first_element(dense), capture->length};
-    int64_t groups = routine_groups(executor, p.count), total = 0;
-    Node *ends = count_mask(executor, dense, p, groups);
-    if (!ends)
-        return error_status();
+    if (indexing->length == 0)
+        return wrap_as_table(routine_vector(dtype, 0), indexing);
+    Recorder recorder;
+    TRY(exec_start_recording(executor, &recorder));
+    MaskParameters p = {first_element(dense), indexing->length};
+    int64_t groups = routine_groups(&recorder, p.count), total = 0;
+    Node *ends = temporary_keep(count_mask(&recorder, dense, p, groups));
+    TRY(ends ? exec_run_recording(executor, &recorder) : error_status());
     int64_t last = (groups - 1) * (int64_t)sizeof total;
     TRY(device_read(executor->device, ends->storage, last, &total, sizeof total));
-    Node *values = routine_vector(executor, dtype, total);
-    TRY(wrap_as_table(values, capture));
+
+    Node *values = temporary_keep(routine_vector(dtype, total));
+    TRY(wrap_as_table(values, indexing));
     Routine routine = {.stage = "LIST_MASK",
                        .source = cl_mask,
                        .index = dtype,
                        .arrays = {dense, ends, values},
                        .groups = groups};
-    return total ? routine_run(executor, &routine, &p, sizeof p) : CLV_OK;
+    TRY(exec_start_recording(executor, &recorder));
+    if (total)
+        TRY(record_routine(&recorder, &routine, &p, sizeof p));
+    return exec_run_recording(executor, &recorder);
 }
 
-static Table *find_or_capture(Executor *executor, Node *source, Capture capture) {
-    if (captures_find(source, &capture) || capture.table)
-        return capture.table;
-    bool is_mask = source->dtype == CLV_BOOL;
-    Executor runner = is_mask || capture.mode == INDEX_CHECK ? exec_for_real(executor) : *executor;
-    if ((is_mask ? capture_mask : capture_indices)(&runner, source, &capture))
+static Table *find_or_capture(Executor *executor, Node *source, Indexing indexing) {
+    if (table_cache_find(source, &indexing) || indexing.table)
+        return indexing.table;
+    if ((source->dtype == CLV_BOOL ? capture_mask : capture_indices)(executor, source, &indexing))
         return NULL;
-    return runner.explanation || captures_add(source, &capture) == CLV_OK ? capture.table : NULL;
+    return table_cache_add(source, &indexing) ? NULL : indexing.table;
 }
 
 Table *exec_capture_indices(Executor *executor, Node *indices, int64_t length, IndexMode mode) {
     if (!indices)
         return NULL;
     /* Nothing wraps or clips into an empty axis, and the check says so. */
-    Capture capture = {.mode = length ? mode : INDEX_CHECK, .length = length};
-    return find_or_capture(executor, indices, capture);
+    Indexing indexing = {.mode = length ? mode : INDEX_CHECK, .length = length};
+    return find_or_capture(executor, indices, indexing);
 }
 
 Table *exec_capture_mask(Executor *executor, Node *mask) {
     if (!mask)
         return NULL;
-    Capture capture = {.mode = INDEX_PERMUTATION, .length = shape_count(&mask->shape)};
-    return find_or_capture(executor, mask, capture);
+    Indexing indexing = {.mode = INDEX_PERMUTATION, .length = shape_count(&mask->shape)};
+    return find_or_capture(executor, mask, indexing);
+}
+
+Node *exec_limit_depth(Executor *executor, Node *node) {
+    if (!node || node->kind != NODE_STORED || !node->map->below ||
+        node->map->weight <= HEAVIEST_STACK)
+        return node;
+    Split split;
+    if (destination_split(node, &split))
+        return NULL;
+    /* The table leaves broadcast axes out, and they stay broadcast. */
+    AxisSet broadcast = map_broadcast_axes(node->map);
+    Shape varying = shape_with_unit_axes(&node->shape, broadcast);
+    const Map *part = move_first_along(&node->shape, broadcast);
+    split.positions = map_compose(part, split.positions);
+    const Map *offsets = map_compose(part, node->map);
+    Node *keys = offsets ? exec_copy(executor, split_keys(executor->capabilities, &split)) : NULL;
+    Shape flat = {1, {shape_count(&split.box->shape)}};
+    Table *table =
+        keys ? table_new(keys->storage, keys->dtype, shape_count(&varying), flat.dims[0]) : NULL;
+    if (!table)
+        return NULL;
+    table->distinct = map_is_one_to_one(offsets, node_item_size(node));
+    const Map *gather = move_gather(&flat, 1, &(AxisIndex){0, table, varying}, &node->shape, 0);
+    return node_stored(node->storage, map_compose(gather, split.box), node->dtype);
 }

@@ -1,4 +1,4 @@
-/* Index arrays and masks: capturing them as tables, and finding repeats. */
+/* Index arrays and masks as tables. */
 #ifndef CLVIEW_EXEC_INDICES_H
 #define CLVIEW_EXEC_INDICES_H
 
@@ -19,8 +19,8 @@ Table *exec_capture_indices(Executor *executor, Node *indices, int64_t length, I
 /* The row-major positions where a bool node is true, in order. Waits for their count. */
 Table *exec_capture_mask(Executor *executor, Node *mask);
 
-/* A stored bool node of the shape of `keys`, an int32 or int64 node with values in [0, extent):
- * true where no later position has the same key. Does not wait. */
-Node *exec_last_occurrences(Executor *executor, Node *keys, int64_t extent);
+/* The same stored view, with its map folded into one table if the stack has grown too deep. Call
+ * it on each view that a user will hold. Other nodes are returned as they are. */
+Node *exec_limit_depth(Executor *executor, Node *node);
 
 #endif

@@ -5,49 +5,16 @@
 #include "formula/cache.h"
 #include "formula/literal.h"
 #include "formula/machine.h"
-#include "graph/walk.h"
 #include "syntax/location.h"
 
-static clv_status require_fresh(size_t count, clv_array *const *results) {
-    LIST_OF(Node *) roots = {0};
-    for (size_t k = 0; k < count; k++) {
-        Leaves leaves;
-        TRY(value_leaves(handle_value(results[k]), &leaves));
-        for (size_t leaf = 0; leaf < leaves.count; leaf++)
-            TRY(list_append(&roots, leaves.nodes[leaf]));
-    }
-    Order order;
-    TRY(graph_walk(roots.count, roots.items, NULL, &order));
-    for (size_t k = 0; k < order.count; k++)
-        if (order.nodes[k]->kind == NODE_LOAD && order.nodes[k]->watch.stale)
-            return error_set(CLV_ERR_STALE,
-                             "this expression is stale: what it reads was written after it was "
-                             "built; keep its value with copy(...) (in C, clv_copy)");
+/* Results are lazy, so without this staleness would show only when the caller used them. */
+static clv_status require_fresh(const Machine *machine, const clv_array *result) {
+    Leaves leaves = {0};
+    if (machine->wrote)
+        TRY(value_leaves(handle_value(result), &leaves));
+    for (size_t k = 0; k < leaves.count; k++)
+        TRY(node_require_fresh(leaves.nodes[k]));
     return CLV_OK;
-}
-
-static clv_status blame_output(const Script *script, size_t output) {
-    const Symbol *symbol = script->symbols.items;
-    while (symbol->output != (int64_t)output)
-        symbol++;
-    return error_set(error_status(), "the output '%s': %s", symbol->name, error_message());
-}
-
-/* Outputs may share most of their graphs, so they are walked together. Only after a failure does a
- * bisection find the first that is stale. */
-static clv_status require_fresh_outputs(const Script *script, clv_array *const *outputs) {
-    size_t fresh = 0;
-    size_t stale = script->output_count;
-    clv_status status = require_fresh(stale, outputs);
-    if (status != CLV_ERR_STALE)
-        return status;
-    while (stale - fresh > 1) {
-        size_t middle = fresh + (stale - fresh) / 2;
-        PoolMark mark = pool_mark();
-        *(require_fresh(middle, outputs) ? &stale : &fresh) = middle;
-        pool_drain(mark);
-    }
-    return blame_output(script, fresh);
 }
 
 /* A new handle in the caller's scope. */
@@ -59,16 +26,13 @@ static clv_array *hand_back(const Machine *machine, const Datum *datum) {
     if (result && machine->explanation && !clv_is_stored(result) && !clv_is_host_scalar(result) &&
         clv_explain_copy(result, machine->explanation))
         result = NULL;
-    return clv_scope_return(scope, result);
+    return clv_scope_return(scope, result && !require_fresh(machine, result) ? result : NULL);
 }
 
-/* Results are lazy, so unless it is checked here, staleness shows only when the caller uses them.
- */
 static clv_status hand_back_all(const Machine *machine, const clv_run_options *options) {
     const Script *script = machine->script;
     const Datum *last = machine_result(machine);
-    if (last && (!(*options->last = hand_back(machine, last)) ||
-                 (machine->wrote && require_fresh(1, options->last))))
+    if (last && !(*options->last = hand_back(machine, last)))
         return locate_error(script->text, list_last(&script->steps)->at);
     for (uint32_t k = 0; script->output_count > 0 && k < script->symbols.count; k++) {
         const Symbol *symbol = &script->symbols.items[k];
@@ -78,11 +42,9 @@ static clv_status hand_back_all(const Machine *machine, const clv_run_options *o
             fprintf(machine->explanation, ">>> %s\n", symbol->name);
         Datum value = machine_load(machine, k);
         if (!(options->outputs[symbol->output] = hand_back(machine, &value)))
-            return blame_output(script, (size_t)symbol->output);
+            return error_set(error_status(), "the output '%s': %s", symbol->name, error_message());
     }
-    return machine->wrote && script->output_count > 0
-               ? require_fresh_outputs(script, options->outputs)
-               : CLV_OK;
+    return CLV_OK;
 }
 
 /* Releases what `options` has received so far, if anything, and leaves NULLs. */

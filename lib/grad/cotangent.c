@@ -52,10 +52,7 @@ static Node *sum_over(Node *value, const Shape *shape, AxisSet axes) {
         value = node_cast(value, summing_type(value->dtype));
     if (!value || value->shape.rank)
         return node_reduce(value, REDUCE_SUM, axes);
-    int64_t copies = 1;
-    for (int axis = 0; axis < shape->rank; axis++)
-        copies *= axes_have(axes, axis) ? shape->dims[axis] : 1;
-    return node_binary(OP_MULTIPLY, value, node_weak_integer(copies));
+    return node_binary(OP_MULTIPLY, value, node_weak_integer(shape_count_over(shape, axes)));
 }
 
 Cotangent cotangent_sum(Cotangent cotangent, const Shape *shape, AxisSet axes) {

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "grad/rules.h"
 #include "grad/variable.h"
-#include "graph/walk.h"
+#include "simplify/simplify.h"
 
 /* What passes through one node. */
 typedef struct Flow {
@@ -21,7 +21,12 @@ typedef struct Sweep {
     Variables variables;
 } Sweep;
 
-static bool cuts_graph(const Node *node) {
+static Flow *flow_of(const Sweep *sweep, const Node *node) {
+    return &sweep->flows[order_place(&sweep->order, node)];
+}
+
+static bool cuts_graph(const Node *node, const void *unused) {
+    (void)unused;
     return node->kind == NODE_ELEMENTWISE && node->op == OP_STOP_GRADIENT;
 }
 
@@ -64,14 +69,11 @@ static clv_status mark_from_input(const Node *node, const Node *input, Flow *flo
 }
 
 static clv_status mark(Sweep *sweep, const Node *node) {
-    Flow *flow = &sweep->flows[node->place];
-    if (node->kind == NODE_LOAD && node->watch.stale)
-        return error_set(CLV_ERR_STALE, "the loss reads elements that were written after it was "
-                                        "built; build it again, or keep old values with clv_copy");
+    Flow *flow = flow_of(sweep, node);
     if (node->kind == NODE_LOAD || node->constant)
         TRY(mark_variables(sweep, node, flow));
-    for (size_t k = 0; k < node->input_count && !cuts_graph(node); k++)
-        if (sweep->flows[node->inputs[k]->place].smooth)
+    for (size_t k = 0; k < node->input_count && !cuts_graph(node, NULL); k++)
+        if (flow_of(sweep, node->inputs[k])->smooth)
             TRY(mark_from_input(node, node->inputs[k], flow));
     return CLV_OK;
 }
@@ -85,36 +87,46 @@ static clv_status give_to_variables(const VariableList *variables, const Node *n
 }
 
 static clv_status hand_on(Sweep *sweep, Node *node) {
-    Flow *flow = &sweep->flows[node->place];
+    Flow *flow = flow_of(sweep, node);
     if (!flow->smooth || parts_are_empty(&flow->parts) || shape_count(&node->shape) == 0)
         return CLV_OK;
     Cotangent total = parts_total(&flow->parts, &node->shape);
     if (!total.value)
         return error_status();
     TRY(give_to_variables(&flow->variables, node, total));
-    for (size_t k = 0; k < node->input_count && !cuts_graph(node); k++) {
-        Flow *input = &sweep->flows[rule_recipient(node, k)->place];
+    for (size_t k = 0; k < node->input_count && !cuts_graph(node, NULL); k++) {
+        Flow *input = flow_of(sweep, rule_recipient(node, k));
         if (input->smooth && shape_count(&node->inputs[k]->shape) > 0)
             TRY(rule_apply(node, k, total, &input->parts));
     }
     return CLV_OK;
 }
 
+/* Without simplifying, each order of derivative would be several times the size of the last. */
+static clv_status collect_gradients(Sweep *sweep, const Node *output, size_t count,
+                                    Gradient *gradients) {
+    Node **values = pool_array(count, sizeof(Node *));
+    for (size_t k = 0; values && k < count; k++)
+        if (!(values[k] = variable_gradient(&sweep->variables.items[k], output)))
+            return error_status();
+    TRY(values ? simplify_gradients(count, values, &sweep->order) : error_status());
+    for (size_t k = 0; k < count; k++) {
+        gradients[k].reached = sweep->variables.items[k].reached;
+        gradients[k].value = values[k];
+    }
+    return CLV_OK;
+}
+
 clv_status grad_backward(Node *output, Node *seed, size_t count, Gradient *gradients) {
     Sweep sweep = {0};
-    TRY(graph_walk(1, &output, cuts_graph, &sweep.order));
+    TRY(node_require_fresh(output));
+    TRY(graph_walk(1, &output, cuts_graph, NULL, &sweep.order));
     sweep.flows = pool_array(sweep.order.count, sizeof(Flow));
     TRY(sweep.flows ? variables_start(&sweep.variables, count, gradients) : error_status());
     for (size_t k = 0; k < sweep.order.count; k++)
         TRY(mark(&sweep, sweep.order.nodes[k]));
-    TRY(parts_add_whole(&sweep.flows[output->place].parts, cotangent_of(seed)));
+    TRY(parts_add_whole(&flow_of(&sweep, output)->parts, cotangent_of(seed)));
     for (size_t k = sweep.order.count; k-- > 0;)
         TRY(hand_on(&sweep, sweep.order.nodes[k]));
-    for (size_t k = 0; k < count; k++) {
-        gradients[k].reached = sweep.variables.items[k].reached;
-        gradients[k].value = variable_gradient(&sweep.variables.items[k], output);
-        if (!gradients[k].value)
-            return error_status();
-    }
-    return CLV_OK;
+    return collect_gradients(&sweep, output, count, gradients);
 }

@@ -6,6 +6,7 @@
 #include "graph/elementwise.h"
 #include "graph/norm.h"
 #include "graph/product.h"
+#include "graph/spread.h"
 #include "view/movement.h"
 
 #include <string.h>
@@ -77,13 +78,10 @@ static clv_status through_elementwise(Node *node, size_t index, Cotangent cotang
     return through_operation(node, index, cotangent, parts);
 }
 
-/* The same values, computed into memory once, so that each reader sees the same bits. */
+/* Ties are found by comparing bits, which two kernels need not compute alike. */
 static Node *pinned(Node *node) {
     const Node *source = node->kind == NODE_VIEW ? node->inputs[0] : node;
-    if (source->kind == NODE_LOAD || !node_is_fusible(source))
-        return node;
-    const Map *identity = move_reshape(&node->shape);
-    return node_from_parts(NODE_JOIN, node->dtype, &node->shape, 1, &node, &identity);
+    return source->kind == NODE_LOAD || !node_is_fusible(source) ? node : node_store(node);
 }
 
 /* The elements that equal the extreme share `spread` evenly. If it is NaN, the NaNs do. */
@@ -102,7 +100,7 @@ static Cotangent through_extreme(Node *node, Cotangent spread) {
     return cotangent_where(cotangent_with(spread, node_broadcast(share, &values->shape)), tied);
 }
 
-static Cotangent through_reduction(Node *node, Cotangent cotangent) {
+static Cotangent share_of_terms(Node *node, Cotangent cotangent) {
     Node *operand = node->inputs[0];
     Cotangent spread = cotangent_view(cotangent, move_broadcast(&node->shape, &operand->shape));
     if (node->reduction == REDUCE_SUM)
@@ -110,7 +108,28 @@ static Cotangent through_reduction(Node *node, Cotangent cotangent) {
     if (node->reduction == REDUCE_PRODUCT)
         return cotangent_with(
             spread, recipe_multiply(spread.value, product_of_others(operand, node->axes)));
-    return through_extreme(node, spread);
+    if (node->reduction != REDUCE_SPREAD)
+        return through_extreme(node, spread);
+    Node *slope = node_binary(OP_MULTIPLY, node_integer(2), node_deviations(operand, node->axes));
+    return cotangent_with(spread, recipe_multiply(spread.value, slope));
+}
+
+static clv_status through_reduction(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    (void)index;
+    return parts_add_whole(parts, share_of_terms(node, cotangent));
+}
+
+static clv_status through_view(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    (void)index;
+    return parts_add(parts, node->map, cotangent);
+}
+
+static clv_status through_part(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    return parts_add_whole(parts, cotangent_view(cotangent, node->part_maps[index]));
+}
+
+static clv_status through_store(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    return give(node, index, cotangent, parts);
 }
 
 /* For the nodes that take neither a condition nor an operand of rank 0. */
@@ -126,9 +145,20 @@ static Node *transposed(Node *matrices) {
     return node_view(matrices, move_permute(&matrices->shape, order));
 }
 
-static Node *through_product(const Node *node, size_t index, Node *cotangent) {
-    Node *other = transposed(node->inputs[1 - index]);
-    return index == 0 ? node_matmul(cotangent, other) : node_matmul(other, cotangent);
+static clv_status through_product(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    Node *full = in_full(node, cotangent), *other = transposed(node->inputs[1 - index]);
+    return parts_add_whole(
+        parts, cotangent_of(index == 0 ? node_matmul(full, other) : node_matmul(other, full)));
+}
+
+static clv_status through_running(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    (void)index;
+    return parts_add_whole(parts, cotangent_of(through_scan(node, in_full(node, cotangent))));
+}
+
+static clv_status refuse_kind(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    (void)index, (void)cotangent, (void)parts;
+    return error_set(CLV_ERR_GRADIENT, "a %s has no derivative", node_kinds[node->kind].name);
 }
 
 static const char *node_name(const Node *node) {
@@ -148,22 +178,8 @@ clv_status rule_apply(Node *node, size_t index, Cotangent cotangent, Parts *part
                          "the loss depends on the variable through %s of complex numbers, and "
                          "these have no derivative",
                          node_name(node));
-    switch (node->kind) {
-    case NODE_ELEMENTWISE:
-        return through_elementwise(node, index, cotangent, parts);
-    case NODE_VIEW:
-        return parts_add(parts, node->map, cotangent);
-    case NODE_REDUCE:
-        return parts_add_whole(parts, through_reduction(node, cotangent));
-    case NODE_SCATTER:
-    case NODE_JOIN:
-        return parts_add_whole(parts, cotangent_view(cotangent, node->part_maps[index]));
-    case NODE_SCAN:
-        return parts_add_whole(parts, cotangent_of(through_scan(node, in_full(node, cotangent))));
-    case NODE_MATMUL:
-        return parts_add_whole(
-            parts, cotangent_of(through_product(node, index, in_full(node, cotangent))));
-    default: /* The others have no inputs, or give integers. */
-        return CLV_OK;
-    }
+#define REVERSE_OF(kind, name, role, routine, reverse) [kind] = (reverse),
+    static clv_status (*const rules[])(Node *, size_t, Cotangent,
+                                       Parts *) = {NODE_KINDS(REVERSE_OF)};
+    return rules[node->kind](node, index, cotangent, parts);
 }

@@ -72,6 +72,32 @@ static Node *operation(Op op, clv_dtype dtype, const Shape *shape, Node *const *
     return node;
 }
 
+static const Shape *widest_shape(int count, Node *const *operands) {
+    while (count > 1 && operands[count - 1]->shape.rank == 0)
+        count--;
+    return &operands[count - 1]->shape;
+}
+
+Node *node_operation(Op op, Node *a, Node *b) {
+    Node *inputs[] = {a, b};
+    if (!a || (ops[op].arity > 1 && !b))
+        return NULL;
+    return operation(op, result_type(op, a->dtype), widest_shape(ops[op].arity, inputs), inputs);
+}
+
+Node *node_select(Node *condition, Node *a, Node *b) {
+    Node *inputs[] = {condition, a, b};
+    return condition && a && b ? operation(OP_WHERE, a->dtype, widest_shape(3, inputs), inputs)
+                               : NULL;
+}
+
+Node *node_literal(clv_dtype dtype, double value) {
+    Node *node = node_constant(dtype, number_to_scalar(number_real(value), dtype));
+    if (node)
+        node->literal = true;
+    return node;
+}
+
 /* `op` in `type`, which it accepts. */
 static Node *apply_in(Op op, Node *const *operands, clv_dtype type) {
     Shape shape;
@@ -237,6 +263,12 @@ Node *node_binary(Op op, Node *a, Node *b) {
 
 Node *node_where(Node *condition, Node *a, Node *b) {
     return node_apply(OP_WHERE, (Node *[]){condition, a, b});
+}
+
+Node *node_increased(Node *elements, Node *sums) {
+    if (!elements || !sums)
+        return NULL;
+    return node_cast(node_binary(OP_ADD, node_cast(elements, sums->dtype), sums), elements->dtype);
 }
 
 static Node *call_input(const UserFunction *function, int k, Node *operand, const Shape *shape) {

@@ -19,6 +19,15 @@ Node *node_binary(Op op, Node *a, Node *b);
 Node *node_where(Node *condition, Node *a, Node *b);
 Node *node_call(UserFunction *function, Node *const *operands);
 
+/* For rewriting a graph: these check and convert nothing, and their results are never weak or
+ * folded. Operands have one type, and one shape or rank 0. A unary operation ignores `b`. */
+Node *node_operation(Op op, Node *a, Node *b);
+Node *node_select(Node *condition, Node *a, Node *b);
+Node *node_literal(clv_dtype dtype, double value);
+
+/* elements + sums, added in the type of the sums and given in that of the elements. */
+Node *node_increased(Node *elements, Node *sums);
+
 /* astype; the result is never weak. A node that needs no change is returned as it is, even a
  * stored one. Complex to real, and a host integer outside `dtype`, are errors. */
 Node *node_cast(Node *node, clv_dtype dtype);

@@ -2,9 +2,13 @@
 
 #include "view/overlap.h"
 
+#define KIND_INFO(kind, name, role, routine, reverse) [kind] = {name, role},
+const KindInfo node_kinds[] = {NODE_KINDS(KIND_INFO)};
+
 static void release_parts(void *self) {
     Node *node = self;
     watch_stop(&node->watch);
+    memo_finish(node);
     for (size_t k = 0; k < node->input_count; k++) {
         object_release(node->inputs[k]);
         if (node->part_maps)
@@ -14,8 +18,6 @@ static void release_parts(void *self) {
     object_release(node->storage);
     object_release(node->map);
     object_release(node->function);
-    object_release(node->result);
-    object_release(node->captures);
 }
 
 Node *node_new(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t input_count,
@@ -25,19 +27,22 @@ Node *node_new(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t input_
             return NULL;
     bool has_parts = kind == NODE_SCATTER || kind == NODE_JOIN;
     size_t pointers = has_parts ? 2 * input_count : input_count;
-    Node *node = object_new(sizeof *node + pointers * sizeof(void *), release_parts);
+    Node *node = object_new(
+        sizeof *node + pointers * sizeof(void *) + input_count * sizeof(NodeUse), release_parts);
     if (!node)
         return NULL;
     node->kind = kind;
     node->dtype = dtype;
     node->shape = *shape;
     node->input_count = input_count;
+    node->uses = (NodeUse *)(void *)(node->inputs + pointers);
     if (has_parts)
         node->part_maps = (const Map **)(void *)(node->inputs + input_count);
     for (size_t k = 0; k < input_count; k++) {
         node->inputs[k] = object_retain(node_snapshot(inputs[k]));
         if (!node->inputs[k])
             return NULL;
+        memo_link(node, k);
     }
     return node;
 }
@@ -47,6 +52,7 @@ static Node *node_mapped(NodeKind kind, Storage *storage, const Map *map, clv_dt
     if (node) {
         node->storage = object_retain(storage);
         node->map = object_retain(map);
+        node->memo.foreign = storage && storage->foreign;
     }
     return node;
 }
@@ -59,12 +65,18 @@ Node *node_position(const Map *map, clv_dtype dtype) {
     return node_mapped(NODE_POSITION, NULL, map, dtype);
 }
 
+static void hear_of_change(Watch *watch) {
+    memo_spread_change((Node *)(void *)((char *)watch - offsetof(Node, watch)));
+}
+
 Node *node_snapshot(Node *node) {
     if (!node || node->kind != NODE_STORED)
         return node;
     Node *load = node_mapped(NODE_LOAD, node->storage, node->map, node->dtype);
-    if (load)
-        watch_start(&load->watch, load->storage, load->map, node_item_size(load));
+    if (!load)
+        return NULL;
+    watch_start(&load->watch, load->storage, load->map, node_item_size(load));
+    load->watch.notify = hear_of_change;
     return load;
 }
 
@@ -81,7 +93,7 @@ Node *node_reduce(Node *node, Reduction reduction, AxisSet axes) {
     if (!node)
         return NULL;
     Shape shape = shape_with_unit_axes(&node->shape, axes);
-    clv_dtype dtype = reduction >= REDUCE_ARGMIN ? CLV_I64 : node->dtype;
+    clv_dtype dtype = reduction_finds_place(reduction) ? CLV_I64 : node->dtype;
     Node *reduced = node_new(NODE_REDUCE, dtype, &shape, 1, &node);
     if (reduced) {
         reduced->reduction = reduction;
@@ -101,10 +113,31 @@ Node *node_from_parts(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t
     return node;
 }
 
-void node_set_result(Node *node, Node *result) {
-    Node *old = node->result;
-    node->result = object_retain(result);
-    object_release(old);
+Node *node_store(Node *node) {
+    return node ? node_new(NODE_STORE, node->dtype, &node->shape, 1, &node) : NULL;
+}
+
+Node *node_with_inputs(const Node *node, Node *const *inputs) {
+    Node *copy = node_new(node->kind, node->dtype, &node->shape, node->input_count, inputs);
+    if (!copy)
+        return NULL;
+    copy->weak = node->weak;
+    copy->constant = node->constant;
+    copy->literal = node->literal;
+    copy->right = node->right;
+    copy->value = node->value;
+    copy->single = object_retain(node->single);
+    copy->low = node->low;
+    copy->high = node->high;
+    copy->map = object_retain(node->map);
+    copy->op = node->op;
+    copy->function = object_retain(node->function);
+    copy->reduction = node->reduction;
+    copy->axes = node->axes;
+    copy->axis = node->axis;
+    for (size_t k = 0; node->part_maps && k < node->input_count; k++)
+        copy->part_maps[k] = object_retain(node->part_maps[k]);
+    return copy;
 }
 
 bool node_is_aligned(const Node *node) {

@@ -9,45 +9,9 @@
 #include "base/function.h"
 #include "base/ops.h"
 #include "base/scalar.h"
+#include "graph/kinds.h"
+#include "graph/memo.h"
 #include "view/watch.h"
-
-typedef enum NodeKind {
-    /* Elements of `storage` at the byte offsets `map`, as they are now. Never an input. */
-    NODE_STORED,
-    /* The same elements as they were when the node was built. */
-    NODE_LOAD,
-    /* `value`, of rank 0. */
-    NODE_CONSTANT,
-    /* The result of `map`, as an int32 or int64. */
-    NODE_POSITION,
-    /* `op` over inputs that each have the node's shape or rank 0, and the types that `op` takes. */
-    NODE_ELEMENTWISE,
-    /* Input 0 at the positions `map`. */
-    NODE_VIEW,
-
-    /* The kinds from here on are computed into memory, once, and never fused into a consumer. */
-
-    /* `reduction` of input 0 over `axes`, which stay, with length 1. The type is the input's, which
-     * is not float16 for sums and products; the ARG reductions give int64 row-major positions
-     * within those axes. Only sums and products take empty axes. */
-    NODE_REDUCE,
-    /* Zeros, with each input k added at the positions part_maps[k], which have its shape. */
-    NODE_SCATTER,
-    /* Like NODE_SCATTER, with parts that are affine and cover each position exactly once. */
-    NODE_JOIN,
-    /* The row-major bytes of input 0, as a type of another size. */
-    NODE_REINTERPRET,
-    /* The running `reduction`, a sum or a product, of input 0 along `axis`. Not float16. */
-    NODE_SCAN,
-    /* The int64 positions that sort input 0 along `axis`: stable, NaN last. */
-    NODE_ARGSORT,
-    /* Where each element of input 1 goes in input 0, which is sorted, 1-d and of the same type. */
-    NODE_SEARCH,
-    /* (..., m, k) times (..., k, n): equal batch axes, and one type that CLBlast has. */
-    NODE_MATMUL,
-} NodeKind;
-
-typedef struct Node Node;
 
 struct Node {
     Object object;
@@ -73,14 +37,11 @@ struct Node {
     AxisSet axes;
     int axis;
 
-    Node *result;     /* where lib/exec has put the node's elements; retained */
-    Object *captures; /* index tables made from its elements; retained */
-
-    uint64_t walk; /* the last walk that met the node, and its place in that walk's order */
-    size_t place;
+    Memo memo;
 
     size_t input_count;
     const Map **part_maps; /* NODE_SCATTER, NODE_JOIN; retained */
+    NodeUse *uses;         /* one for each input */
     Node *inputs[];        /* retained */
 };
 
@@ -116,27 +77,32 @@ Node *node_reduce(Node *node, Reduction reduction, AxisSet axes);
 Node *node_from_parts(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t count,
                       Node *const *parts, const Map *const *maps);
 
-/* Where the node's elements are in memory, if they are. A result that was computed straight into
- * a user's array is a NODE_LOAD, and holds until that array may have changed. */
-static inline Node *node_result(const Node *node) {
-    Node *result = node->result;
-    return result && !result->watch.stale && !result->storage->foreign ? result : NULL;
-}
+Node *node_store(Node *node);
 
-/* `result` may be NULL. */
-void node_set_result(Node *node, Node *result);
+/* A node like `node` but for its inputs, which have the same types and shapes as the old. */
+Node *node_with_inputs(const Node *node, Node *const *inputs);
 
 /* For nodes with storage. Dense ones are row-major without gaps, and aligned to their type. */
 bool node_is_aligned(const Node *node);
 bool node_is_dense(const Node *node);
 bool nodes_may_overlap(const Node *a, const Node *b);
 
+/* A host scalar counts as a leaf, whatever it was computed from. */
+static inline Role node_role(const Node *node) {
+    return node->constant ? ROLE_LEAF : node_kinds[node->kind].role;
+}
+
 static inline bool node_is_fusible(const Node *node) {
-    return node->kind < NODE_REDUCE;
+    return node_role(node) == ROLE_LEAF || node_role(node) == ROLE_FUSED;
 }
 
 static inline int node_item_size(const Node *node) {
     return dtypes[node->dtype].size;
+}
+
+/* As a float, since a broadcast of MAX_ELEMENTS may have more than an integer holds. */
+static inline double node_bytes(const Node *node) {
+    return (double)shape_count(&node->shape) * node_item_size(node);
 }
 
 #endif

@@ -12,7 +12,7 @@ Shape value_record_shape(Value value) {
 }
 
 void value_retain(Value value) {
-    object_retain(value.node);
+    node_demand(object_retain(value.node));
     if (value.layout) {
         object_retain(value.layout);
         object_retain(value.columns);
@@ -20,6 +20,7 @@ void value_retain(Value value) {
 }
 
 void value_release(Value value) {
+    node_waive(value.node);
     object_release(value.node);
     if (value.layout) {
         object_release(value.layout);

@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "graph/elementwise.h"
+#include "view/movement.h"
 
 Node *node_weak_integer(int64_t value) {
     return node_weak(CLV_I64, (Scalar){.integer = value});
@@ -24,9 +25,7 @@ Node *node_counting(const Shape *shape) {
 }
 
 Node *node_coordinate(const Shape *shape, int axis) {
-    int64_t strides[MAX_AXES] = {0};
-    strides[axis] = 1;
-    return node_position(map_strided(shape, 0, strides), counting_type(shape->dims[axis]));
+    return node_position(move_to_coordinate(shape, axis), counting_type(shape->dims[axis]));
 }
 
 /* NumPy rounds the first two numbers to the type, and steps by their difference. */

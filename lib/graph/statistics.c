@@ -4,7 +4,7 @@
 #include "graph/elementwise.h"
 #include "graph/norm.h"
 #include "graph/sequence.h"
-#include "view/movement.h"
+#include "graph/spread.h"
 
 #include <math.h>
 
@@ -29,11 +29,7 @@ static Node *working(Node *node, clv_dtype dtype) {
 
 /* How many elements go into each result. */
 static int64_t reduced_count(Reducing of) {
-    int64_t count = 1;
-    for (int axis = 0; axis < of.node->shape.rank; axis++)
-        if (axes_have(of.axes, axis))
-            count *= of.node->shape.dims[axis];
-    return count;
+    return shape_count_over(&of.node->shape, of.axes);
 }
 
 static Node *filled_result(Reducing of, clv_dtype dtype, Node *value) {
@@ -85,35 +81,20 @@ Node *reduce_argmax(Reducing of) {
     return extreme(of, REDUCE_ARGMAX, "argmax");
 }
 
-/* The sum of `terms`, which have the operand's shape, over the count less `correction`. */
-static Node *average(Reducing of, Node *terms, double correction) {
+/* A total over the count of its terms less `correction`. */
+static Node *average(Reducing of, Node *total, double correction) {
     double divisor = (double)reduced_count(of) - correction;
-    return node_binary(OP_DIVIDE, fold(terms, REDUCE_SUM, of.axes),
-                       node_weak_real(divisor < 0 ? 0 : divisor));
+    return node_binary(OP_DIVIDE, total, node_weak_real(divisor < 0 ? 0 : divisor));
 }
 
 Node *reduce_mean(Reducing of) {
     clv_dtype dtype = mean_type(of.node->dtype);
-    return node_cast(average(of, working(of.node, dtype), 0), dtype);
+    return node_cast(average(of, fold(working(of.node, dtype), REDUCE_SUM, of.axes), 0), dtype);
 }
 
-static Node *squared_magnitude(Node *node) {
-    if (!node || dtypes[node->dtype].kind != KIND_COMPLEX)
-        return node_unary(OP_SQUARE, node);
-    return node_binary(OP_ADD, node_unary(OP_SQUARE, node_unary(OP_REAL, node)),
-                       node_unary(OP_SQUARE, node_unary(OP_IMAG, node)));
-}
-
-/* Two passes: the mean of squares less the squared mean would cancel. Both measure from the first
- * element, since a large mean can't be summed, or even held, to the precision of the spread. */
 static Node *working_variance(Reducing of) {
     Node *values = working(of.node, mean_type(of.node->dtype));
-    if (values && shape_count(&values->shape) > 0) {
-        Node *first = node_view(values, move_first_along(&values->shape, of.axes));
-        values = node_binary(OP_SUBTRACT, values, node_unary(OP_STOP_GRADIENT, first));
-    }
-    Node *deviations = node_binary(OP_SUBTRACT, values, average(of, values, 0));
-    return average(of, squared_magnitude(deviations), of.parameter);
+    return average(of, node_spread(values, of.axes), of.parameter);
 }
 
 static Node *as_real_result(Reducing of, Node *result) {

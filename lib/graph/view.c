@@ -9,11 +9,6 @@
 /* Views of views merge into one node up to this weight. */
 enum { MAX_VIEW_WEIGHT = 4 };
 
-static bool moves_nothing(const Map *movement, const Shape *shape) {
-    return shape_equal(&movement->shape, shape) && movement->offset.base == 0 &&
-           map_is_dense(movement, 1);
-}
-
 static Node *view_of_expression(Node *node, const Map *movement) {
     Node *operand = node;
     const Map *map = movement;
@@ -54,7 +49,7 @@ static Node *view_of_constant(Node *node, const Map *movement) {
 Node *node_view(Node *node, const Map *movement) {
     if (!node || !movement)
         return NULL;
-    if (moves_nothing(movement, &node->shape))
+    if (map_moves_nothing(movement, &node->shape))
         return node;
     if (node->kind == NODE_STORED)
         return node_stored(node->storage, map_compose(movement, node->map), node->dtype);

@@ -2,17 +2,24 @@
 #ifndef CLVIEW_GRAPH_WALK_H
 #define CLVIEW_GRAPH_WALK_H
 
+#include "base/hash.h"
 #include "graph/node.h"
 
-/* Nodes, each after its inputs. nodes[k]->place is k until another walk meets that node. */
+/* Nodes, each after its inputs. It leaves no mark on them, so walks may nest. */
 typedef struct Order {
     Node **nodes;
     size_t count;
+    Numbering *places; /* NULL while there are few enough to search */
 } Order;
 
-/* Lists what the roots reach, in pool memory. The inputs of a node for which `is_leaf` holds are
- * not followed; `is_leaf` may be NULL. */
-clv_status graph_walk(size_t root_count, Node *const *roots, bool (*is_leaf)(const Node *node),
+/* Whether a walk stops at a node, and leaves its inputs out. */
+typedef bool (*IsLeaf)(const Node *node, const void *context);
+
+/* Lists what the roots reach, in pool memory. `is_leaf` may be NULL. */
+clv_status graph_walk(size_t root_count, Node *const *roots, IsLeaf is_leaf, const void *context,
                       Order *order);
+
+/* The k for which nodes[k] is `node`, or the count if there is none. */
+size_t order_place(const Order *order, const Node *node);
 
 #endif

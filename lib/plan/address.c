@@ -34,7 +34,7 @@ typedef struct Addressing {
 } Addressing;
 
 static Level level_of(const Plan *plan, int instruction) {
-    return (Level)plan->kernel.code.instructions[instruction].level;
+    return (Level)plan->kernel.code->instructions[instruction].level;
 }
 
 static int coordinate(Plan *plan, Level level) {
@@ -60,7 +60,7 @@ static int divide(Plan *plan, int index, int64_t divisor) {
     __extension__ typedef unsigned __int128 Product;
     int shift = int_log2_up(divisor);
     Product excess = ((Product)1 << shift) - (uint64_t)divisor;
-    Product multiplier = (excess << (plan->kernel.code.wide ? 64 : 32)) / (uint64_t)divisor + 1;
+    Product multiplier = (excess << (plan->kernel.code->wide ? 64 : 32)) / (uint64_t)divisor + 1;
     Instruction quotient = {.kind = INDEX_DIVIDE, .level = (uint8_t)level_of(plan, index)};
     quotient.operands[0] = (uint16_t)index;
     quotient.operands[1] = (uint16_t)plan_index(plan, (int64_t)(uint64_t)multiplier);
@@ -102,15 +102,15 @@ static int evaluate_affine(Plan *plan, const Point *point, const Map *layer, con
 
 static uint8_t buffer_for(Plan *plan, Storage *storage) {
     Kernel *kernel = &plan->kernel;
-    for (uint8_t k = 0; k < kernel->code.buffer_count; k++)
+    for (uint8_t k = 0; k < kernel->code->buffer_count; k++)
         if (kernel->buffers[k] == storage)
             return k;
-    if (kernel->code.buffer_count == MAX_BUFFERS) {
+    if (kernel->code->buffer_count == MAX_BUFFERS) {
         plan->too_big = true;
         return 0;
     }
-    kernel->buffers[kernel->code.buffer_count] = storage;
-    return kernel->code.buffer_count++;
+    kernel->buffers[kernel->code->buffer_count] = storage;
+    return kernel->code->buffer_count++;
 }
 
 static Address stepping(Plan *plan, int base, int64_t step, bool packed) {
@@ -164,7 +164,7 @@ static int load_top_table(Addressing *addressing, const Map *layer, const Term *
 static int evaluate_term(Plan *plan, const Point *point, const Map *layer, const Term *term) {
     int index = evaluate_affine(plan, point, layer, &term->index, 1);
     if (term->kind != TERM_TABLE)
-        return combine(plan, term->kind == TERM_WRAP ? INDEX_WRAP : INDEX_CLAMP, index,
+        return combine(plan, term->kind == TERM_WRAP ? INDEX_MODULO : INDEX_CLAMP, index,
                        plan_index(plan, term->extent));
     Pattern pattern = level_of(plan, index) == LEVEL_COLUMN ? PATTERN_INDEXED : PATTERN_SAME;
     return load_table(plan, term->table,
@@ -270,7 +270,7 @@ static void set_levels_of_values(KernelCode *code) {
 }
 
 void build_addresses(Plan *plan) {
-    KernelCode *code = &plan->kernel.code;
+    KernelCode *code = plan->kernel.code;
     code->wide = needs_wide_indices(plan);
     Addressing addressing;
     addressing.plan = plan;

@@ -5,7 +5,8 @@
  * group works through one tile at a time. The body is a list of instructions in SSA form.
  *
  * A kernel that stores may also have folds: reductions over the columns, whose totals its outputs
- * use. It then makes one pass along each row for each fold, and a last one for the outputs.
+ * or other folds use. It then makes passes along each row: as many as the longest chain of folds,
+ * and a last one for the outputs.
  *
  * KernelCode holds all that the source depends on, and its bytes are the program's cache key.
  * Sizes, strides, offsets and scalars are not in it: they are `words`, passed at each launch. */
@@ -18,14 +19,16 @@
 #include "base/storage.h"
 
 enum {
-    MAX_INSTRUCTIONS = 2048,
-    MAX_WORDS = 2048,
-    MAX_BUFFERS = 96,
-    MAX_OUTPUTS = 16,
-    MAX_FOLDS = 6,
+    MAX_INSTRUCTIONS = 1 << 15,
+    MAX_WORDS = 1 << 15,
+    MAX_BUFFERS = 120,
+    MAX_FUNCTIONS = 1 << 11,
+    MAX_OUTPUTS = 64,
+    MAX_FOLDS = 15,
     /* The most that the private and local arrays of a kernel hold. */
     MAX_ACCUMULATOR_VECTORS = 320,
     MAX_FOLDED_VECTORS = 1024,
+    LONGEST_RUN = 256, /* of additions to one accumulator, which bounds the error of a sum */
     LOCAL_BIN_BYTES = 16384,
 };
 
@@ -41,7 +44,7 @@ typedef enum InstructionKind {
     INDEX_SUBTRACT,
     INDEX_MULTIPLY,
     INDEX_DIVIDE, /* operand 0 by a multiplier and a shift */
-    INDEX_WRAP,   /* operand 0 into the extent operand 1 */
+    INDEX_MODULO, /* operand 0 into the extent operand 1 */
     INDEX_CLAMP,
     INDEX_LOAD,
     /* Values are always vectors. */
@@ -49,11 +52,11 @@ typedef enum InstructionKind {
     VALUE_LOAD,
     VALUE_INDEX, /* the offset in `address`, as a number */
     VALUE_APPLY, /* `op`; for OP_USER, `word` is the function's id */
-    /* Operand 0 reduced over the columns by `op`, from the identity operand 1. It goes to all
-     * lanes, and to `address`. */
+    /* Operand 0 reduced over the columns by the Reduction `op`, from the identity operand 1. It
+     * goes to all lanes, and to `address`. */
     VALUE_FOLD,
     /* Operand 0 goes to `address`, where the bool operand 1 holds if there is one. In a reduction
-     * operand 1 is the identity. */
+     * it is stream `word` of the Reduction `op`, and operand 1 is the identity. */
     OUTPUT,
 } InstructionKind;
 
@@ -90,9 +93,14 @@ typedef struct Instruction {
     uint16_t skips; /* bit p is set if pass p has no need of it */
     bool kept;      /* later passes take the value that the first one computed */
     bool aligned;   /* GPU: each whole vector at `address` starts at a multiple of its size */
+    uint8_t stage;  /* the passes that must end before its value is known */
+    uint8_t unused[3];
 } Instruction;
 
-_Static_assert(sizeof(Instruction) == 24 + 2 * MAX_OPERANDS, "padding would enter the cache key");
+_Static_assert(sizeof(Instruction) == 28 + 2 * MAX_OPERANDS, "padding would enter the cache key");
+
+/* The two passes of a reduction that runs down its depth: before that loop, and inside it. */
+enum { PART_STEADY, PART_CHANGING };
 
 /* What a kernel does with its outputs. */
 typedef enum Action {
@@ -126,12 +134,13 @@ typedef enum TilingField {
 
 typedef struct KernelCode {
     uint8_t generated; /* 0, where the keys of hand-written kernels have a letter */
-    uint8_t schedule, action, reduction;
+    uint8_t schedule, action;
     uint8_t lanes;
-    uint8_t buffer_count, fold_count;
+    uint8_t buffer_count, fold_passes;
     bool deep;            /* the loop outside the columns is the depth, though nothing is reduced */
     bool wide;            /* 64-bit indices */
     bool reduces_columns; /* else a reduction keeps the column axis */
+    bool runs_down;       /* CPU: such a reduction has the depth as its innermost loop */
     bool peeled;          /* columns are cut so that the first output's vectors are aligned */
     bool costly;          /* too much to compile twice, for whole vectors and for the tail */
     bool compensated;     /* as in Work */
@@ -140,13 +149,21 @@ typedef struct KernelCode {
     uint16_t group_size;
     uint16_t word_count, tiling_word;
     uint16_t count;
-    Instruction instructions[MAX_INSTRUCTIONS];
+    Instruction instructions[];
 } KernelCode;
 
+/* All that a kernel's source is written from. */
+typedef struct Blueprint {
+    const KernelCode *code;
+    int function_count;
+    const UserFunction *const *functions;
+} Blueprint;
+
 typedef struct Kernel {
-    KernelCode code;
-    const UserFunction *functions[MAX_INSTRUCTIONS]; /* of the OP_USER instructions */
-    Storage *buffers[MAX_BUFFERS + 1];
+    KernelCode *code;
+    int function_count;
+    const UserFunction *functions[MAX_FUNCTIONS]; /* that OP_USER instructions name by their ids */
+    Storage *buffers[MAX_BUFFERS];
     uint32_t words[MAX_WORDS];
     int64_t tiling[TILING_COUNT];
     int64_t groups;
@@ -157,19 +174,31 @@ static inline size_t kernel_key_bytes(const KernelCode *code) {
     return offsetof(KernelCode, instructions) + code->count * sizeof(Instruction);
 }
 
-static inline Op reduction_op(Reduction reduction) {
-    static const Op by_reduction[] = {
-        [REDUCE_SUM] = OP_ADD,     [REDUCE_PRODUCT] = OP_MULTIPLY, [REDUCE_MIN] = OP_MINIMUM,
-        [REDUCE_MAX] = OP_MAXIMUM, [REDUCE_ARGMIN] = OP_MINIMUM,   [REDUCE_ARGMAX] = OP_MAXIMUM};
-    return by_reduction[reduction];
-}
-
 static inline bool instruction_is_index(const Instruction *instruction) {
     return instruction->kind < VALUE_WORD;
 }
 
 static inline int instruction_first_pass(const Instruction *instruction) {
     return __builtin_ctz(~(unsigned)instruction->skips);
+}
+
+/* Whether it is one stream of a running total: see reduction_streams. */
+static inline bool instruction_is_total(const KernelCode *code, const Instruction *instruction) {
+    return instruction->kind == VALUE_FOLD ||
+           (instruction->kind == OUTPUT && code->action == ACTION_REDUCE);
+}
+
+static inline int kernel_stream_count(const KernelCode *code) {
+    int count = 0;
+    for (int k = 0; k < code->count; k++)
+        count += instruction_is_total(code, &code->instructions[k]);
+    return count;
+}
+
+/* CPU: how many vectors of columns a reduction across them has room for. */
+static inline int kernel_accumulators(const KernelCode *code) {
+    int streams = kernel_stream_count(code);
+    return MAX_ACCUMULATOR_VECTORS / (streams > 2 ? streams / 2 : 1);
 }
 
 static inline bool instruction_uses_memory(const Instruction *instruction) {

@@ -3,11 +3,16 @@
 
 #include "base/integer.h"
 
-enum { GPU_ACCESS_BYTES = 16, MOST_CHEAP_INSTRUCTIONS = 160 };
+enum {
+    GPU_ACCESS_BYTES = 16,
+    MOST_GPU_VECTORS = 32, /* in one body; more would overflow the registers */
+    MOST_CHEAP_INSTRUCTIONS = 160,
+};
 
 typedef struct Census {
     int widest_value, widest_memory; /* bytes */
     int contiguous, scattered;       /* accesses that move with the columns */
+    int total_bytes;                 /* of one lane of all running totals */
     bool complex;
 } Census;
 
@@ -25,10 +30,11 @@ static Census take_census(KernelCode *code) {
         census.complex = census.complex || type->kind == KIND_COMPLEX;
         bool total = instruction->kind == OUTPUT && code->action == ACTION_REDUCE;
         /* Totals have lanes even if their terms are the same along a row. */
-        if (total || instruction->kind == VALUE_FOLD)
-            census.widest_value =
-                (int)int_max(census.widest_value,
-                             dtypes[code->instructions[instruction->operands[0]].dtype].size);
+        if (instruction_is_total(code, instruction)) {
+            int size = dtypes[code->instructions[instruction->operands[0]].dtype].size;
+            census.widest_value = (int)int_max(census.widest_value, size);
+            census.total_bytes += (int)int_max(size, 4);
+        }
         if (instruction->level != LEVEL_COLUMN || total)
             continue;
         int value_bytes = instruction->dtype == CLV_F16 ? 4 : type->size;
@@ -47,19 +53,28 @@ static Census take_census(KernelCode *code) {
     return census;
 }
 
+static int count_lanes_for_gpu(const Plan *plan, const Census *census) {
+    const KernelCode *code = plan->kernel.code;
+    if (census->scattered > 0 || code->stage_rows || census->contiguous > MOST_GPU_VECTORS ||
+        (code->action != ACTION_STORE && code->action != ACTION_REDUCE))
+        return 1;
+    int lanes = (int)int_min(GPU_ACCESS_BYTES / census->widest_memory,
+                             2 * GPU_ACCESS_BYTES / census->widest_value);
+    while (lanes > 1 && (int64_t)lanes * census->total_bytes * code->group_size >
+                            plan->capabilities->local_bytes / 2)
+        lanes /= 2;
+    return lanes;
+}
+
 static int count_lanes(Plan *plan) {
-    KernelCode *code = &plan->kernel.code;
+    KernelCode *code = plan->kernel.code;
     Census census = take_census(code);
     if (census.complex || code->schedule != plan->capabilities->schedule)
         return 1;
-    if (!plan_is_for_cpu(plan)) {
-        bool streaming = census.scattered == 0 && !code->stage_rows &&
-                         (code->action == ACTION_STORE || code->action == ACTION_REDUCE);
-        int lanes = GPU_ACCESS_BYTES / census.widest_memory;
-        return streaming ? (int)int_min(lanes, 2 * GPU_ACCESS_BYTES / census.widest_value) : 1;
-    }
+    if (!plan_is_for_cpu(plan))
+        return count_lanes_for_gpu(plan, &census);
     /* Filling vectors one element at a time only pays for arithmetic that needs them. */
-    if (!code->costly && code->action != ACTION_REDUCE && !code->fold_count &&
+    if (!code->costly && code->action != ACTION_REDUCE && !code->fold_passes &&
         census.scattered >= census.contiguous)
         return 1;
     return (int)int_min(plan->capabilities->vector_bytes / census.widest_value, MAX_LANES);
@@ -82,7 +97,7 @@ static bool keeps_step(const Plan *plan, const Access *access, const Access *lea
     }
     for (int t = 0; t < map->term_count; t++)
         bits |= map->terms[t].scale;
-    return bits % ((int64_t)plan->kernel.code.lanes * size) == 0;
+    return bits % ((int64_t)plan->kernel.code->lanes * size) == 0;
 }
 
 static bool moves_vectors(Plan *plan, const Access *access) {
@@ -92,8 +107,8 @@ static bool moves_vectors(Plan *plan, const Access *access) {
 
 /* The first output, if the columns can be cut so that its vectors are aligned. */
 static const Access *output_to_peel(Plan *plan) {
-    const KernelCode *code = &plan->kernel.code;
-    if (code->action != ACTION_STORE || (code->fold_count && !plan_is_for_cpu(plan)))
+    const KernelCode *code = plan->kernel.code;
+    if (code->action != ACTION_STORE || (code->fold_passes && !plan_is_for_cpu(plan)))
         return NULL;
     for (int k = 0; k < plan->access_count; k++) {
         const Access *access = &plan->accesses[k];
@@ -111,7 +126,7 @@ static void choose_alignment(Plan *plan) {
         all =
             !moves_vectors(plan, &plan->accesses[k]) || keeps_step(plan, &plan->accesses[k], NULL);
     const Access *leader = all ? NULL : output_to_peel(plan);
-    plan->kernel.code.peeled = leader != NULL;
+    plan->kernel.code->peeled = leader != NULL;
     for (int k = 0; !plan_is_for_cpu(plan) && k < plan->access_count; k++) {
         const Access *access = &plan->accesses[k];
         if (moves_vectors(plan, access))
@@ -122,7 +137,7 @@ static void choose_alignment(Plan *plan) {
 }
 
 void choose_lanes(Plan *plan) {
-    plan->kernel.code.lanes = (uint8_t)count_lanes(plan);
-    if (plan->kernel.code.lanes > 1)
+    plan->kernel.code->lanes = (uint8_t)count_lanes(plan);
+    if (plan->kernel.code->lanes > 1)
         choose_alignment(plan);
 }

@@ -5,7 +5,9 @@
 
 #include "base/integer.h"
 
-enum { MOST_UNROLLED_INSTRUCTIONS = 320 };
+#include <math.h>
+
+enum { MOST_UNROLLED_ACCESSES = 80, MOST_UNROLLED_INSTRUCTIONS = 320 };
 
 static bool terms_follow(const LoopAxis *axis, const Map *layer) {
     for (int t = 0; t < layer->term_count; t++)
@@ -149,20 +151,15 @@ static double traffic(const Plan *plan, int axis, int64_t most) {
     return bytes;
 }
 
-static void sort_by_stride(Plan *plan) {
-    Loops *loops = &plan->loops;
-    double keys[MAX_AXES];
-    for (int axis = 0; axis < loops->count; axis++)
-        keys[axis] = traffic(plan, axis, INT64_MAX);
-    for (int axis = 1; axis < loops->count; axis++)
-        for (int at = axis; at > 0 && keys[at - 1] < keys[at]; at--) {
-            double key = keys[at];
-            LoopAxis loop = loops->axes[at];
-            keys[at] = keys[at - 1];
-            loops->axes[at] = loops->axes[at - 1];
-            keys[at - 1] = key;
-            loops->axes[at - 1] = loop;
-        }
+static void sort_by_traffic(Plan *plan) {
+    Loops unsorted = plan->loops;
+    int64_t bytes[MAX_AXES] = {0};
+    int order[MAX_AXES];
+    for (int axis = 0; axis < unsorted.count; axis++)
+        bytes[axis] = (int64_t)fmin(traffic(plan, axis, INT64_MAX), 0x1p62);
+    order_by_stride(unsorted.count, bytes, order);
+    for (int axis = 0; axis < unsorted.count; axis++)
+        plan->loops.axes[axis] = unsorted.axes[order[axis]];
 }
 
 /* The cheapest axis to step along among those of at least `length`, or -1. */
@@ -212,48 +209,67 @@ static void block_transposed_operand(Plan *plan) {
     }
 }
 
-/* Offers the loop axis to plan_unroll, if that would leave a long axis and a kernel of fair size.
- */
-static bool offer_to_unroll(Plan *plan, int axis) {
-    const LoopAxis *loop = &plan->loops.axes[axis];
-    if (!plan_is_for_cpu(plan) || plan->work->action != ACTION_STORE || !plan_is_large(plan) ||
-        loop->length >= SHORT_AXIS || loop->factor != 1 ||
-        loop->length != plan->work->shape->dims[loop->source] ||
-        loop->length * plan->access_count > MAX_ACCESSES ||
-        loop->length * plan->kernel.code.count > MOST_UNROLLED_INSTRUCTIONS ||
-        cheapest_axis(plan, SHORT_AXIS) < 0)
-        return false;
-    plan->loops.short_axis = loop->source;
-    return true;
+/* Offers the columns to plan_unroll, if the kernel would stay of a fair size. */
+static void offer_to_unroll(Plan *plan) {
+    const LoopAxis *loop = loops_column(&plan->loops);
+    if (plan_is_for_cpu(plan) && plan->work->action == ACTION_STORE && loop->factor == 1 &&
+        loop->length == plan->work->shape->dims[loop->source] &&
+        loop->length * (int64_t)plan->work->count <= MAX_OUTPUTS &&
+        loop->length * plan->access_count <= MOST_UNROLLED_ACCESSES &&
+        loop->length * plan->kernel.code->count <= MOST_UNROLLED_INSTRUCTIONS)
+        plan->loops.short_axis = loop->source;
 }
 
-/* Folds run along the columns. Unless they will be unrolled, that must be the best order anyway. */
-static void order_for_folds(Plan *plan) {
-    Loops *loops = &plan->loops;
-    int count = 0;
-    int folded = 0;
+/* Folds run along the columns, so that must be the best order anyway. */
+static bool suits_folds(const Plan *plan) {
+    const Loops *loops = &plan->loops;
     for (int axis = 0; axis < loops->count; axis++)
-        if (loops->axes[axis].reduced) {
-            count++;
-            folded = axis;
-        }
-    bool natural = folded == loops->count - 1 && (loops->count == 1 || !wants_longer_columns(plan));
-    plan->too_big = count != 1 || !(offer_to_unroll(plan, folded) || natural);
-    move_innermost(loops, folded);
+        if (loops->axes[axis].reduced != (axis == loops->count - 1))
+            return false;
+    return loops->count == 1 || !wants_longer_columns(plan);
+}
+
+static bool moves_along(const Plan *plan, int axis, const Access *access) {
+    return distance(plan, axis, access, 1) != 0;
+}
+
+/* Whether each operand is steady along that axis or along all that are reduced, as in a sum over
+ * all pairs. A vector along it can then stay in registers while the others are read one by one. */
+static bool pairs_with_depth(const Plan *plan, int axis) {
+    const Loops *loops = &plan->loops;
+    for (int k = 0; k < plan->access_count; k++)
+        for (int other = 0; other < loops->count; other++)
+            if (loops->axes[other].reduced && moves_along(plan, other, &plan->accesses[k]) &&
+                moves_along(plan, axis, &plan->accesses[k]))
+                return false;
+    return !loops->axes[axis].reduced && loops->axes[axis].length >= SHORT_AXIS;
+}
+
+static bool run_down_the_depth(Plan *plan) {
+    if (!plan_is_for_cpu(plan) || plan->work->action != ACTION_REDUCE || !plan_is_large(plan))
+        return false;
+    int axis = plan->loops.count - 1;
+    while (axis >= 0 && !pairs_with_depth(plan, axis))
+        axis--;
+    if (axis >= 0)
+        move_innermost(&plan->loops, axis);
+    return axis >= 0;
 }
 
 static void order_loops(Plan *plan) {
     Loops *loops = &plan->loops;
-    if (wants_longer_columns(plan) && cheapest_axis(plan, SHORT_AXIS) >= 0) {
-        offer_to_unroll(plan, loops->count - 1);
+    if (run_down_the_depth(plan)) {
+        plan->kernel.code->runs_down = true;
+    } else if (wants_longer_columns(plan) && cheapest_axis(plan, SHORT_AXIS) >= 0) {
+        offer_to_unroll(plan);
         move_innermost(loops, cheapest_axis(plan, SHORT_AXIS));
         loops->blocked = true;
     } else if (plan->work->action == ACTION_STORE) {
         block_transposed_operand(plan);
     }
     /* A loop of its own spares each row the divisions that find the outer coordinates. */
-    plan->kernel.code.deep = plan_is_for_cpu(plan) && plan->work->action != ACTION_REDUCE &&
-                             loops->count > 2 && !loops->blocked;
+    plan->kernel.code->deep = plan_is_for_cpu(plan) && plan->work->action != ACTION_REDUCE &&
+                              loops->count > 2 && !loops->blocked;
 }
 
 void choose_loops(Plan *plan) {
@@ -261,7 +277,6 @@ void choose_loops(Plan *plan) {
     Loops *loops = &plan->loops;
     loops->count = 0;
     loops->blocked = false;
-    loops->short_axis = -1;
     for (int axis = 0; axis < work->shape->rank; axis++)
         if (work->shape->dims[axis] > 1)
             loops->axes[loops->count++] =
@@ -274,13 +289,13 @@ void choose_loops(Plan *plan) {
         if (plan->accesses[k].map->below)
             split_at_wraps(loops, plan->accesses[k].map);
     if (loops->count > 1) {
-        sort_by_stride(plan);
+        sort_by_traffic(plan);
         move_innermost(loops, cheapest_axis(plan, 1));
     }
-    if (plan->kernel.code.fold_count)
-        order_for_folds(plan);
+    if (plan->kernel.code->fold_passes)
+        plan->too_big = !suits_folds(plan);
     else if (loops->count > 1)
         order_loops(plan);
-    plan->kernel.code.reduces_columns =
+    plan->kernel.code->reduces_columns =
         work->action == ACTION_REDUCE && loops_column(loops)->reduced;
 }

@@ -1,22 +1,32 @@
-/* Lowering: each node, as seen through a map, becomes one value of the kernel.
+/* Lowering: each reading of a node becomes one value of the kernel.
  *
  * A view adds nothing but its map, which travels down to the leaves. Values are numbered in the
- * order that the walk meets them, and equal ones merge, so the result depends on the structure of
- * the graph alone. The recursion is bounded by MAX_DEPTH. */
+ * order that the walk meets them, so the result depends on the structure of the graph alone. */
 #include "plan/passes.h"
 
-#include "base/error.h"
+#include "base/hash.h"
+#include "base/integer.h"
+#include "base/list.h"
+#include "graph/reading.h"
 
+#include <assert.h>
 #include <math.h>
-#include <string.h>
 
-enum { MAX_DEPTH = 320, MAX_MAP_WEIGHT = 32 };
+/* A reading that waits for its inputs, whose values then lie on top of the stack of values. */
+typedef struct Frame {
+    Reading reading;
+    bool expanded;
+    int input_count;
+    const Map *selector;
+    size_t number; /* among the readings */
+} Frame;
 
 typedef struct Lowering {
     Plan *plan;
-    int depth;
-    bool failed;
-    int folds[MAX_FOLDS]; /* the value of each of the work's, or 0 */
+    Numbering *readings;
+    LIST_OF(int) values; /* of the readings */
+    LIST_OF(Frame) frames;
+    LIST_OF(int) stack;
 } Lowering;
 
 static int constant(Plan *plan, clv_dtype dtype, Scalar value) {
@@ -37,7 +47,7 @@ static int constant(Plan *plan, clv_dtype dtype, Scalar value) {
 }
 
 static int add_access(Plan *plan, Access access, const Instruction *instruction) {
-    if (plan->access_count == MAX_ACCESSES || access.map->weight > MAX_MAP_WEIGHT) {
+    if (plan->access_count == MAX_ACCESSES) {
         plan->too_big = true;
         return 0;
     }
@@ -46,83 +56,53 @@ static int add_access(Plan *plan, Access access, const Instruction *instruction)
     return access.instruction;
 }
 
-static const Map *seen_through(Lowering *lowering, const Map *at, const Map *map) {
-    const Map *seen = at ? map_compose(at, map) : map;
-    lowering->failed = lowering->failed || !seen;
-    return seen;
-}
-
-static int leaf(Lowering *lowering, const Node *node, const Map *at) {
-    Plan *plan = lowering->plan;
-    const Map *map = seen_through(lowering, at, node->map);
-    if (!map)
-        return 0;
+/* With no storage, the value is the map's own result. */
+static int load(Plan *plan, Storage *storage, const Map *map, clv_dtype dtype) {
     for (int k = 0; k < plan->access_count; k++) {
         const Access *known = &plan->accesses[k];
-        if (known->storage == node->storage && known->dtype == node->dtype && !known->written &&
+        if (known->storage == storage && known->dtype == dtype && !known->written &&
             map_equal(known->map, map))
             return known->instruction;
     }
-    return add_access(plan, (Access){node->storage, map, node->dtype, false, 0},
-                      &(Instruction){.kind = node->storage ? VALUE_LOAD : VALUE_INDEX,
-                                     .dtype = (uint8_t)node->dtype});
+    return add_access(
+        plan, (Access){storage, map, dtype, false, 0},
+        &(Instruction){.kind = storage ? VALUE_LOAD : VALUE_INDEX, .dtype = (uint8_t)dtype});
 }
 
-static int merged(Plan *plan, const Instruction *instruction) {
-    const KernelCode *code = &plan->kernel.code;
-    /* An equal instruction can only follow its operands. */
-    for (int k = instruction->operands[0] + 1; k < code->count; k++)
-        if (memcmp(&code->instructions[k], instruction, sizeof *instruction) == 0)
-            return k;
-    return plan_append(plan, instruction);
-}
-
-static int apply(Plan *plan, Op op, clv_dtype dtype, int a, int b) {
-    return merged(plan, &(Instruction){.kind = VALUE_APPLY,
-                                       .dtype = (uint8_t)dtype,
-                                       .op = (uint8_t)op,
-                                       .operands = {(uint16_t)a, (uint16_t)b}});
-}
-
-/* `base` to a known power without `pow`, which costs twenty times as much; or 0. */
-static int small_power(Plan *plan, int base, const Node *exponent) {
-    clv_dtype dtype = exponent->dtype;
-    bool real = dtypes[dtype].kind == KIND_FLOAT;
-    if (!exponent->constant || !(real || dtype_is_integer(dtype)))
-        return 0;
-    double power = real ? exponent->value.real : (double)exponent->value.integer;
-    if (power == 1)
-        return base;
-    if (real && (power == 0.5 || power == -1))
-        return apply(plan, power == -1 ? OP_RECIPROCAL : OP_SQRT, dtype, base, 0);
-    /* Half precision would round each product. */
-    if (power != 2 && (dtype == CLV_F16 || (power != 3 && power != 4)))
-        return 0;
-    int square = apply(plan, OP_MULTIPLY, dtype, base, base);
-    return power == 2 ? square
-                      : apply(plan, OP_MULTIPLY, dtype, square, power == 3 ? base : square);
-}
-
-static int lower(Lowering *lowering, const Node *node, const Map *at);
-
-static int elementwise(Lowering *lowering, const Node *node, const Map *at) {
-    Plan *plan = lowering->plan;
-    Instruction instruction = {.kind = VALUE_APPLY,
-                               .dtype = (uint8_t)node->dtype,
-                               .op = (uint8_t)node->op,
-                               .word = node->function ? node->function->id : 0};
-    for (size_t k = 0; k < node->input_count; k++) {
-        if (node->op == OP_POWER && k == 1) {
-            int power = small_power(plan, instruction.operands[0], node->inputs[1]);
-            if (power)
-                return power;
-        }
-        instruction.operands[k] = (uint16_t)lower(lowering, node->inputs[k], at);
+static int apply(Plan *plan, Op op, clv_dtype dtype, int count, const int *operands) {
+    Instruction instruction = {.kind = VALUE_APPLY, .dtype = (uint8_t)dtype, .op = (uint8_t)op};
+    for (int k = 0; k < count; k++) {
+        instruction.operands[k] = (uint16_t)operands[k];
+        instruction.stage =
+            (uint8_t)int_max(instruction.stage, plan->kernel.code->instructions[operands[k]].stage);
     }
-    if (node->op == OP_STOP_GRADIENT)
-        return instruction.operands[0];
-    int value = merged(plan, &instruction);
-    plan->kernel.functions[value] = node->function;
+    return plan_append(plan, &instruction);
+}
+
+static int call(Plan *plan, const Node *node, const int *operands) {
+    Kernel *kernel = &plan->kernel;
+    int value = apply(plan, OP_USER, node->dtype, (int)node->input_count, operands);
+    int k = 0;
+    while (k < kernel->function_count && kernel->functions[k] != node->function)
+        k++;
+    plan->too_big = plan->too_big || k == MAX_FUNCTIONS;
+    if (plan->too_big)
+        return 0;
+    kernel->functions[k] = node->function;
+    kernel->function_count += k == kernel->function_count;
+    kernel->code->instructions[value].word = node->function->id;
+    return value;
+}
+
+static int choose(Plan *plan, const Frame *frame, const int *parts) {
+    int chosen = load(plan, NULL, frame->selector, CLV_I32);
+    int value = parts[0];
+    for (int k = 1; k < frame->input_count; k++) {
+        int number = constant(plan, CLV_I32, (Scalar){.integer = k});
+        int is_chosen = apply(plan, OP_EQUAL, CLV_BOOL, 2, (int[]){chosen, number});
+        value = apply(plan, OP_WHERE, frame->reading.node->dtype, 3,
+                      (int[]){is_chosen, parts[k], value});
+    }
     return value;
 }
 
@@ -135,148 +115,149 @@ static Scalar extreme(clv_dtype dtype, bool greatest) {
         number_integer(greatest ? integer_greatest(dtype) : integer_least(dtype)), dtype);
 }
 
-static Scalar identity(Reduction reduction, clv_dtype dtype) {
-    if (reduction == REDUCE_SUM)
-        return (Scalar){.integer = 0};
+static Scalar identity(Reduction reduction, int stream, clv_dtype dtype) {
+    if (reduction == REDUCE_SUM || reduction == REDUCE_SPREAD)
+        return (Scalar){.real = 0, .imag = 0};
     if (reduction == REDUCE_PRODUCT)
         return dtypes[dtype].kind >= KIND_FLOAT ? (Scalar){.real = 1} : (Scalar){.integer = 1};
-    return extreme(dtype, reduction == REDUCE_MIN || reduction == REDUCE_ARGMIN);
+    /* Of equal values the least position wins. */
+    return extreme(dtype, stream > 0 || reduction_op(reduction) == OP_MINIMUM);
 }
 
-/* A fold over an unrolled axis is a chain of plain operations. */
-static int unrolled_fold(Lowering *lowering, const Node *node) {
-    const Unrolled *unrolled = &lowering->plan->unrolled;
-    int total = constant(lowering->plan, node->dtype, identity(node->reduction, node->dtype));
-    for (int k = 0; k < unrolled->count; k++)
-        total = apply(lowering->plan, reduction_op(node->reduction), node->dtype, total,
-                      lower(lowering, node->inputs[0], unrolled->slices[k]));
-    return total;
-}
-
-static int new_fold(Lowering *lowering, const Output *fold) {
-    Plan *plan = lowering->plan;
-    const Node *node = fold->source;
-    if (plan->unrolled.count)
-        return unrolled_fold(lowering, node);
+static int fold(Plan *plan, const Node *node, int term) {
+    KernelCode *code = plan->kernel.code;
+    size_t k = 0;
+    while (k < plan->work->fold_count && plan->work->folds[k].source != node)
+        k++;
+    assert(k < plan->work->fold_count && "any other reduction is in memory");
     Instruction instruction = {.kind = VALUE_FOLD,
                                .level = LEVEL_ROW,
                                .dtype = (uint8_t)node->dtype,
-                               .op = (uint8_t)reduction_op(node->reduction)};
-    instruction.operands[0] = (uint16_t)lower(lowering, node->inputs[0], NULL);
+                               .op = (uint8_t)node->reduction,
+                               .stage = code->instructions[term].stage + 1};
+    instruction.operands[0] = (uint16_t)term;
     instruction.operands[1] =
-        (uint16_t)constant(plan, node->dtype, identity(node->reduction, node->dtype));
-    plan->kernel.code.fold_count++;
-    const Node *totals = fold->destination;
+        (uint16_t)constant(plan, node->dtype, identity(node->reduction, 0, node->dtype));
+    code->fold_passes = (uint8_t)int_max(code->fold_passes, instruction.stage);
+    plan->fold_stages[k] = instruction.stage;
+    const Node *totals = plan->work->folds[k].destination;
     return add_access(plan, (Access){totals->storage, totals->map, totals->dtype, true, 0},
                       &instruction);
 }
 
-/* Whether each position of the work reads the total of its own row. */
-static bool reads_own_row(const Plan *plan, const Node *node, const Map *at) {
-    const Shape *shape = plan->work->shape;
-    if (plan->unrolled.count || shape_count(&node->shape) == 1)
-        return true;
-    if (!at || !map_is_affine(at) || at->offset.base != 0 || !shape_equal(&at->shape, shape))
-        return false;
-    int64_t stride = 1;
-    for (int axis = shape->rank - 1; axis >= 0; stride *= node->shape.dims[axis--])
-        if (at->offset.strides[axis] != (node->shape.dims[axis] > 1 ? stride : 0))
-            return false;
-    return true;
+static int combine_inputs(Plan *plan, const Frame *frame, const int *inputs) {
+    const Node *node = frame->reading.node;
+    if (node->kind == NODE_REDUCE)
+        return fold(plan, node, inputs[0]);
+    if (frame->selector)
+        return choose(plan, frame, inputs);
+    if (node->kind != NODE_ELEMENTWISE || node->op == OP_STOP_GRADIENT)
+        return inputs[0];
+    return node->op == OP_USER ? call(plan, node, inputs)
+                               : apply(plan, node->op, node->dtype, frame->input_count, inputs);
 }
 
-static int fold(Lowering *lowering, const Node *node, const Map *at) {
-    const Work *work = lowering->plan->work;
-    for (size_t k = 0; k < work->fold_count; k++) {
-        if (work->folds[k].source != node || !reads_own_row(lowering->plan, node, at))
-            continue;
-        if (!lowering->folds[k])
-            lowering->folds[k] = new_fold(lowering, &work->folds[k]);
-        return lowering->folds[k];
-    }
-    lowering->plan->too_big = true;
-    return 0;
+static clv_status finish_frame(Lowering *lowering, int value) {
+    const Frame *frame = &lowering->frames.items[--lowering->frames.count];
+    lowering->values.items[frame->number] = value;
+    lowering->stack.count -= (size_t)frame->input_count;
+    return list_append(&lowering->stack, value);
 }
 
-static int lower_new(Lowering *lowering, const Node *node, const Map *at) {
+static clv_status lower_leaf(Lowering *lowering, Reading reading) {
+    const Node *node = reading.node->memo.memory ? reading.node->memo.memory : reading.node;
     if (node->constant)
-        return constant(lowering->plan, node->dtype, node->value);
-    const Node *result = node_result(node);
-    if (result)
-        return leaf(lowering, result, at);
-    if (node->kind == NODE_ELEMENTWISE)
-        return elementwise(lowering, node, at);
-    if (node->kind == NODE_VIEW)
-        return lower(lowering, node->inputs[0], seen_through(lowering, at, node->map));
-    return node->kind == NODE_REDUCE ? fold(lowering, node, at) : leaf(lowering, node, at);
+        return finish_frame(lowering, constant(lowering->plan, node->dtype, node->value));
+    const Map *map = reading_through(reading, node->map);
+    return map ? finish_frame(lowering, load(lowering->plan, node->storage, map, node->dtype))
+               : error_status();
 }
 
-/* Host scalars never merge by value: a kernel must not change when two of them happen to agree. */
-static bool same_value(const Lowered *known, const Node *node, const Map *at) {
-    if (known->node == node)
-        return map_equal(known->at, at);
-    return node->literal && known->node->literal && node->dtype == known->node->dtype &&
-           node->value.integer == known->node->value.integer && node->value.imag == 0 &&
-           known->node->value.imag == 0;
+static clv_status number_reading(Lowering *lowering, Frame *frame, bool *known) {
+    int64_t words[32];
+    Key key = {words, .capacity = COUNT_OF(words)};
+    TRY(reading_add_to_key(frame->reading, &key));
+    TRY(numbering_add(lowering->readings, key.items, key.count * sizeof *key.items,
+                      &frame->number));
+    *known = frame->number < lowering->values.count;
+    return *known ? CLV_OK : list_append(&lowering->values, 0);
 }
 
-/* `at` gives the node's position for each of the work's coordinates; NULL means "the same". */
-static int lower(Lowering *lowering, const Node *node, const Map *at) {
+static clv_status expand_frame(Lowering *lowering) {
+    Frame *frame = list_last(&lowering->frames);
+    Node *node = frame->reading.node;
+    bool in_memory = node->memo.memory || node_role(node) == ROLE_LEAF;
+    /* Every position reads the total of its own row, whichever view shows it there. */
+    if (!in_memory && node->kind == NODE_REDUCE)
+        frame->reading.at = NULL;
+    bool known;
+    TRY(number_reading(lowering, frame, &known));
+    if (known)
+        return finish_frame(lowering, lowering->values.items[frame->number]);
+    if (in_memory)
+        return lower_leaf(lowering, frame->reading);
+    assert((node_is_fusible(node) || node->kind == NODE_REDUCE) && "groups run in order");
+    Readings inputs;
+    TRY(reading_inputs(frame->reading, &inputs));
+    frame->expanded = true;
+    frame->input_count = inputs.count;
+    frame->selector = inputs.selector;
+    for (int k = inputs.count; k-- > 0;)
+        TRY(list_append(&lowering->frames, (Frame){.reading = inputs.items[k]}));
+    return CLV_OK;
+}
+
+static clv_status lower(Lowering *lowering, Node *node, const Map *at, uint16_t *value) {
+    TRY(list_append(&lowering->frames, (Frame){.reading = reading_of(node, at)}));
+    while (lowering->frames.count > 0 && !lowering->plan->too_big) {
+        const Frame *frame = list_last(&lowering->frames);
+        const int *inputs = lowering->stack.items + lowering->stack.count - frame->input_count;
+        TRY(frame->expanded ? finish_frame(lowering, combine_inputs(lowering->plan, frame, inputs))
+                            : expand_frame(lowering));
+    }
+    *value = lowering->plan->too_big ? 0 : (uint16_t)lowering->stack.items[--lowering->stack.count];
+    return CLV_OK;
+}
+
+static clv_status lower_output(Lowering *lowering, const Output *output) {
     Plan *plan = lowering->plan;
-    if (node->shape.rank == 0)
-        at = NULL;
-    for (int k = 0; k < plan->lowered_count; k++)
-        if (same_value(&plan->lowered[k], node, at))
-            return plan->lowered[k].value;
-    if (lowering->depth == MAX_DEPTH)
-        plan->too_big = true;
-    if (plan->too_big || lowering->failed)
-        return 0;
-    lowering->depth++;
-    int value = lower_new(lowering, node, at);
-    lowering->depth--;
-    if (plan->lowered_count == MAX_LOWERED)
-        plan->too_big = true;
-    else
-        plan->lowered[plan->lowered_count++] = (Lowered){node, at, value};
-    return value;
-}
-
-static void lower_output(Lowering *lowering, const Output *output, const Map *at) {
-    Plan *plan = lowering->plan;
-    const Work *work = plan->work;
     const Node *destination = output->destination;
     clv_dtype dtype = output->source->dtype;
     Instruction instruction = {.kind = OUTPUT,
                                .level = LEVEL_COLUMN,
                                .dtype = (uint8_t)(destination ? destination->dtype : dtype)};
-    instruction.operands[0] = (uint16_t)lower(lowering, output->source, at);
+    TRY(lower(lowering, output->source, output->at, &instruction.operands[0]));
     if (output->guard)
-        instruction.operands[1] = (uint16_t)lower(lowering, output->guard, at);
-    if (work->action == ACTION_REDUCE) {
-        /* Of equal values the least position wins. */
-        Reduction reduction = output == work->outputs ? work->reduction : REDUCE_MIN;
-        instruction.operands[1] = (uint16_t)constant(plan, dtype, identity(reduction, dtype));
+        TRY(lower(lowering, output->guard, output->at, &instruction.operands[1]));
+    if (plan->work->action == ACTION_REDUCE) {
+        instruction.op = (uint8_t)output->reduction;
+        instruction.word = (uint32_t)output->stream;
+        instruction.operands[1] =
+            (uint16_t)constant(plan, dtype, identity(output->reduction, output->stream, dtype));
     }
-    const Map *map = destination ? seen_through(lowering, at, destination->map) : NULL;
-    if (map)
-        add_access(plan, (Access){destination->storage, map, destination->dtype, true, 0},
+    if (destination)
+        add_access(plan,
+                   (Access){destination->storage, destination->map, destination->dtype, true, 0},
                    &instruction);
     else
         plan_append(plan, &instruction);
+    return CLV_OK;
 }
 
 clv_status lower_values(Plan *plan) {
-    Lowering lowering = {.plan = plan};
+    int values[32], stack[16];
+    Frame frames[16];
+    Lowering lowering = {plan,
+                         numbering_new(),
+                         {values, .capacity = COUNT_OF(values)},
+                         {frames, .capacity = COUNT_OF(frames)},
+                         {stack, .capacity = COUNT_OF(stack)}};
+    if (!lowering.readings)
+        return error_status();
     const Work *work = plan->work;
-    const Unrolled *unrolled = &plan->unrolled;
-    for (size_t k = 0; k < work->count; k++) {
-        if (!unrolled->count)
-            lower_output(&lowering, &work->outputs[k], NULL);
-        for (int n = 0; n < unrolled->count; n++)
-            lower_output(&lowering, &work->outputs[k], unrolled->slices[n]);
-    }
-    for (size_t k = 0; unrolled->count && k < work->fold_count; k++)
-        lower_output(&lowering, &work->folds[k], unrolled->slices[0]);
-    return lowering.failed ? error_status() : CLV_OK;
+    for (size_t k = 0; k < work->count; k++)
+        TRY(lower_output(&lowering, &work->outputs[k]));
+    for (size_t k = 0; k < work->fold_count; k++)
+        TRY(lower(&lowering, work->folds[k].source, NULL, &(uint16_t){0}));
+    return CLV_OK;
 }

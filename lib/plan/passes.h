@@ -4,6 +4,7 @@
 #ifndef CLVIEW_PLAN_PASSES_H
 #define CLVIEW_PLAN_PASSES_H
 
+#include "base/integer.h"
 #include "plan/plan.h"
 
 enum { MAX_LANES = 16, CACHE_LINE = 64 };
@@ -17,6 +18,7 @@ void assign_passes(Plan *plan);
 void choose_tiles(Plan *plan);
 void place_prefetches(Plan *plan);
 
+/* builder.c */
 int plan_append(Plan *plan, const Instruction *instruction);
 
 /* The first of the words that now hold `bytes`, a multiple of 4. */
@@ -27,15 +29,16 @@ uint32_t plan_index_word(Plan *plan, int64_t value);
 int plan_index(Plan *plan, int64_t value);
 
 static inline bool plan_is_for_cpu(const Plan *plan) {
-    return plan->kernel.code.schedule == SCHEDULE_CPU;
+    return plan->kernel.code->schedule == SCHEDULE_CPU;
 }
 
 static inline bool plan_is_large(const Plan *plan) {
-    return plan->unrolled.count || shape_count(plan->work->shape) >= plan->capabilities->large_work;
+    return shape_count(plan->work->shape) * int_max(plan->work->slices, 1) >=
+           plan->capabilities->large_work;
 }
 
 static inline Instruction *plan_instruction(Plan *plan, const Access *access) {
-    return &plan->kernel.code.instructions[access->instruction];
+    return &plan->kernel.code->instructions[access->instruction];
 }
 
 static inline const LoopAxis *loops_column(const Loops *loops) {
@@ -45,7 +48,7 @@ static inline const LoopAxis *loops_column(const Loops *loops) {
 /* For a loop axis other than the columns. */
 static inline bool plan_axis_is_depth(const Plan *plan, int axis) {
     return plan->loops.axes[axis].reduced ||
-           (plan->kernel.code.deep && axis == plan->loops.count - 2);
+           (plan->kernel.code->deep && axis == plan->loops.count - 2);
 }
 
 static inline int64_t loop_stride(const LoopAxis *axis, const Map *layer, const Affine *affine) {

@@ -94,7 +94,7 @@ static bool can_stage(Plan *plan, const Access *access) {
 }
 
 static void stage_transposed_operands(Plan *plan) {
-    KernelCode *code = &plan->kernel.code;
+    KernelCode *code = plan->kernel.code;
     bool cpu = plan_is_for_cpu(plan);
     int64_t room = cpu ? CPU_STAGE_BYTES : plan->capabilities->local_bytes * 3 / 4;
     for (int k = 0; k < plan->access_count; k++) {
@@ -145,8 +145,8 @@ static int64_t prefetch_distance(const Plan *plan, const Access *access) {
     int64_t step = loops_usual_step(loops, loops->count - 1, access->map);
     int64_t row_bytes = plan->kernel.tiling[TILING_TILE_COLUMNS] * int_abs(step);
     int64_t longest = plan->work->action == ACTION_REDUCE ? ROW_PREFETCH_BYTES : LONG_ROW_BYTES;
-    bool by_rows =
-        loops->count > 1 && row_bytes > 0 && (plan->kernel.code.fold_count || row_bytes <= longest);
+    bool by_rows = loops->count > 1 && row_bytes > 0 &&
+                   (plan->kernel.code->fold_passes || row_bytes <= longest);
     int64_t row_step = by_rows ? loops_usual_step(loops, loops->count - 2, access->map) : 0;
     int64_t bytes = int_abs(row_step) >= CACHE_LINE
                         ? row_step * int_divide_up(ROW_PREFETCH_BYTES, row_bytes)
@@ -157,13 +157,13 @@ static int64_t prefetch_distance(const Plan *plan, const Access *access) {
 
 /* A CPU's own prefetcher stops at each page, and takes some lines to find a stream. */
 void place_prefetches(Plan *plan) {
-    if (!plan_is_for_cpu(plan) || plan->kernel.code.lanes == 1)
+    if (!plan_is_for_cpu(plan) || plan->kernel.code->lanes == 1 || plan->kernel.code->runs_down)
         return;
     for (int k = 0; k < plan->access_count; k++) {
         const Access *access = &plan->accesses[k];
         Address *address = &plan_instruction(plan, access)->address;
         Pattern pattern = (Pattern)address->pattern;
-        if (access->storage && (!access->written || plan->kernel.code.stage_rows) &&
+        if (access->storage && (!access->written || plan->kernel.code->stage_rows) &&
             (pattern == PATTERN_UNIT || pattern == PATTERN_REVERSE || pattern == PATTERN_SPACED))
             address->ahead = (uint16_t)plan_index(plan, prefetch_distance(plan, access));
     }

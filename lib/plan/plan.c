@@ -7,40 +7,16 @@
 
 #include <string.h>
 
-int plan_append(Plan *plan, const Instruction *instruction) {
-    KernelCode *code = &plan->kernel.code;
-    if (code->count == MAX_INSTRUCTIONS) {
-        plan->too_big = true;
-        return 0;
-    }
-    code->instructions[code->count] = *instruction;
-    return code->count++;
-}
-
-uint32_t plan_words(Plan *plan, const void *data, size_t bytes) {
-    Kernel *kernel = &plan->kernel;
-    uint32_t first = kernel->code.word_count;
-    if (first + bytes / 4 > MAX_WORDS) {
-        plan->too_big = true;
-        return 0;
-    }
-    memcpy(kernel->words + first, data, bytes);
-    kernel->code.word_count = (uint16_t)(first + bytes / 4);
-    return first;
-}
-
-uint32_t plan_index_word(Plan *plan, int64_t value) {
-    uint32_t narrow = (uint32_t)value;
-    return plan->kernel.code.wide ? plan_words(plan, &value, 8) : plan_words(plan, &narrow, 4);
-}
-
-int plan_index(Plan *plan, int64_t value) {
-    return plan_append(plan,
-                       &(Instruction){.kind = INDEX_WORD, .word = plan_index_word(plan, value)});
+Plan *plan_new(void) {
+    Plan *plan = memory_resize(NULL, sizeof *plan + sizeof(KernelCode) +
+                                         MAX_INSTRUCTIONS * sizeof(Instruction));
+    if (plan)
+        plan->kernel.code = (KernelCode *)(void *)(plan + 1);
+    return plan;
 }
 
 static void place_words(Plan *plan) {
-    KernelCode *code = &plan->kernel.code;
+    KernelCode *code = plan->kernel.code;
     code->tiling_word = code->word_count;
     for (int field = 0; field < TILING_COUNT; field++)
         plan_index_word(plan, plan->kernel.tiling[field]);
@@ -54,10 +30,9 @@ static clv_status run_passes(Plan *plan, const Work *work) {
     static void (*const passes[])(Plan *) = {choose_loops,     build_addresses, refine_patterns,
                                              choose_lanes,     assign_passes,   choose_tiles,
                                              place_prefetches, place_words};
-    KernelCode *code = &plan->kernel.code;
+    KernelCode *code = plan->kernel.code;
     memset(code, 0, offsetof(KernelCode, instructions));
     code->action = (uint8_t)work->action;
-    code->reduction = (uint8_t)work->reduction;
     code->compensated = work->compensated;
     /* The owner of a range or of bins works alone, on any device. */
     bool alone = work->action == ACTION_ADD_OWNED || work->action == ACTION_ADD_PRIVATE;
@@ -65,7 +40,8 @@ static clv_status run_passes(Plan *plan, const Work *work) {
     code->group_size = (uint16_t)(plan_is_for_cpu(plan) ? 1 : plan->capabilities->group_size);
     plan->work = work;
     plan->too_big = false;
-    plan->access_count = plan->lowered_count = 0;
+    plan->access_count = plan->kernel.function_count = 0;
+    plan->loops.short_axis = -1;
     plan_append(plan, &(Instruction){.kind = INDEX_ZERO});
 
     TRY(lower_values(plan));
@@ -76,7 +52,6 @@ static clv_status run_passes(Plan *plan, const Work *work) {
 
 clv_status plan_kernel(Plan *plan, const Capabilities *capabilities, const Work *work) {
     plan->capabilities = capabilities;
-    plan->unrolled.count = 0;
     return run_passes(plan, work);
 }
 
@@ -86,17 +61,24 @@ clv_status plan_unroll(Plan *plan) {
     if (axis < 0)
         return CLV_OK;
     Unrolled *unrolled = &plan->unrolled;
-    unrolled->count = (int)work->shape->dims[axis];
-    for (int k = 0; k < unrolled->count; k++) {
-        unrolled->slices[k] = move_slice(work->shape, axis, k, 1, 1);
-        if (!unrolled->slices[k])
-            return error_status();
-    }
-    unrolled->shape = unrolled->slices[0]->shape;
+    int64_t length = work->shape->dims[axis];
+    unrolled->shape = shape_with_unit_axes(work->shape, 1U << axis);
     unrolled->work = *work;
     unrolled->work.shape = &unrolled->shape;
+    unrolled->work.slices = length * int_max(work->slices, 1);
+    unrolled->work.count = work->count * (size_t)length;
+    unrolled->work.outputs = unrolled->outputs;
+    for (size_t k = 0; k < unrolled->work.count; k++) {
+        const Map *slice = move_slice(work->shape, axis, (int64_t)k % length, 1, 1);
+        Output *output = &unrolled->outputs[k];
+        *output = work->outputs[k / (size_t)length];
+        output->destination = node_view(output->destination, slice);
+        output->at = output->at ? map_compose(slice, output->at) : slice;
+        if (!output->destination || !output->at)
+            return error_status();
+    }
     TRY(run_passes(plan, &unrolled->work));
-    return plan->too_big ? plan_kernel(plan, plan->capabilities, work) : CLV_OK;
+    return plan->too_big ? run_passes(plan, work) : CLV_OK;
 }
 
 bool plan_reads(const Plan *plan, const Node *destination, bool same_kernel) {
@@ -112,13 +94,6 @@ bool plan_reads(const Plan *plan, const Node *destination, bool same_kernel) {
         if (maps_may_overlap(read->map, dtypes[read->dtype].size, destination->map, size))
             return true;
     }
-    return false;
-}
-
-bool plan_reads_outputs(const Plan *plan, size_t count, const Output *outputs) {
-    for (size_t k = 0; k < count; k++)
-        if (plan_reads(plan, outputs[k].destination, true))
-            return true;
     return false;
 }
 

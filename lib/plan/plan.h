@@ -5,38 +5,42 @@
  *   address.c   the index arithmetic of each access
  *   patterns.c  faster ways to make some of those accesses
  *   lanes.c     vectors and their alignment
- *   folds.c     what each pass along a row computes
+ *   folds.c     what each pass along a row, or down a depth, computes
  *   tiles.c     tiles and groups
  *
- * Nodes that can't be fused must already have results; fusion.h says which those are. */
+ * A node that is in memory is loaded. Any other is computed: lib/group has seen to it that they
+ * all can be. */
 #ifndef CLVIEW_PLAN_PLAN_H
 #define CLVIEW_PLAN_PLAN_H
 
 #include "graph/node.h"
 #include "plan/kernel.h"
 
-enum { MAX_ACCESSES = 80, MAX_LOWERED = 640 };
+enum { MAX_ACCESSES = 1024 };
 
 /* An axis shorter than this leaves most of a vector, or of a group, idle. */
 enum { SHORT_AXIS = 8 };
 
 typedef struct Output {
     Node *destination; /* stored, of the work's shape */
-    Node *source;      /* of that shape or rank 0 */
-    Node *guard;       /* optional: the positions to write */
+    Node *source;
+    Node *guard;   /* optional: the positions to write */
+    const Map *at; /* the positions of those two; NULL if they have the work's shape or rank 0 */
+    /* ACTION_REDUCE: the streams of one reduction are outputs in a row. */
+    Reduction reduction;
+    int stream;
 } Output;
 
-/* A reduction has one output, or for the ARG reductions a second whose source is the positions.
- * Its destinations are dense results broadcast along `axes`; that of the values may be NULL. */
+/* The destinations of a reduction are broadcast along `axes`. A stream may have none. */
 typedef struct Work {
     Action action;
     const Shape *shape; /* not empty */
+    int64_t slices;     /* if an axis was unrolled: how many outputs each array has; else 0 */
     size_t count;
     const Output *outputs;
-    Reduction reduction;
     AxisSet axes;
-    /* ACTION_STORE: the reductions over `axes` in the sources that have no results yet. They have
-     * one type, inputs of the work's shape, and destinations as those of a reduction are. */
+    /* ACTION_STORE: plain reductions over `axes` that are not in memory yet. Their inputs have the
+     * work's shape, and their destinations are as those of a reduction. */
     size_t fold_count;
     const Output *folds;
     int64_t bins;     /* ACTION_ADD_PRIVATE, ACTION_ADD_LOCAL */
@@ -68,33 +72,29 @@ typedef struct Loops {
     int short_axis; /* an axis of the work that is better unrolled, or -1 */
 } Loops;
 
-typedef struct Lowered {
-    const Node *node;
-    const Map *at;
-    int value;
-} Lowered;
-
 /* Work with one short axis taken out of its loops. The kernel has a body for each slice. */
 typedef struct Unrolled {
-    int count; /* 0 if there is no such axis */
-    const Map *slices[SHORT_AXIS];
     Shape shape;
+    Output outputs[MAX_OUTPUTS];
     Work work;
 } Unrolled;
 
-/* Large, and meant to be reused. */
+/* Room to plan one kernel in. It is large, and meant to be reused: commands copy what they need. */
 typedef struct Plan {
     Kernel kernel;
     const Capabilities *capabilities;
     const Work *work;
-    bool too_big; /* the work passes a limit of one kernel, and the plan is void */
+    /* The plan is void: its folds don't suit its loops, or it passes a limit of one kernel. */
+    bool too_big;
+    int fold_stages[MAX_FOLDS]; /* even then: a fold reads only those of earlier stages */
     int access_count;
     Access accesses[MAX_ACCESSES];
     Loops loops;
     Unrolled unrolled;
-    int lowered_count;
-    Lowered lowered[MAX_LOWERED];
 } Plan;
+
+/* Free it with free(). */
+Plan *plan_new(void);
 
 /* The plan borrows from the work and from the pool. */
 clv_status plan_kernel(Plan *plan, const Capabilities *capabilities, const Work *work);
@@ -106,9 +106,6 @@ clv_status plan_unroll(Plan *plan);
 /* Whether the planned kernel reads something that writing `destination` changes. With
  * `same_kernel`, each item reading just the element that it then writes is no hazard. */
 bool plan_reads(const Plan *plan, const Node *destination, bool same_kernel);
-
-/* Whether any of these outputs is such a hazard, if the planned kernel is the one to write it. */
-bool plan_reads_outputs(const Plan *plan, size_t count, const Output *outputs);
 
 /* Counts each element once for each access to it. */
 int64_t plan_bytes_moved(const Plan *plan);

@@ -14,10 +14,10 @@ enum {
     CPU_TILE = 1 << 14,     /* elements */
     CPU_MIN_TILE = 1 << 12, /* less doesn't repay a second thread */
     CPU_BLOCKED_COLUMNS = 512,
-    /* The longest runs of additions in one tile, which bound the rounding error of a sum. Along
-     * the columns there are two levels of accumulators. */
-    LONGEST_RUN = 256,
+    /* The most additions in one tile, where there are two levels of accumulators: along the
+     * columns, and down the depth. */
     LONGEST_NESTED_RUN = 1 << 13,
+    DEEPEST_TILE = LONGEST_RUN * LONGEST_RUN,
 };
 
 /* The size of equal pieces of `length` that are at most about `most`, in whole vectors. */
@@ -27,13 +27,13 @@ static int64_t even_pieces(int64_t length, int64_t most, int64_t lanes) {
 }
 
 static void tile_for_cpu(Plan *plan, int64_t *tiling) {
-    const KernelCode *code = &plan->kernel.code;
+    const KernelCode *code = plan->kernel.code;
     int64_t share =
         shape_count(plan->work->shape) / (4 * (int64_t)plan->capabilities->compute_units);
     int64_t size = int_max(int_min(share, CPU_TILE), CPU_MIN_TILE);
     int64_t most = plan->loops.blocked ? CPU_BLOCKED_COLUMNS : size;
     if (code->action == ACTION_REDUCE && !code->reduces_columns) {
-        most = int_min(most, MAX_ACCUMULATOR_VECTORS * (int64_t)code->lanes);
+        most = int_min(most, kernel_accumulators(code) * (int64_t)code->lanes);
         tiling[TILING_TILE_DEPTH] = even_pieces(tiling[TILING_DEPTH], LONGEST_RUN, 1);
     } else if (code->action == ACTION_REDUCE) {
         size = int_min(int_max(int_min(share, 4 * (int64_t)CPU_TILE), CPU_TILE),
@@ -46,7 +46,7 @@ static void tile_for_cpu(Plan *plan, int64_t *tiling) {
                     tiling[TILING_ROWS] < SHORT_AXIS && tiling[TILING_COLUMNS] > CPU_TILE;
     if (few_rows)
         most = CPU_MIN_TILE;
-    if (code->fold_count)
+    if (code->fold_passes)
         most = tiling[TILING_COLUMNS];
     int64_t columns = even_pieces(tiling[TILING_COLUMNS], most, MAX_LANES);
     if (code->action == ACTION_REDUCE && !code->reduces_columns)
@@ -60,8 +60,21 @@ static void tile_for_cpu(Plan *plan, int64_t *tiling) {
     tiling[TILING_TILE_ROWS] = int_max(room / tiling[TILING_TILE_DEPTH], 1);
 }
 
+/* The depth is cut only if the columns are too few to share out. */
+static void tile_for_running_down(const Plan *plan, int64_t *tiling) {
+    int64_t lanes = plan->kernel.code->lanes;
+    int64_t wanted = 8 * (int64_t)plan->capabilities->compute_units;
+    int64_t vectors = tiling[TILING_ROWS] * int_divide_up(tiling[TILING_COLUMNS], lanes);
+    int64_t share = int_max(tiling[TILING_DEPTH] / int_divide_up(wanted, vectors), CPU_MIN_TILE);
+    int64_t depth = even_pieces(tiling[TILING_DEPTH], int_min(share, DEEPEST_TILE), 1);
+    int64_t room = int_max(int_min(vectors / wanted, 4 * CPU_TILE / depth), 1);
+    tiling[TILING_TILE_DEPTH] = depth;
+    tiling[TILING_TILE_COLUMNS] = even_pieces(tiling[TILING_COLUMNS], room * lanes, lanes);
+    tiling[TILING_TILE_ROWS] = int_max(room * lanes / tiling[TILING_TILE_COLUMNS], 1);
+}
+
 static void tile_for_gpu(Plan *plan, int64_t *tiling) {
-    const KernelCode *code = &plan->kernel.code;
+    const KernelCode *code = plan->kernel.code;
     int64_t items = code->group_size;
     int64_t vectors = int_divide_up(tiling[TILING_COLUMNS], code->lanes);
     int shift = int_log2_up(int_min(vectors, items));
@@ -71,14 +84,17 @@ static void tile_for_gpu(Plan *plan, int64_t *tiling) {
     if (code->action == ACTION_REDUCE && !code->reduces_columns) {
         if (tiling[TILING_DEPTH] >= items / 4)
             shift = (int)int_min(shift, int_max(int_log2_up(items) - 2, 0));
-        steps = int_min(int_max(steps, 32), LONGEST_RUN);
+        steps = int_min(int_max(steps, 32), DEEPEST_TILE);
+        /* Columns that fill the device need no partial results. */
+        if (tiling[TILING_ROWS] * (vectors >> shift) >= 4 * plan->capabilities->compute_units)
+            steps = DEEPEST_TILE;
         /* Too shallow to share among the items of a column, which then take a row each. */
         bool shallow = tiling[TILING_DEPTH] < int_min(4 * (items >> shift), LONGEST_RUN) &&
                        tiling[TILING_ROWS] > 1;
         tiling[TILING_TILE_COLUMNS] = (int64_t)code->lanes << shift;
         tiling[TILING_TILE_DEPTH] = shallow ? tiling[TILING_DEPTH] : (items >> shift) * steps;
         tiling[TILING_TILE_ROWS] = shallow ? items >> shift : 1;
-    } else if (code->fold_count) {
+    } else if (code->fold_passes) {
         shift = (int)int_min(shift, int_log2_up(int_max(vectors / GPU_STEPS, GPU_WARP)));
         tiling[TILING_TILE_COLUMNS] = tiling[TILING_COLUMNS];
         tiling[TILING_TILE_ROWS] = items >> shift;
@@ -96,7 +112,7 @@ static void tile_for_gpu(Plan *plan, int64_t *tiling) {
 
 /* A CPU takes narrower tiles than it has room for, if some of its threads would have none. */
 static void tile_for_staging(const Plan *plan, int64_t *tiling) {
-    const KernelCode *code = &plan->kernel.code;
+    const KernelCode *code = plan->kernel.code;
     int64_t columns = code->stage_columns;
     int64_t share = shape_count(plan->work->shape) / plan->capabilities->compute_units;
     while (plan_is_for_cpu(plan) && columns > code->stage_rows &&
@@ -109,7 +125,7 @@ static void tile_for_staging(const Plan *plan, int64_t *tiling) {
 
 static void cut_into_tiles(Plan *plan) {
     Kernel *kernel = &plan->kernel;
-    const KernelCode *code = &kernel->code;
+    const KernelCode *code = kernel->code;
     const Loops *loops = &plan->loops;
     int64_t *tiling = kernel->tiling;
     for (int field = 0; field < TILING_COUNT; field++)
@@ -122,6 +138,8 @@ static void cut_into_tiles(Plan *plan) {
     if (code->stage_rows) {
         tiling[TILING_ROW_PERIOD] = loops->axes[loops->count - 2].length;
         tile_for_staging(plan, tiling);
+    } else if (code->runs_down) {
+        tile_for_running_down(plan, tiling);
     } else if (plan_is_for_cpu(plan)) {
         tile_for_cpu(plan, tiling);
     } else {
@@ -142,8 +160,7 @@ static int64_t bytes_stored(const Plan *plan) {
     int64_t bytes = 0;
     for (size_t k = 0; k < plan->work->count; k++)
         bytes += node_item_size(plan->work->outputs[k].destination);
-    return int_min(shape_count(plan->work->shape), INT32_MAX) * bytes *
-           int_max(plan->unrolled.count, 1);
+    return int_min(shape_count(plan->work->shape), INT32_MAX) * bytes;
 }
 
 /* The fields that depend on what happens to the outputs. */
@@ -161,8 +178,7 @@ static void place_outputs(Plan *plan) {
             bytes_stored(plan) >= int_min(plan->capabilities->cache_bytes / 2, (int64_t)16 << 20);
         break;
     case ACTION_REDUCE:
-        tiling[TILING_SPAN] =
-            tiling[TILING_ROWS] * (kernel->code.reduces_columns ? 1 : tiling[TILING_COLUMNS]);
+        tiling[TILING_SPAN] = shape_count_over(work->shape, ~work->axes) * int_max(work->slices, 1);
         break;
     case ACTION_ADD_OWNED:
         tiling[TILING_FIRST] = output->map->low / unit;

@@ -12,12 +12,20 @@ static void clear_unit_strides(Affine *affine, const Shape *shape) {
             affine->strides[axis] = 0;
 }
 
+static bool absorb_table(Map *layer, const Term *term, Range index) {
+    if (term->table->known && index.low == index.high) {
+        layer->offset.base += term->scale * term->table->known_values[index.low];
+        return true;
+    }
+    /* A table into an axis of length 1 stays: it repeats an element, and is no broadcast. */
+    return term->scale == 0 && term->extent > 1;
+}
+
 /* Adds a wrap or a clamp to the offset if, over this shape, it never wraps or clamps part way. */
 static bool absorb_term(Map *layer, const Term *term) {
-    if (term->kind == TERM_TABLE)
-        /* A table into an axis of length 1 stays: it repeats an element, and is no broadcast. */
-        return term->scale == 0 && term->extent > 1;
     Range index = affine_range(&term->index, &layer->shape);
+    if (term->kind == TERM_TABLE)
+        return absorb_table(layer, term, index);
     Range value = term_range(term, &layer->shape);
     if (term->scale == 0 || value.low == value.high) {
         layer->offset.base += term->scale * value.low;

@@ -111,6 +111,38 @@ bool map_equal(const Map *a, const Map *b) {
     return a == b;
 }
 
+static void put_words(Key *key, int count, const int64_t *words) {
+    for (int k = 0; k < count; k++)
+        key->items[key->count++] = words[k];
+}
+
+static void put_affine(Key *key, int rank, const Affine *affine) {
+    put_words(key, 1, &affine->base);
+    put_words(key, rank, affine->strides);
+}
+
+clv_status map_add_to_key(const Map *map, Key *key) {
+    for (; map; map = map->below) {
+        int rank = map->shape.rank;
+        TRY(list_reserve(key, (size_t)((map->term_count + 2) * (rank + 5))));
+        put_words(key, 2, (const int64_t[]){rank, map->term_count});
+        put_words(key, rank, map->shape.dims);
+        put_affine(key, rank, &map->offset);
+        for (const Term *term = map->terms; term < map->terms + map->term_count; term++) {
+            put_words(
+                key, 4,
+                (const int64_t[]){term->kind, (intptr_t)term->table, term->scale, term->extent});
+            put_affine(key, rank, &term->index);
+        }
+    }
+    return list_append(key, -1);
+}
+
+bool map_moves_nothing(const Map *movement, const Shape *shape) {
+    return shape_equal(&movement->shape, shape) && movement->offset.base == 0 &&
+           map_is_dense(movement, 1);
+}
+
 bool map_is_affine(const Map *map) {
     return !map->below && map->term_count == 0;
 }

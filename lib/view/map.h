@@ -16,10 +16,11 @@
 #ifndef CLVIEW_VIEW_MAP_H
 #define CLVIEW_VIEW_MAP_H
 
+#include "base/list.h"
 #include "base/shape.h"
 #include "base/storage.h"
 
-enum { MAX_TERMS = CLV_MAX_RANK };
+enum { MAX_TERMS = CLV_MAX_RANK, MAX_KNOWN_VALUES = 32 };
 
 /* The captured values of an index array: dense, never negative, never written again. */
 typedef struct Table {
@@ -29,6 +30,8 @@ typedef struct Table {
     int64_t count;
     int64_t low, high; /* no value is outside [low, high] */
     bool distinct;     /* proven to hold no value twice */
+    bool known;        /* the host has its values too */
+    int64_t known_values[MAX_KNOWN_VALUES];
 } Table;
 
 typedef struct Affine {
@@ -90,6 +93,15 @@ void order_by_stride(int count, const int64_t *strides, int *order);
 bool affine_equal(const Affine *a, const Affine *b, int rank);
 
 bool map_equal(const Map *a, const Map *b);
+
+/* A description of something, for a hash table. */
+typedef LIST_OF(int64_t) Key;
+
+/* Appends words that only an equal map gives. Accepts NULL, as a map unlike any other. */
+clv_status map_add_to_key(const Map *map, Key *key);
+
+/* Whether a movement from `shape` leaves everything where it is. */
+bool map_moves_nothing(const Map *movement, const Shape *shape);
 
 /* One layer and no terms. */
 bool map_is_affine(const Map *map);

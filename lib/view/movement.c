@@ -67,6 +67,23 @@ const Map *move_first_along(const Shape *from, AxisSet axes) {
     return map_finish(&draft);
 }
 
+const Map *move_to_slice(const Shape *from, AxisSet axes, int64_t k) {
+    int64_t corner[MAX_AXES] = {0};
+    for (int axis = from->rank - 1; axis >= 0; axis--)
+        if (axes_have(axes, axis)) {
+            corner[axis] = k % from->dims[axis];
+            k /= from->dims[axis];
+        }
+    Shape size = shape_with_unit_axes(from, axes);
+    return move_block(from, corner, &size);
+}
+
+const Map *move_to_coordinate(const Shape *shape, int axis) {
+    Map draft = {.shape = *shape};
+    draft.offset.strides[axis] = 1;
+    return map_finish(&draft);
+}
+
 const Map *move_permute(const Shape *from, const int *order) {
     Map whole = identity(from);
     Map draft = {0};

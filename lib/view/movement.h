@@ -19,6 +19,12 @@ const Map *move_block(const Shape *from, const int64_t *corner, const Shape *siz
 /* The first element along each of `axes`, which stay, with length 1. */
 const Map *move_first_along(const Shape *from, AxisSet axes);
 
+/* Not a movement: each position's coordinate along `axis`. */
+const Map *move_to_coordinate(const Shape *shape, int axis);
+
+/* Slice k, in row-major order, of those along `axes`, which stay, with length 1. */
+const Map *move_to_slice(const Shape *from, AxisSet axes, int64_t k);
+
 /* Axis k of the result is axis order[k]. */
 const Map *move_permute(const Shape *from, const int *order);
 const Map *move_broadcast(const Shape *from, const Shape *to);

@@ -28,6 +28,19 @@ void watch_stop(Watch *watch) {
 void watch_expire(Watch *watch) {
     watch->stale = true;
     watch_stop(watch);
+    if (watch->notify)
+        watch->notify(watch);
+}
+
+void watch_report_export(Storage *storage) {
+    Map whole = {.shape = {1, {storage->bytes}}, .offset.strides = {1}, .high = storage->bytes - 1};
+    for (Footprint *found = NULL;
+         storage->old_watches && (found = footprints_next(storage->old_watches, &whole, 1, found));)
+        if (((Watch *)found)->notify)
+            ((Watch *)found)->notify((Watch *)found);
+    for (Watch *watch = storage->new_watches; watch; watch = watch->next)
+        if (watch->notify)
+            watch->notify(watch);
 }
 
 void watch_report_write(Storage *storage, const Map *map, int64_t size) {

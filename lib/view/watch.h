@@ -10,6 +10,8 @@ typedef struct Watch {
     struct Watch *next, **link; /* while it is among its storage's new watches */
     Interval **set;             /* while it is among the old ones */
     bool stale;
+    /* If set after watch_start: hears when it expires, and when its storage becomes foreign. */
+    void (*notify)(struct Watch *watch);
 } Watch;
 
 void watch_start(Watch *watch, Storage *storage, const Map *map, int size);
@@ -22,5 +24,8 @@ void watch_expire(Watch *watch);
 
 /* Makes stale, and stops, each watch that a write through `map` may touch. */
 void watch_report_write(Storage *storage, const Map *map, int64_t size);
+
+/* Notifies each watch on storage that has just become foreign. */
+void watch_report_export(Storage *storage);
 
 #endif

@@ -2,7 +2,9 @@
 
 #include "api/context.h"
 #include "base/integer.h"
-#include "exec/algorithms.h"
+#include "command/algorithms.h"
+#include "command/repeats.h"
+#include "exec/recording.h"
 #include "support/elements.h"
 #include "support/support.h"
 
@@ -25,6 +27,15 @@ Executor *executor_like(int compute_units, int group_size) {
     capabilities.group_size = group_size ? group_size : capabilities.group_size;
     executor.capabilities = &capabilities;
     return &executor;
+}
+
+typedef clv_status (*Algorithm)(Recorder *recorder, const Node *node, Node *out);
+
+static clv_status run_algorithm(Executor *executor, Algorithm record, const Node *node, Node *out) {
+    Recorder recorder;
+    TRY(exec_start_recording(executor, &recorder));
+    TRY(record(&recorder, node, out));
+    return exec_run_recording(executor, &recorder);
 }
 
 static Node *offset_array(Executor *executor, clv_dtype dtype, Shape shape, const void *data) {
@@ -91,7 +102,7 @@ void check_scan(Executor *executor, clv_dtype dtype, Reduction reduction, Lines 
     Node *scan = node_new(NODE_SCAN, dtype, &shape, 1, &in);
     scan->reduction = reduction;
     scan->axis = 1;
-    EXPECT_OK(compute_scan(executor, scan, out));
+    EXPECT_OK(run_algorithm(executor, record_scan, scan, out));
     expect_elements(executor, out, expected, reduction == REDUCE_SUM ? "cumsum" : "cumprod", dtype);
 }
 
@@ -149,7 +160,7 @@ void check_argsort(Executor *executor, clv_dtype dtype, Lines lines) {
     Node *out = offset_array(executor, CLV_I64, shape, NULL);
     Node *argsort = node_new(NODE_ARGSORT, CLV_I64, &shape, 1, &in);
     argsort->axis = 1;
-    EXPECT_OK(compute_argsort(executor, argsort, out));
+    EXPECT_OK(run_algorithm(executor, record_argsort, argsort, out));
     expect_elements(executor, out, expected, "argsort", dtype);
 }
 
@@ -173,7 +184,7 @@ void check_search(Executor *executor, clv_dtype dtype, int64_t length, int64_t c
         Node *out = offset_array(executor, CLV_I64, inputs[1]->shape, NULL);
         Node *search = node_new(NODE_SEARCH, CLV_I64, &out->shape, 2, inputs);
         search->right = right;
-        EXPECT_OK(compute_search(executor, search, out));
+        EXPECT_OK(run_algorithm(executor, record_search, search, out));
         expect_elements(executor, out, expected, "searchsorted", dtype);
     }
 }
@@ -241,7 +252,10 @@ void check_last_occurrences(Executor *executor, int64_t count, int64_t extent) {
     }
     Node *node = offset_array(executor, CLV_I64, (Shape){1, {count}}, keys);
     int64_t traffic = clv_counter(ctx, "bytes_to_host"), held = clv_counter(ctx, "device_bytes");
-    const Node *found = exec_last_occurrences(executor, node, extent);
+    Recorder recorder;
+    EXPECT_OK(exec_start_recording(executor, &recorder));
+    const Node *found = temporary_keep(record_last_occurrences(&recorder, node, extent));
+    EXPECT_OK(exec_run_recording(executor, &recorder));
     ck_assert_int_eq(clv_counter(ctx, "bytes_to_host"), traffic);
     ck_assert_int_le(clv_counter(ctx, "device_bytes") - held, 17 * count + 4);
     expect_elements(executor, found, last, "last occurrences", CLV_I64);

@@ -2,8 +2,8 @@
 #ifndef CLVIEW_TESTS_ALGORITHM_CHECKS_H
 #define CLVIEW_TESTS_ALGORITHM_CHECKS_H
 
+#include "command/routine.h"
 #include "exec/indices.h"
-#include "exec/routine.h"
 
 /* The test context's executor, planning as for a device with other numbers; 0 keeps the real one.
  * Few units and small groups bring out the paths of long arrays on short ones. */

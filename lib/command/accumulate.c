@@ -1,0 +1,250 @@
+/* Adding to a view that may show an element many times.
+ *
+ * A one-to-one view takes a plain addition. Otherwise the terms go to dense bins that are then
+ * added to the elements; integers may go straight to their elements.
+ *
+ * Any number of terms may meet in one bin, so a floating bin has twice the precision of its terms.
+ * It is of a wider type, or else compensated: a sum, followed by what rounding took from it. */
+#include "base/integer.h"
+#include "command/algorithms.h"
+#include "command/destination.h"
+#include "command/launch.h"
+#include "command/reduce.h"
+#include "command/repeats.h"
+#include "command/routine.h"
+#include "graph/elementwise.h"
+#include "view/movement.h"
+#include "view/overlap.h"
+
+enum {
+    TERMS_PER_GROUP = 1 << 15, /* fewer don't repay another thread */
+    TERMS_PER_LOCAL_BIN = 16,
+    BINS_PER_TERM = 8,        /* more would cost more to clear and read than the terms do to add */
+    FEW_BINS = 1 << 14,       /* these cost less to clear and read than a launch does */
+    MOST_BYTES_PER_TERM = 32, /* in one buffer, when each term has a bin of its own */
+};
+
+static const char READS_DESTINATION[] = "it reads what the statement writes";
+
+typedef struct Method {
+    Action action;
+    bool binned;
+    int64_t groups;
+    clv_dtype dtype; /* of the bins */
+    int width;       /* the numbers in a bin: 2 if it is compensated, else 1 */
+} Method;
+
+static bool is_inexact(clv_dtype dtype) {
+    return dtypes[dtype].kind >= KIND_FLOAT;
+}
+
+/* Sums are kept in a type that atomics have, and that holds many terms. */
+static Method choose_bins(const Capabilities *device, clv_dtype dtype) {
+    if (!is_inexact(dtype))
+        return (Method){.dtype = dtypes[dtype].size >= 4 ? dtype : CLV_I32, .width = 1};
+    bool has_wider = !dtype_needs_fp64(dtype) && device->fp64 &&
+                     (device->schedule == SCHEDULE_CPU || device->atomics64);
+    return (Method){.binned = true,
+                    .dtype = dtype_promote(dtype, has_wider ? CLV_F64 : CLV_F32),
+                    .width = has_wider ? 1 : 2};
+}
+
+static int64_t bin_bytes(Method method) {
+    return (int64_t)method.width * dtypes[method.dtype].size;
+}
+
+static Method with_action(Method method, Action action, bool binned, int64_t groups) {
+    return (Method){action, method.binned || binned, groups, method.dtype, method.width};
+}
+
+static Method choose_method(const Capabilities *device, const Node *destination, int64_t bins) {
+    int64_t terms = shape_count(&destination->shape);
+    Method method = choose_bins(device, destination->dtype);
+    const TypeInfo *bin = &dtypes[method.dtype];
+    int64_t bytes = bins * bin_bytes(method);
+    int64_t groups = int_min(int_divide_up(terms, TERMS_PER_GROUP), device->compute_units);
+    if (device->schedule == SCHEDULE_GPU && (dtypes[bin->real].size == 4 || device->atomics64)) {
+        if (bytes <= LOCAL_BIN_BYTES && device->local_bytes >= 2 * LOCAL_BIN_BYTES &&
+            terms >= TERMS_PER_LOCAL_BIN * bins)
+            return with_action(method, ACTION_ADD_LOCAL, true, 0);
+        bool direct = bin->size == node_item_size(destination) && node_is_aligned(destination);
+        if (method.binned || direct || bins <= BINS_PER_TERM * terms)
+            return with_action(method, ACTION_ADD_ATOMIC, !direct, 0);
+    }
+    if (groups > 1 && bins * groups <= terms && bytes * groups <= device->buffer_bytes)
+        return with_action(method, ACTION_ADD_PRIVATE, true, groups);
+    return with_action(method, ACTION_ADD_OWNED, false, groups);
+}
+
+/* Plans the additions, from a copy of the terms if they read what the additions write. */
+static clv_status plan_terms(Recorder *recorder, const Work *work, Output *output) {
+    TRY(plan_work(recorder, work));
+    if (!plan_reads(recorder->plan, output->destination, false))
+        return CLV_OK;
+    output->source = record_copy(recorder, output->source, READS_DESTINATION);
+    return output->source ? plan_work(recorder, work) : error_status();
+}
+
+static clv_status add_terms(Recorder *recorder, Method method, int64_t bins, Output output) {
+    if (!output.destination || !output.source)
+        return error_status();
+    Work work = {.action = method.action,
+                 .shape = &output.destination->shape,
+                 .count = 1,
+                 .outputs = &output,
+                 .bins = bins * method.width,
+                 .groups = method.groups,
+                 .compensated = method.width == 2};
+    TRY(plan_terms(recorder, &work, &output));
+    return record_launch(recorder);
+}
+
+static Node *number_of_each_bin(Node *bins, int number) {
+    return node_view(bins, move_at(&bins->shape, 2, number));
+}
+
+static Node *sum_of_copies(Recorder *recorder, Node *bins) {
+    Node *sum = node_reduce(bins, REDUCE_SUM, 1);
+    Node *memory = sum ? node_temporary(sum->dtype, &sum->shape, "it is a reduction") : NULL;
+    return memory && !record_totals(recorder, 1, &(Assignment){memory, sum}, 0) ? memory : NULL;
+}
+
+/* The sum of the terms in each bin of an array of this shape, where `places` sends them. */
+static Node *sum_in_bins(Recorder *recorder, Method method, const Shape *shape, const Map *places,
+                         Node *terms) {
+    int64_t copies = method.action == ACTION_ADD_PRIVATE ? method.groups : 1;
+    int64_t count = shape_count(shape);
+    Node *bins = node_temporary(method.dtype, &(Shape){3, {copies, count, method.width}},
+                                "it holds the bins of a scatter-add");
+    if (!bins || record_zeros(recorder, bins))
+        return NULL;
+    Node *sums = number_of_each_bin(bins, 0);
+    Node *first_copy = sums ? node_view(sums, move_at(&sums->shape, 0, 0)) : NULL;
+    Output output = {.destination = node_view(first_copy, places),
+                     .source = node_cast(terms, method.dtype)};
+    if (add_terms(recorder, method, count, output))
+        return NULL;
+    if (method.width == 2)
+        sums = node_binary(OP_ADD, sums, number_of_each_bin(bins, 1));
+    if (copies > 1)
+        sums = sum_of_copies(recorder, sums);
+    return node_reshape(sums, shape);
+}
+
+/* Bins that received nothing leave their elements alone, bit for bit. */
+static clv_status store_totals(Recorder *recorder, Node *elements, Node *totals, Node *sums) {
+    Output output = {.destination = elements,
+                     .source = totals,
+                     .guard = totals ? node_cast(sums, CLV_BOOL) : NULL};
+    if (!output.guard)
+        return error_status();
+    Work work = {.action = ACTION_STORE, .shape = &elements->shape, .count = 1, .outputs = &output};
+    TRY(plan_work(recorder, &work));
+    return record_launch(recorder);
+}
+
+static clv_status add_with_bin_for_each_element(Recorder *recorder, Method method, Assignment pair,
+                                                const Split *split) {
+    Node *sums = sum_in_bins(recorder, method, &split->box->shape, split->positions, pair.source);
+    Node *elements = node_stored(pair.destination->storage, split->box, pair.destination->dtype);
+    return store_totals(recorder, elements, node_increased(elements, sums), sums);
+}
+
+/* For a few terms among many elements. Those of one element meet in the bin of the last of them. */
+static clv_status add_with_bin_for_each_term(Recorder *recorder, Assignment pair) {
+    const Shape *shape = &pair.destination->shape;
+    Split split;
+    TRY(destination_split(pair.destination, &split));
+    int64_t count = shape_count(shape), extent = shape_count(&split.box->shape);
+    Node *keys = split_keys(recorder->capabilities, &split);
+    Node *last = record_last_positions(recorder, keys, extent);
+    Table *table = last ? table_new(last->storage, last->dtype, count, count) : NULL;
+    if (!table)
+        return error_status();
+    const Map *places =
+        move_gather(&(Shape){1, {count}}, 1, &(AxisIndex){0, table, *shape}, shape, 0);
+    Method method = choose_method(recorder->capabilities, pair.destination, count);
+    Node *sums = sum_in_bins(recorder, method, shape, places, pair.source);
+    /* Many terms read an element that one of them writes, so the reads come first. */
+    Node *totals = node_increased(pair.destination, sums);
+    return store_totals(recorder, pair.destination,
+                        record_copy(recorder, totals, READS_DESTINATION), sums);
+}
+
+static bool fits_in_one_piece(const Capabilities *device, const Shape *terms) {
+    return shape_count(terms) <= int_min(device->buffer_bytes / MOST_BYTES_PER_TERM, UINT32_MAX);
+}
+
+/* Halves the terms until their bins fit in a buffer. The source has the destination's shape. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static clv_status add_in_pieces(Recorder *recorder, Assignment pair) {
+    if (!pair.destination || !pair.source)
+        return error_status();
+    const Shape *shape = &pair.destination->shape;
+    if (fits_in_one_piece(recorder->capabilities, shape))
+        return add_with_bin_for_each_term(recorder, pair);
+    int axis = 0;
+    while (shape->dims[axis] == 1)
+        axis++;
+    const int64_t ends[] = {0, shape->dims[axis] / 2, shape->dims[axis]};
+    clv_status status = CLV_OK;
+    for (int k = 0; k < 2 && !status; k++) {
+        PoolMark mark = pool_mark();
+        const Map *half = move_slice(shape, axis, ends[k], ends[k + 1] - ends[k], 1);
+        status = add_in_pieces(recorder, (Assignment){node_view(pair.destination, half),
+                                                      node_view(pair.source, half)});
+        pool_drain(mark);
+    }
+    return status;
+}
+
+static clv_status add_sparsely(Recorder *recorder, Assignment pair) {
+    const Shape *shape = &pair.destination->shape;
+    if (!fits_in_one_piece(recorder->capabilities, shape)) {
+        /* A later piece must not read what an earlier one wrote. */
+        Output output = {.destination = pair.destination,
+                         .source = node_cast(pair.source, pair.destination->dtype)};
+        Work work = {.action = ACTION_STORE, .shape = shape, .count = 1, .outputs = &output};
+        TRY(output.source ? plan_work(recorder, &work) : error_status());
+        if (plan_reads(recorder->plan, pair.destination, false))
+            pair.source = record_copy(recorder, pair.source, READS_DESTINATION);
+    }
+    return add_in_pieces(recorder,
+                         (Assignment){pair.destination, node_broadcast(pair.source, shape)});
+}
+
+static clv_status add_repeated(Recorder *recorder, Assignment pair) {
+    const Capabilities *device = recorder->capabilities;
+    Split split;
+    if (!pair.source)
+        return error_status();
+    TRY(destination_split(pair.destination, &split));
+    int64_t count = shape_count(&split.box->shape);
+    Method method = choose_method(device, pair.destination, count);
+    if (!method.binned)
+        return add_terms(recorder, method, 0,
+                         (Output){.destination = pair.destination, .source = pair.source});
+    int64_t most = int_max(FEW_BINS, BINS_PER_TERM * shape_count(&pair.destination->shape));
+    if (is_inexact(method.dtype) && count > int_min(most, device->buffer_bytes / bin_bytes(method)))
+        return add_sparsely(recorder, pair);
+    return add_with_bin_for_each_element(recorder, method, pair, &split);
+}
+
+clv_status record_additions(Recorder *recorder, size_t count, const Assignment *pairs) {
+    if (count == 0)
+        return CLV_OK;
+    const Node *first = pairs->destination;
+    if (!map_is_one_to_one(first->map, node_item_size(first)))
+        return add_repeated(recorder,
+                            (Assignment){pairs->destination, seen_in_memory(pairs->source)});
+    Output outputs[MAX_OUTPUTS];
+    for (size_t k = 0; k < count; k++) {
+        outputs[k] = (Output){.destination = pairs[k].destination,
+                              .source = node_increased(pairs[k].destination, pairs[k].source)};
+        if (!outputs[k].source)
+            return error_status();
+    }
+    Work work = {.shape = &first->shape, .count = count, .outputs = outputs};
+    TRY(plan_work(recorder, &work));
+    return record_launch(recorder);
+}

@@ -1,0 +1,18 @@
+/* The work of hand-written kernels and CLBlast.
+ *
+ * Each function fills `out`, a stored node of the node's shape and type that is one-to-one and
+ * shares no memory with the inputs. `out` is dense and aligned, except for record_matmul. */
+#ifndef CLVIEW_COMMAND_ALGORITHMS_H
+#define CLVIEW_COMMAND_ALGORITHMS_H
+
+#include "command/commands.h"
+
+clv_status record_scan(Recorder *recorder, const Node *node, Node *out);
+clv_status record_argsort(Recorder *recorder, const Node *node, Node *out);
+clv_status record_search(Recorder *recorder, const Node *node, Node *out);
+clv_status record_matmul(Recorder *recorder, const Node *node, Node *out);
+
+/* Adds each source to its destination: several to distinct elements, or one to any. */
+clv_status record_additions(Recorder *recorder, size_t count, const Assignment *pairs);
+
+#endif

@@ -1,0 +1,79 @@
+/* A statement as a list of commands, which lib/exec runs and explain.h prints.
+ *
+ * Recording them touches no device. A command owns all that it needs, so a list stays valid
+ * whatever is planned or built after it. */
+#ifndef CLVIEW_COMMAND_COMMANDS_H
+#define CLVIEW_COMMAND_COMMANDS_H
+
+#include "base/product.h"
+#include "graph/temporary.h"
+#include "graph/writes.h"
+#include "plan/plan.h"
+
+typedef enum CommandKind {
+    COMMAND_ALLOCATE, /* gives the temporary buffers[0] memory: new, or that of buffers[1] */
+    COMMAND_LAUNCH,
+    COMMAND_PRODUCT, /* a call of CLBlast */
+    COMMAND_FREE,    /* takes the memory of the temporary buffers[0] away */
+} CommandKind;
+
+typedef struct Command Command;
+
+struct Command {
+    Command *next;
+    CommandKind kind;
+    int buffer_count;
+    Storage **buffers; /* retained */
+
+    const char *summary; /* a literal */
+    int64_t bytes_moved;
+
+    /* A launch. Kernels with equal keys have equal sources, which are written only when needed. */
+    const void *key;
+    size_t key_bytes;
+    const char *(*write_source)(const Command *command);
+    const void *parameters;
+    size_t parameter_bytes;
+    bool parameters_in_buffer; /* they don't fit in the arguments, and follow as one more buffer */
+    int64_t groups;
+    int group_size;
+
+    /* A launch of a generated kernel. */
+    Blueprint blueprint; /* its functions are retained */
+    Shape shape, loops;
+
+    BlasProduct product;
+};
+
+typedef struct Chain {
+    Command *first, *last;
+} Chain;
+
+typedef struct Commands {
+    Object object;
+    Chain all;
+    Chain writes; /* follow all others, once commands_close has joined the two */
+} Commands;
+
+/* What recording needs. There is one plan, so a kernel is recorded before the next is planned. */
+typedef struct Recorder {
+    const Capabilities *capabilities;
+    Plan *plan;
+    Commands *commands;
+} Recorder;
+
+Commands *commands_new(void);
+
+/* Puts a copy of `command`, and of all that it points to, after `previous`, or first if that is
+ * NULL. */
+clv_status chain_insert(Chain *chain, Command *previous, const Command *command);
+
+static inline clv_status chain_append(Chain *chain, const Command *command) {
+    return chain_insert(chain, chain->last, command);
+}
+
+/* Ends the recording. Each temporary is allocated before its first use, and unless it is kept, its
+ * memory is passed on or freed after its last. */
+clv_status commands_close(Commands *commands);
+
+#endif

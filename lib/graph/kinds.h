@@ -1,0 +1,71 @@
+/* The table of node kinds.
+ *
+ * Each layer expands the columns that it needs, so a new kind does not compile until it has all:
+ *
+ *     name      as explanations print it
+ *     role      how it joins a kernel, or goes to memory
+ *     routine   for ROLE_ROUTINE, the function of lib/command that adds its commands
+ *     reverse   the function of grad/rules.c that passes a cotangent on to its inputs */
+#ifndef CLVIEW_GRAPH_KINDS_H
+#define CLVIEW_GRAPH_KINDS_H
+
+typedef enum Role {
+    ROLE_LEAF,    /* has no inputs */
+    ROLE_FUSED,   /* computed within the kernel of whatever reads it */
+    ROLE_TOTAL,   /* goes to memory; its input is computed within the kernel that reduces it */
+    ROLE_WRITTEN, /* its inputs are assigned to parts of its memory */
+    ROLE_ADDED,   /* its inputs are added to parts of its memory */
+    ROLE_ROUTINE, /* computed by fixed kernels or a library, from inputs in memory */
+} Role;
+
+/* clang-format off */
+#define NODE_KINDS(X)                                                                              \
+    /* Elements of `storage` at the byte offsets `map`, as they are now. Never an input. */        \
+    X(NODE_STORED, "stored", ROLE_LEAF, NULL, refuse_kind)                                         \
+    /* The same elements as they were when the node was built. */                                  \
+    X(NODE_LOAD, "load", ROLE_LEAF, NULL, refuse_kind)                                             \
+    /* `value`, of rank 0. */                                                                      \
+    X(NODE_CONSTANT, "constant", ROLE_LEAF, NULL, refuse_kind)                                     \
+    /* The result of `map`, as an int32 or int64. */                                               \
+    X(NODE_POSITION, "position", ROLE_LEAF, NULL, refuse_kind)                                     \
+    /* `op` over inputs that each have the node's shape or rank 0, and the types that it takes. */ \
+    X(NODE_ELEMENTWISE, "elementwise", ROLE_FUSED, NULL, through_elementwise)                      \
+    /* Input 0 at the positions `map`. */                                                          \
+    X(NODE_VIEW, "view", ROLE_FUSED, NULL, through_view)                                           \
+    /* At each position, the input whose number `map` gives. All have the node's shape. Only       \
+     * lib/simplify makes one, from a join along the short axis `axis`. */                         \
+    X(NODE_CHOICE, "choice", ROLE_FUSED, NULL, refuse_kind)                                        \
+    /* `reduction` of input 0 over `axes`, which stay, with length 1. The type is the input's,     \
+     * which is not float16 for sums and products; the ARG reductions give int64 row-major         \
+     * positions within those axes. Only sums and products take empty axes. */                     \
+    X(NODE_REDUCE, "reduction", ROLE_TOTAL, NULL, through_reduction)                               \
+    /* Zeros, with each input k added at the positions part_maps[k], which have its shape. */      \
+    X(NODE_SCATTER, "scatter-add", ROLE_ADDED, NULL, through_part)                                 \
+    /* Like NODE_SCATTER, with parts that are affine and cover each position exactly once. */      \
+    X(NODE_JOIN, "join", ROLE_WRITTEN, NULL, through_part)                                         \
+    /* Input 0, computed once, so that each reader sees the same bits. */                          \
+    X(NODE_STORE, "store", ROLE_WRITTEN, NULL, through_store)                                      \
+    /* The row-major bytes of input 0, as a type of another size. */                               \
+    X(NODE_REINTERPRET, "reinterpretation", ROLE_WRITTEN, NULL, refuse_kind)                       \
+    /* The running `reduction`, a sum or a product, of input 0 along `axis`. Not float16. */       \
+    X(NODE_SCAN, "scan", ROLE_ROUTINE, record_scan, through_running)                               \
+    /* The int64 positions that sort input 0 along `axis`: stable, NaN last. */                    \
+    X(NODE_ARGSORT, "sort", ROLE_ROUTINE, record_argsort, refuse_kind)                             \
+    /* Where each element of input 1 goes in input 0, which is sorted, 1-d and of its type. */     \
+    X(NODE_SEARCH, "search", ROLE_ROUTINE, record_search, refuse_kind)                             \
+    /* (..., m, k) times (..., k, n): equal batch axes, and one type that CLBlast has. */          \
+    X(NODE_MATMUL, "product", ROLE_ROUTINE, record_matmul, through_product)
+/* clang-format on */
+
+#define KIND_CONSTANT(kind, name, role, routine, reverse) kind,
+typedef enum NodeKind { NODE_KINDS(KIND_CONSTANT) } NodeKind;
+#undef KIND_CONSTANT
+
+typedef struct KindInfo {
+    const char *name;
+    Role role;
+} KindInfo;
+
+extern const KindInfo node_kinds[];
+
+#endif

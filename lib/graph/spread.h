@@ -1,0 +1,13 @@
+/* Distances from a mean, which stay accurate however large that mean is. */
+#ifndef CLVIEW_GRAPH_SPREAD_H
+#define CLVIEW_GRAPH_SPREAD_H
+
+#include "graph/node.h"
+
+/* Each value less the mean over `axes`. The values are float32 or float64. */
+Node *node_deviations(Node *values, AxisSet axes);
+
+/* The sum over `axes` of the squares of those. The values may also be complex. */
+Node *node_spread(Node *values, AxisSet axes);
+
+#endif

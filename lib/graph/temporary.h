@@ -1,0 +1,34 @@
+/* Storage that a statement has planned, and that gets memory only when its commands run. */
+#ifndef CLVIEW_GRAPH_TEMPORARY_H
+#define CLVIEW_GRAPH_TEMPORARY_H
+
+#include "graph/node.h"
+
+typedef struct Temporary {
+    Storage storage;
+    Storage *backing; /* the device's memory, while it has any; retained */
+    clv_dtype dtype;
+    Shape shape;
+    const char *reason; /* why it is in memory */
+    bool kept;          /* something reads it after the commands that fill it */
+
+    /* For placing it in a list of commands. */
+    size_t uses; /* that are still to come */
+    bool placed, passed_on;
+} Temporary;
+
+/* A dense stored node in a new temporary. `reason` must last, as a literal does. */
+Node *node_temporary(clv_dtype dtype, const Shape *shape, const char *reason);
+
+/* NULL for any other storage. */
+static inline Temporary *storage_as_temporary(Storage *storage) {
+    return storage->temporary ? (Temporary *)(void *)storage : NULL;
+}
+
+/* Makes the memory of a stored node outlast its commands. Returns the node, and accepts NULL. */
+Node *temporary_keep(Node *node);
+
+/* Gives it memory, or with NULL takes that away. */
+void temporary_back(Temporary *temporary, Storage *backing);
+
+#endif

@@ -1,0 +1,112 @@
+#include "base/integer.h"
+#include "group/grouping.h"
+#include "view/overlap.h"
+
+#include <assert.h>
+
+/* A smaller result gets memory of its own, where later writes can't force it to be recomputed. */
+enum { LEAST_DELIVERED_BYTES = 1 << 12 };
+
+static bool can_receive(const Node *destination, const Node *node) {
+    if (node->kind == NODE_MATMUL)
+        return map_is_one_to_one(destination->map, node_item_size(destination));
+    return node_is_dense(destination) &&
+           (destination->storage->temporary || node_bytes(destination) >= LEAST_DELIVERED_BYTES);
+}
+
+static const Node *find_deliverable(const Simplified *statement) {
+    if (statement->writes.count != 1 || statement->writes.adds)
+        return NULL;
+    Assignment pair = statement->writes.pairs[0];
+    const Node *node = node_beneath_reshape(pair.source);
+    if (node_role(node) == ROLE_LEAF || node->kind == NODE_ELEMENTWISE ||
+        !shape_equal(&pair.source->shape, &pair.destination->shape) ||
+        !can_receive(pair.destination, node))
+        return NULL;
+    for (size_t k = 0; k < statement->order.count; k++) {
+        const Node *leaf = statement->order.nodes[k];
+        if (leaf->storage && nodes_may_overlap(leaf, pair.destination))
+            return NULL;
+    }
+    return node;
+}
+
+/* What must be in memory for a routine to read `input`. CLBlast takes many views as they lie. */
+static Node *memory_behind(const Node *routine, Node *input) {
+    if (input->kind != NODE_VIEW)
+        return input;
+    Node *viewed = input->inputs[0];
+    bool shows_all = shape_count(&input->shape) >= shape_count(&viewed->shape);
+    return node_role(viewed) != ROLE_FUSED || (routine->kind == NODE_MATMUL && shows_all)
+               ? viewed
+               : node_beneath_reshape(input);
+}
+
+static clv_status group_routine(Grouping *grouping, Node *node) {
+    OpenGroup *group = open_group(grouping, GROUP_ROUTINE, &node->shape);
+    if (!give_memory(grouping, group, node, "a routine computes it"))
+        return error_status();
+    for (size_t k = 0; k < node->input_count; k++) {
+        const Node *input = memory_behind(node, node->inputs[k]);
+        if (shape_count(&node->inputs[k]->shape) == 0)
+            continue;
+        usage_of(grouping, input)->whole = true;
+        note_need(grouping, input, group);
+    }
+    return CLV_OK;
+}
+
+static clv_status visit(Grouping *grouping, Node *node) {
+    switch (node_role(node)) {
+    case ROLE_LEAF:
+        break;
+    case ROLE_FUSED:
+        return group_fused_node(grouping, node);
+    case ROLE_TOTAL:
+        return group_reduction(grouping, node);
+    case ROLE_WRITTEN:
+        return group_written_node(grouping, node);
+    case ROLE_ADDED:
+        return group_added_node(grouping, node);
+    case ROLE_ROUTINE:
+        return group_routine(grouping, node);
+    }
+    return CLV_OK;
+}
+
+static clv_status list_in_running_order(const Grouping *grouping, size_t final_count,
+                                        Groups *groups) {
+    size_t count = grouping->groups.count;
+    *groups =
+        (Groups){pool_array(count, sizeof(Group *)), 0, grouping->delivered ? 0 : final_count};
+    if (!groups->items)
+        return error_status();
+    for (size_t number = count; number-- > final_count;)
+        groups->items[groups->count++] = &grouping->groups.items[number]->group;
+    for (size_t number = 0; number < groups->final_count; number++)
+        groups->items[groups->count++] = &grouping->groups.items[number]->group;
+    return CLV_OK;
+}
+
+clv_status group_statement(const Simplified *statement, const Capabilities *capabilities,
+                           Groups *groups) {
+    const Order *order = &statement->order;
+    OpenGroup *few_groups[8];
+    Reader few_readers[32];
+    Grouping grouping = {.statement = statement,
+                         .capabilities = capabilities,
+                         .usages = pool_array(order->count, sizeof(Usage)),
+                         .groups = {few_groups, .capacity = COUNT_OF(few_groups)},
+                         .readers = {few_readers, .capacity = COUNT_OF(few_readers)},
+                         .deliverable = find_deliverable(statement)};
+    if (!grouping.usages)
+        return error_status();
+    TRY(group_destinations(&grouping));
+    size_t final_count = grouping.groups.count;
+    for (size_t k = order->count; k-- > 0;) {
+        assert(!order->nodes[k]->memo.memory && "the last statement left no marks");
+        if (grouping.usages[k].latest)
+            TRY(visit(&grouping, order->nodes[k]));
+    }
+    return list_in_running_order(&grouping, final_count, groups);
+}

@@ -1,0 +1,150 @@
+/* Elementwise values and views are fused, unless that would repeat too much work or overfill a
+ * kernel. The inputs of a stored value have one reading again, so nested stencils stay linear. */
+#include "base/integer.h"
+#include "group/grouping.h"
+
+#include <math.h>
+
+enum {
+    /* Work for each element, in additions. A temporary costs a write, reads and a launch. */
+    TEMPORARY_WORK = 24,
+    /* An oversized one may not even fit in memory, so it must save far more. */
+    OVERSIZED_WORK = 512,
+    MOST_CHOICE_WORK = 64,
+    HEAVIEST_VIEWS = 16,
+    SHORTEST_HOISTING_ROW = 8,
+};
+
+static const char FULL[] = "the kernel that reads it is full";
+
+/* How many times in a row a kernel reads one element. It computes that once for the whole row, if
+ * its innermost loop is the one that the shape suggests. */
+static double row_length(Reader reader) {
+    AxisSet broadcast = reader.at ? map_broadcast_axes(reader.at) : 0;
+    double row = 1;
+    for (int axis = broadcast ? reader.at->shape.rank - 1 : -1;
+         axis >= 0 && (axes_have(broadcast, axis) || reader.at->shape.dims[axis] == 1); axis--)
+        row *= (double)reader.at->shape.dims[axis];
+    return row >= SHORTEST_HOISTING_ROW ? row : 1;
+}
+
+static const char *repeated_work(const Grouping *grouping, const Node *node, const Usage *usage) {
+    const Estimate *estimate = &node->memo.estimate;
+    double count = (double)shape_count(&node->shape);
+    double passes = 0, all_shares = 0, greatest_share = 0;
+    FOR_READERS (k, grouping, usage) {
+        Reader reader = reader_at(grouping, k);
+        const Group *group = &reader.group->group;
+        double share = (double)shape_count_over(&group->shape, ~group->unrolled) / count;
+        passes += fmin(share / row_length(reader), 1);
+        /* To store what follows from a total would part the rows from their reduction. */
+        share /= estimate->has_total ? row_length(reader) : 1;
+        all_shares += share;
+        greatest_share = fmax(greatest_share, share);
+    }
+    if (is_oversized(node, grouping->statement->operand_bytes) &&
+        ((all_shares - 1) * estimate->work <= OVERSIZED_WORK ||
+         node_bytes(node) > (double)grouping->capabilities->buffer_bytes))
+        return NULL;
+    if (greatest_share >= 2 && (estimate->costly || estimate->work > TEMPORARY_WORK))
+        return "each element is costly, and is read many times";
+    if ((passes - 1) * estimate->work > TEMPORARY_WORK)
+        return "several views or kernels would each compute it";
+    return NULL;
+}
+
+/* A kernel that can't tell which part of a join it is in computes them all. */
+static clv_status is_choice_too_dear(const Grouping *grouping, Node *node, const Usage *usage,
+                                     bool *dear) {
+    *dear = false;
+    FOR_READERS (k, grouping, usage) {
+        Readings parts;
+        TRY(reading_inputs((Reading){node, reader_at(grouping, k).at}, &parts));
+        *dear = *dear ||
+                (parts.selector && (parts.selector->below || node->memo.estimate.costly ||
+                                    parts.count * node->memo.estimate.work > MOST_CHOICE_WORK));
+    }
+    return CLV_OK;
+}
+
+static bool is_view_too_deep(const Grouping *grouping, const Node *node, const Usage *usage) {
+    FOR_READERS (k, grouping, usage) {
+        const Map *at = reader_at(grouping, k).at;
+        if (at && at->weight + node->map->weight > HEAVIEST_VIEWS)
+            return true;
+    }
+    return false;
+}
+
+/* Leaves `reason` NULL for a node that should be fused. */
+static clv_status find_reason_to_store(Grouping *grouping, Node *node, const char **reason) {
+    const Usage *usage = usage_of(grouping, node);
+    bool dear = false, fits = true;
+    *reason = NULL;
+    if (usage->whole)
+        *reason = "a routine reads it from memory";
+    else if (usage->reader_count > MAX_READINGS)
+        *reason = "it has too many readers";
+    else if (node->kind == NODE_VIEW && is_view_too_deep(grouping, node, usage))
+        *reason = "the views of it are stacked too deep";
+    else if (node->kind == NODE_ELEMENTWISE && node->shape.rank > 0)
+        *reason = repeated_work(grouping, node, usage);
+    else if (node->kind == NODE_CHOICE)
+        TRY(is_choice_too_dear(grouping, node, usage, &dear));
+    if (dear)
+        *reason = "it is a join whose readers cross its parts";
+    if (!*reason)
+        TRY(has_room_to_fuse(grouping, node, NULL, &fits));
+    *reason = fits ? *reason : FULL;
+    return CLV_OK;
+}
+
+static bool can_take(const Grouping *grouping, const OpenGroup *open, const Node *node) {
+    const Group *group = &open->group;
+    return group->kind == GROUP_KERNEL && !open->final && !group->unrolled &&
+           !node->memo.estimate.unrolled && group->pair_count > 0 &&
+           group->pair_count < MAX_PAIRS && shape_equal(&group->shape, &node->shape) &&
+           has_room_for_output(grouping, open, node);
+}
+
+static bool reads_in_place(const Grouping *grouping, const Usage *usage, const OpenGroup *group) {
+    FOR_READERS (k, grouping, usage)
+        if (reader_at(grouping, k).group == group && reader_at(grouping, k).at)
+            return false;
+    return true;
+}
+
+/* The first kernel to read a value can compute it and store it too. Values that overflow from a
+ * full kernel tend to share their inputs, so they stay together. */
+static OpenGroup *find_company(const Grouping *grouping, const Node *node, const char *reason) {
+    const Usage *usage = usage_of(grouping, node);
+    if (can_take(grouping, usage->latest, node) && reads_in_place(grouping, usage, usage->latest))
+        return usage->latest;
+    size_t count = grouping->groups.count;
+    size_t first =
+        (size_t)int_max((int64_t)usage->latest->number + 1, (int64_t)count - RECENT_GROUPS);
+    for (size_t number = first; reason == FULL && number < count; number++) {
+        OpenGroup *group = grouping->groups.items[number];
+        if (group->overflow && can_take(grouping, group, node))
+            return group;
+    }
+    return NULL;
+}
+
+clv_status group_fused_node(Grouping *grouping, Node *node) {
+    const char *reason;
+    TRY(find_reason_to_store(grouping, node, &reason));
+    if (!reason)
+        return fuse(grouping, node, NULL);
+    OpenGroup *open = find_company(grouping, node, reason);
+    if (!open && (open = open_group(grouping, GROUP_KERNEL, &node->shape))) {
+        open->overflow = reason == FULL;
+        choose_unrolled(open, node->memo.estimate.unrolled, MAX_GROUP_OUTPUTS);
+    }
+    Node *memory = give_memory(grouping, open, node, reason);
+    if (!memory)
+        return error_status();
+    open->group.pairs[open->group.pair_count++] = (Assignment){memory, node};
+    TRY(add_output(grouping, open, memory, node));
+    return fuse(grouping, node, open);
+}

@@ -1,0 +1,52 @@
+/* The parts of the simplifier. Private to lib/simplify.
+ *
+ * A rewrite takes a node whose inputs are already simple. It gives an equal node, which may be the
+ * same one, or NULL for a failure. */
+#ifndef CLVIEW_SIMPLIFY_REWRITES_H
+#define CLVIEW_SIMPLIFY_REWRITES_H
+
+#include "base/list.h"
+#include "graph/reading.h"
+#include "simplify/simplify.h"
+
+/* Unrolled code is built for one length, which fewer results than this don't repay. */
+enum { LEAST_UNROLLED_RESULTS = 8 };
+
+static inline bool axis_is_unrollable(const Shape *shape, int axis) {
+    return shape->dims[axis] > 1 && shape->dims[axis] <= MAX_CHOICES &&
+           shape_count(shape) >= LEAST_UNROLLED_RESULTS * shape->dims[axis];
+}
+
+typedef struct Merger {
+    /* Host scalars may be variables of a later gradient, so equal ones must stay apart. */
+    bool differentiable;
+    Numbering *members;          /* the nodes of the new graph */
+    LIST_OF(size_t) classes;     /* for each member: a number that those of equal value share */
+    Numbering *forms, *meanings; /* nodes described by their inputs, and by their inputs' classes */
+    LIST_OF(Node *) by_form, by_meaning;
+    Numbering *arrays; /* for Estimate.reads */
+} Merger;
+
+clv_status merger_start(Merger *merger, bool differentiable);
+
+/* The member of the new graph that equals `node`, which joins it if there is none. So do those of
+ * its inputs that are not members yet; they must not be many layers deep. */
+Node *merge_node(Merger *merger, Node *node);
+
+/* Makes a node a member as it is, whatever its inputs are. */
+Node *merge_opaque(Merger *merger, Node *node);
+
+/* Sets node->memo.estimate from those of its inputs. `array` numbers what a node that is in memory,
+ * or will be, is read from. */
+clv_status estimate_node(Node *node, size_t array);
+
+Node *drop_identity(Node *node);
+Node *expand_power(Node *node);
+Node *spell_out_reduction(Merger *merger, Node *node, double operand_bytes);
+Node *join_as_choice(Node *node);
+
+/* Sums the broadcast axes of destinations beforehand, since all their terms meet. */
+Assignment sum_broadcast_terms(Assignment pair);
+Node *sum_broadcast_parts(Node *scatter);
+
+#endif

@@ -1,0 +1,227 @@
+#include "base/integer.h"
+#include "graph/elementwise.h"
+#include "simplify/rewrites.h"
+#include "view/overlap.h"
+
+#include <math.h>
+
+enum {
+    /* Up to this many elementwise nodes have nothing to gain that lowering them would miss. */
+    FEW_NODES = 24,
+    /* A value of this generation is kept when a new one is built on it. Otherwise a host loop that
+     * extends an expression and reads it at each step would compute it from the start each time. */
+    KEPT_GENERATION = 2,
+};
+
+typedef struct Simplifier {
+    Merger merger;
+    const Order *originals;
+    Node **replacements;
+    double operand_bytes;
+} Simplifier;
+
+/* The original node over the replacements of its inputs. */
+static Node *with_simple_inputs(const Simplifier *simplifier, Node *node) {
+    Node *few[MAX_OPERANDS];
+    Node **inputs =
+        node->input_count <= MAX_OPERANDS ? few : pool_array(node->input_count, sizeof(Node *));
+    bool changed = false;
+    for (size_t k = 0; inputs && k < node->input_count; k++) {
+        inputs[k] = simplifier->replacements[order_place(simplifier->originals, node->inputs[k])];
+        changed = changed || inputs[k] != node->inputs[k];
+    }
+    if (!inputs)
+        return NULL;
+    return changed ? node_with_inputs(node, inputs) : node;
+}
+
+static Node *rewrite_for_kernels(Simplifier *simplifier, Node *node) {
+    static Node *(*const rewrites[])(Node *) = {drop_identity, expand_power, join_as_choice,
+                                                sum_broadcast_parts};
+    /* These only steer gradients. */
+    if (node->kind == NODE_ELEMENTWISE && (node->op == OP_STOP_GRADIENT || node->op == OP_AS_IF))
+        return node_broadcast(node->inputs[0], &node->shape);
+    Node *rewritten = spell_out_reduction(&simplifier->merger, node, simplifier->operand_bytes);
+    for (size_t k = 0; rewritten == node && k < COUNT_OF(rewrites); k++)
+        rewritten = rewrites[k](node);
+    return rewritten;
+}
+
+static bool is_known(const Node *node, const void *unused) {
+    (void)unused;
+    return node_role(node) == ROLE_LEAF || node_result(node);
+}
+
+static Node *simplify_node(Simplifier *simplifier, Node *node, bool kept) {
+    Merger *merger = &simplifier->merger;
+    if (is_known(node, NULL))
+        return merge_node(merger, node_result(node) ? node_snapshot(node_result(node)) : node);
+    Node *copy = with_simple_inputs(simplifier, node);
+    Node *simple = merge_node(merger, copy ? rewrite_for_kernels(simplifier, copy) : NULL);
+    if (simple && kept && node_role(simple) == ROLE_FUSED)
+        return merge_node(merger, node_store(simple));
+    return simple;
+}
+
+static bool may_be_kept(const Node *node, double operand_bytes) {
+    return node->memo.generation >= KEPT_GENERATION && node->memo.demand > 0 &&
+           !node->memo.foreign && node_bytes(node) <= operand_bytes && !is_known(node, NULL);
+}
+
+/* Finds each node's generation, and marks in `kept` those to keep. Returns whether there are any.
+ */
+static bool count_generations(Simplified *simplified, bool *kept) {
+    const Order *order = &simplified->originals;
+    bool any = false;
+    for (size_t k = 0; k < order->count; k++) {
+        const Node *node = order->nodes[k];
+        if (is_known(node, NULL))
+            continue;
+        int generation = (int)int_max(node->memo.generation, 1);
+        for (size_t n = 0; node->memo.generation == 0 && n < node->input_count; n++) {
+            const Node *input = node->inputs[n];
+            size_t place = order_place(order, input);
+            if (may_be_kept(input, simplified->operand_bytes))
+                any = kept[place] = true;
+            else if (!is_known(input, NULL))
+                generation = (int)int_max(generation, simplified->generations[place] +
+                                                          (input->memo.generation > 0));
+        }
+        simplified->generations[k] = generation;
+    }
+    return any;
+}
+
+static double bytes_reached(const Node *node) {
+    if (!node || !node->storage)
+        return 0;
+    return fmin(node_bytes(node),
+                (double)(node->map->high - node->map->low) + node_item_size(node));
+}
+
+static double count_operand_bytes(const Writes *writes, const Order *order) {
+    double bytes = 0;
+    for (size_t k = 0; k < writes->count; k++)
+        bytes += bytes_reached(writes->pairs[k].destination);
+    for (size_t k = 0; k < order->count; k++)
+        bytes += bytes_reached(order->nodes[k]) + bytes_reached(node_result(order->nodes[k]));
+    return bytes;
+}
+
+/* Most statements are a few elementwise operations, and must not pay for the analysis. */
+static bool is_plain(const Order *order) {
+    for (size_t k = 0; k < order->count; k++) {
+        const Node *node = order->nodes[k];
+        if (node_role(node) != ROLE_LEAF &&
+            (node->kind != NODE_ELEMENTWISE || node->op == OP_POWER || node->memo.result))
+            return false;
+    }
+    return order->count <= FEW_NODES;
+}
+
+static clv_status walk_sources(const Writes *writes, IsLeaf is_leaf, Order *order) {
+    Node *few[4];
+    Node **sources =
+        writes->count <= COUNT_OF(few) ? few : pool_array(writes->count, sizeof(Node *));
+    if (!sources)
+        return error_status();
+    for (size_t k = 0; k < writes->count; k++)
+        sources[k] = writes->pairs[k].source;
+    return graph_walk(writes->count, sources, is_leaf, NULL, order);
+}
+
+/* A lone addition to distinct elements is an assignment. Several are made one after another, so
+ * their sources are stored beforehand. */
+static clv_status simplify_additions(Writes *writes) {
+    Assignment *pairs = pool_array(writes->count, sizeof *pairs);
+    if (!pairs)
+        return error_status();
+    for (size_t k = 0; k < writes->count; k++) {
+        Assignment pair = sum_broadcast_terms(writes->pairs[k]);
+        if (!pair.destination)
+            return error_status();
+        if (writes->count > 1) {
+            pair.source = node_store(pair.source);
+        } else if (map_is_one_to_one(pair.destination->map, node_item_size(pair.destination))) {
+            pair.source = node_increased(pair.destination, pair.source);
+            writes->adds = false;
+        }
+        pairs[k] = pair;
+    }
+    writes->pairs = pairs;
+    return CLV_OK;
+}
+
+static bool is_leaf(const Node *node, const void *unused) {
+    (void)unused;
+    return node_role(node) == ROLE_LEAF;
+}
+
+static clv_status rebuild(Simplified *simplified, const bool *kept) {
+    const Order *originals = &simplified->originals;
+    Writes *writes = &simplified->writes;
+    Simplifier simplifier = {.originals = originals, .operand_bytes = simplified->operand_bytes};
+    TRY(merger_start(&simplifier.merger, false));
+    Assignment *pairs = pool_array(writes->count, sizeof *pairs);
+    simplifier.replacements = pairs ? pool_array(originals->count, sizeof(Node *)) : NULL;
+    if (!simplifier.replacements)
+        return error_status();
+    for (size_t k = 0; k < originals->count; k++)
+        if (!(simplifier.replacements[k] =
+                  simplify_node(&simplifier, originals->nodes[k], kept[k])))
+            return error_status();
+    for (size_t k = 0; k < writes->count; k++)
+        pairs[k] =
+            (Assignment){writes->pairs[k].destination,
+                         simplifier.replacements[order_place(originals, writes->pairs[k].source)]};
+    writes->pairs = pairs;
+    simplified->replacements = simplifier.replacements;
+    return walk_sources(writes, is_leaf, &simplified->order);
+}
+
+clv_status simplify_statement(Writes writes, Simplified *simplified) {
+    *simplified = (Simplified){.writes = writes};
+    const Order *originals = &simplified->originals;
+    if (writes.adds)
+        TRY(simplify_additions(&simplified->writes));
+    TRY(walk_sources(&simplified->writes, is_known, &simplified->originals));
+    simplified->operand_bytes = count_operand_bytes(&simplified->writes, originals);
+    simplified->generations = pool_array(originals->count, sizeof(int) + sizeof(bool));
+    if (!simplified->generations)
+        return error_status();
+    bool *kept = (bool *)(simplified->generations + originals->count);
+    if (count_generations(simplified, kept) || !is_plain(originals))
+        return rebuild(simplified, kept);
+    simplified->order = *originals;
+    return CLV_OK;
+}
+
+/* A copy of a forward reduction would not find its result, nor a copy of a host scalar be the
+ * variable that it may be. */
+static bool must_stay(const Node *node, const void *forward) {
+    if (node->constant ? node->literal : node_is_fusible(node) && !node->memo.result)
+        return false;
+    return order_place(forward, node) < ((const Order *)forward)->count;
+}
+
+clv_status simplify_gradients(size_t count, Node **gradients, const Order *forward) {
+    Order order;
+    TRY(graph_walk(count, gradients, must_stay, forward, &order));
+    Simplifier simplifier = {.originals = &order};
+    Merger *merger = &simplifier.merger;
+    TRY(merger_start(merger, true));
+    if (!(simplifier.replacements = pool_array(order.count, sizeof(Node *))))
+        return error_status();
+    for (size_t k = 0; k < order.count; k++) {
+        Node *node = order.nodes[k];
+        if (must_stay(node, forward))
+            node = merge_opaque(merger, node);
+        else if ((node = with_simple_inputs(&simplifier, node)))
+            node = merge_node(merger, drop_identity(node));
+        if (!(simplifier.replacements[k] = node))
+            return error_status();
+    }
+    for (size_t k = 0; k < count; k++)
+        gradients[k] = simplifier.replacements[order_place(&order, gradients[k])];
+    return CLV_OK;
+}
