@@ -363,7 +363,7 @@ static bool reinterpret(Trial *trial, Model *model) {
     if (dtype_is_integer(dtype))
         dtype = dtype_find(type->kind == KIND_SIGNED ? KIND_UNSIGNED : KIND_SIGNED,
                            type->size >> trial_pick(trial, 2));
-    if (model->field || dtype == model->dtype || dtype == CLV_RECORD ||
+    if (model->field || dtype == model->dtype || dtype == DTYPE_NONE ||
         model_count(model) > trial->size)
         return false;
     int last = model->shape.rank - 1;
