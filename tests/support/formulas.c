@@ -50,7 +50,7 @@ static void append_nested(Text *text, TypeKind kind, int rank, const int64_t *di
 static const char *describe(clv_array *a) {
     static const clv_dtype widest[KIND_COUNT] = {CLV_I64, CLV_I64, CLV_U64, CLV_F64, CLV_C128};
     clv_dtype dtype = clv_dtype_of(a);
-    if (dtype == DTYPE_NONE)
+    if (dtype == CLV_RECORD)
         return a ? "a record" : clv_last_error();
     TypeKind kind = dtypes[dtype].kind;
     Shape shape = {.rank = clv_rank(a)};
