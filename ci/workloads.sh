@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs each of the benchmark's cases at a small size, for its check against plain C, and the whole
+# Runs each of the benchmark's cases at a small size, for its check against plain C, and whole
 # programs and a case of each family of the sweep against NumPy. Then checks how the kernels that a
 # GPU gets at full size compile.
 . "$(dirname "$0")/common.sh"
@@ -11,7 +11,9 @@ python_env
 "$python" -B "$root/tools/bench/compare.py" --program "$builds/release/tools/clview-bench" \
     --side 256 --rounds 1 --runs 1 --rivals NumPy --output "$builds/benchmark-check" copy triad/f64 >/dev/null
 export CLVIEW_LIBRARY=$builds/release/libclview.so PYTHONPATH=$root/tests/judge
-"$python" -B "$root/tools/bench/run_programs.py" --check
+# Not attention, which would wait 20 s for CLBlast to compile.
+"$python" -B "$root/tools/bench/run_programs.py" --check lattice gravity molecules tridiagonal \
+    ensemble heat
 "$python" -B "$root/tools/bench/run_sweep.py" --check --side 64 map/absolute/complex64 \
     scalar/floor_divide/int32 reduce/var/float32/awkward0 scan/cumsum/float32/tall1 \
     sort/argsort/float32/rows16 join/stack2/float32/wide gather/scatter/float32/tall \
