@@ -7,7 +7,12 @@
 static T quotient_by_reciprocal_T(T a, T b) {
 #if LANES == 1
     return a / b;
-#elif WIDTH <= 16
+#elif WIDTH == 8
+    /* (a + 1) * floor(65535 / b) >> 16 is exact. It takes the factor one byte at a time. */
+    W factor = to_W(to_J(65535.5 / to_F(to_J(b))));
+    W next = to_W(a) + (W)1;
+    return to_T((next * (factor >> 8) + (next * (factor & (W)255) >> 8)) >> 8);
+#elif WIDTH == 16
     /* Adding a half keeps the product further from any whole number than its error. */
     return to_T(to_J((to_F(to_J(a)) + 0.5) * (1.0 / to_F(to_J(b)))));
 #elif WIDTH == 32

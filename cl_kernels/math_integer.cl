@@ -2,7 +2,9 @@
 
 /* Whether a comparison holds in any lane. PoCL's `any` tests one lane at a time. */
 static int any_lane_T(T a) {
-#if LANES >= 4
+#if LANES >= 4 && defined(__SSE4_1__) && __clang_major__ >= 14
+    return __builtin_reduce_or(a) != 0;
+#elif LANES >= 4
     S4 four = ((S4 *)&a)[0];
     for (int k = 1; k < LANES / 4; k++)
         four |= ((S4 *)&a)[k];
@@ -18,6 +20,19 @@ static int any_lane_T(T a) {
  * Oclgrind gets both wrong. */
 static T integer_choice_T(I condition, T a, T b) {
     return select(b, a, condition);
+}
+
+/* a >> b, for a b below WIDTH. x86 has no shifts of bytes, but can multiply 16-bit lanes. */
+static T shift_by_product_T(T a, T b) {
+#if WIDTH == 8 && LANES > 1
+    return as_T(to_U(to_W(a) * ((W)256 >> to_W(b)) >> 8));
+#else
+    return a >> b;
+#endif
+}
+
+static T integer_shift_right_T(T a, T b) {
+    return BY_SCHEDULE(shift_by_product_T(a, b), a >> b);
 }
 
 /* For an exponent that is not negative. */

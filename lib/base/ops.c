@@ -383,8 +383,8 @@ const OpInfo ops[OP_COUNT] = {
     [OP_RIGHT_SHIFT] = {
         .name = "right_shift", .alias = "bitwise_right_shift", .arity = 2,
         .operands = OPERANDS_NUMBERS,
-        .code = {ON_SIGNED("a >> (as_U(b) < (U)WIDTH ? b : (T)(WIDTH - 1))"),
-                 ON_UNSIGNED("b < (T)WIDTH ? (T)(a >> b) : (T)0")},
+        .code = {ON_SIGNED("integer_shift_right_T(a, as_U(b) < (U)WIDTH ? b : (T)(WIDTH - 1))"),
+                 ON_UNSIGNED("b < (T)WIDTH ? integer_shift_right_T(a, b & (T)(WIDTH - 1)) : (T)0")},
         .on_numbers = number_right_shift},
 };
 /* clang-format on */

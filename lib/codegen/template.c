@@ -70,6 +70,8 @@ static clv_dtype lettered_type(const Expansion *expansion, char letter) {
         return dtype_find(KIND_UNSIGNED, dtypes[real].size);
     case 'H':
         return dtype_find(KIND_UNSIGNED, dtypes[real].size / 2);
+    case 'W':
+        return dtype_find(KIND_UNSIGNED, dtypes[real].size * 2);
     case 'F':
         return CLV_F32;
     case 'J':

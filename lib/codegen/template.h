@@ -5,7 +5,7 @@
  *     T            the operand type, as a vector of the kernel's lanes
  *     Y            the result type, likewise
  *     I, U         the signed and unsigned integers as wide as T
- *     H            the unsigned integer half as wide
+ *     H, W         the unsigned integers half and twice as wide
  *     F, J         float and int, whatever T is
  *     R            the type of one part of a complex T
  *     as_X, to_X   the same bits, and the same value, as X, which is one of these letters
