@@ -1,5 +1,5 @@
-/* The OpenCL C of each operation and conversion, at each lane width and for each schedule, must
- * give what the host's evaluation gives. The two are written apart, and NumPy judges the first. */
+/* The OpenCL C of each operation and conversion, at each lane width, must give what the host's
+ * evaluation gives. The two are written apart, and NumPy judges the first. */
 #include "api/call.h"
 #include "base/arithmetic.h"
 #include "base/integer.h"
@@ -20,7 +20,6 @@ static const double SECOND[COUNT] = {0, 3, -3, 5, 2, -2, 0.25, 2, -2, -1, 0, 9, 
 typedef struct Batch {
     clv_dtype dtype;
     int lanes;
-    bool for_cpu;
     size_t count;
     FunctionUse uses[MAX_USES];
 } Batch;
@@ -55,9 +54,13 @@ static void write_operand(Text *text, const Batch *batch, char name, int first) 
     text_append(text, ");\n");
 }
 
+static bool is_for_cpu(void) {
+    return device_capabilities(ctx->device)->schedule == SCHEDULE_CPU;
+}
+
 static const char *kernel_source(const Batch *batch) {
     Text text = {0};
-    Templates templates = {.source = &text, .lanes = batch->lanes, .for_cpu = batch->for_cpu};
+    Templates templates = {.source = &text, .lanes = batch->lanes, .for_cpu = is_for_cpu()};
     functions_define(&templates, 1U << CLV_F64, batch->count, batch->uses);
     text_format(&text, "kernel void run(global long2 *data) {\nint i = get_global_id(0) * %d;\n",
                 batch->lanes);
@@ -114,8 +117,9 @@ static void check_result(const FunctionUse *use, int lanes, Scalar a, Scalar b, 
                   lanes, got.real, (long long)got.integer, want.real, (long long)want.integer);
 }
 
-static void check_batch(clv_dtype dtype, int lanes, bool for_cpu) {
-    Batch batch = {.dtype = dtype, .lanes = lanes, .for_cpu = for_cpu};
+/* Returns the operands and then the results, a row for each. */
+static const Scalar *check_batch(clv_dtype dtype, int lanes) {
+    Batch batch = {.dtype = dtype, .lanes = lanes};
     list_uses(&batch);
     Scalar(*data)[COUNT] = pool_array(batch.count + 2, sizeof *data);
     for (int i = 0; i < COUNT; i++) {
@@ -135,16 +139,12 @@ static void check_batch(clv_dtype dtype, int lanes, bool for_cpu) {
     for (size_t k = 0; k < batch.count; k++)
         for (int i = 0; i < COUNT; i++)
             check_result(&batch.uses[k], lanes, data[0][i], data[1][i], data[k + 2][i]);
-}
-
-static void check_both_schedules(clv_dtype dtype, int lanes) {
-    check_batch(dtype, lanes, true);
-    check_batch(dtype, lanes, false);
+    return data[0];
 }
 
 START_TEST(every_type_at_one_lane) {
     for (clv_dtype dtype = CLV_BOOL; dtype < CLV_RECORD; dtype++)
-        check_both_schedules(dtype, 1);
+        check_batch(dtype, 1);
 }
 END_TEST
 
@@ -152,8 +152,25 @@ START_TEST(every_real_type_in_vectors) {
     for (clv_dtype dtype = CLV_BOOL; dtype <= CLV_F64; dtype++)
         for (int lanes = 2; lanes <= COUNT; lanes *= 2)
             if (dtype >= CLV_F32 || lanes == 2 << (dtype % 4))
-                check_both_schedules(dtype, lanes);
+                check_batch(dtype, lanes);
 }
 END_TEST
 
-DEVICE_TESTS(every_type_at_one_lane, every_real_type_in_vectors)
+START_TEST(floats_have_the_same_bits_at_one_lane_and_at_many) {
+    for (clv_dtype dtype = CLV_F32; dtype <= CLV_F64; dtype++) {
+        Batch batch = {.dtype = dtype, .lanes = COUNT};
+        list_uses(&batch);
+        const Scalar *one = check_batch(dtype, 1);
+        const Scalar *many = check_batch(dtype, COUNT);
+        for (size_t k = 0; k < batch.count && batch.uses[k].op != OP_CAST; k++)
+            for (size_t at = (k + 2) * COUNT; at < (k + 3) * COUNT; at++)
+                ck_assert_msg(one[at].integer == many[at].integer ||
+                                  (isnan(one[at].real) && isnan(many[at].real)),
+                              "%s: %a, then %a", function_name(&batch.uses[k]).text, one[at].real,
+                              many[at].real);
+    }
+}
+END_TEST
+
+DEVICE_TESTS(every_type_at_one_lane, every_real_type_in_vectors,
+             floats_have_the_same_bits_at_one_lane_and_at_many)

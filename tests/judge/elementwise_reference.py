@@ -95,6 +95,38 @@ def operands(*dtypes: DType) -> list[Array]:
     return [column[order] for column in columns]
 
 
+def division_operands(dtype: DType) -> list[Array]:
+    """Every pair of bytes. For wider types, multiples of each divisor and their neighbours."""
+    if dtype.itemsize == 1:
+        values = np.arange(256).astype(dtype)
+        return [grid.ravel() for grid in np.meshgrid(values, values)]
+    random = np.random.default_rng(2)
+    count = 1 << 16
+    divisors = random_values(dtype, count, random, True)
+    anything = np.frombuffer(random.bytes(count * dtype.itemsize), dtype)
+    multiples = anything - numpy_result("fmod", anything, divisors)
+    return [multiples + random.integers(-1, 2, count).astype(dtype), divisors]
+
+
+def exact_cases(dtype: DType) -> dict[str, tuple[list[Array], Array]]:
+    """Formulas, with operands whose results need no rounding, and those results."""
+    info = np.finfo(dtype)
+    limit = 2 << info.nmant
+    powers = [(a, b, a**b) for a in range(-99, 100) for b in range(54) if abs(a**b) < limit]
+    bases, exponents, results = np.array(powers, dtype).T
+    twos = np.arange(info.minexp - info.nmant, info.maxexp)
+    powers_of_two = np.ldexp(dtype.type(1), twos)
+    tens = np.array([k for k in range(23) if 5**k < limit])
+    roots = np.arange(-255, 256)
+    return {
+        "power(a, b)": ([bases, exponents], results),
+        "exp2(a)": ([twos.astype(dtype)], powers_of_two),
+        "log2(a)": ([powers_of_two], twos),
+        "log10(a)": ([np.array([float(10 ** int(k)) for k in tens], dtype)], tens),
+        "cbrt(a)": ([(roots**3).astype(dtype)], roots),
+    }
+
+
 def power(a: Any, b: Any) -> Any:
     """Negative powers of integers truncate, where NumPy refuses them."""
     if np.result_type(a, b).kind != "i":

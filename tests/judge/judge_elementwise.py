@@ -5,6 +5,7 @@ parts to check: "types", "signs", or a type such as "float32".
 """
 
 import itertools
+import os
 import sys
 import warnings
 from collections.abc import Iterator
@@ -12,11 +13,29 @@ from typing import Any
 
 import numpy as np
 from clview import DTYPES, Array, ClviewError, Context
-from elementwise_reference import ARITY, DType, cast, differs, faults, numpy_result, operands
+from elementwise_reference import (
+    ARITY,
+    ULPS,
+    DType,
+    cast,
+    differs,
+    division_operands,
+    exact_cases,
+    faults,
+    numpy_result,
+    operands,
+    specials,
+)
 
 HOST_SCALARS = [True, 3, 2.5, 1.5 + 2j]
 COMPARISONS = ["equal", "not_equal", "less", "less_equal", "greater", "greater_equal"]
+DIVISIONS = ["floor_divide", "remainder", "fmod"]
 NAMES = "abc"
+
+
+def open_context(schedule: str) -> Context:
+    os.environ["CLVIEW_SCHEDULE"] = schedule
+    return Context()
 
 
 def numpy_type(name: str, arguments: tuple[Any, ...]) -> DType | None:
@@ -64,6 +83,38 @@ def check_casts(context: Context, column: Array, targets: list[DType]) -> Iterat
             yield report(f"{column.dtype} as {got.dtype}", wrong, [column], got, want)
 
 
+def check_division(context: Context, dtype: DType) -> Iterator[str]:
+    """By arrays, and by scalars, which must all share the first one's kernel."""
+    dividends, divisors = division_operands(dtype)
+    yield from check_functions(context, DIVISIONS, [dividends, divisors])
+    builds = set()
+    for divisor in specials(dtype):
+        calls = {f"{name}(a, {divisor})": dtype for name in DIVISIONS}
+        for name, got in zip(DIVISIONS, evaluate(context, [dividends], calls), strict=True):
+            want = numpy_result(name, dividends, divisor)
+            if (got != want).any():
+                yield report(f"{name} by {divisor!r}", got != want, [dividends], got, want)
+        builds.add(context.counter("builds"))
+    if len(builds) > 1:
+        yield f"a new divisor of {dtype} built a new kernel"
+
+
+def check_exact_results(context: Context, dtype: DType) -> Iterator[str]:
+    """The CPU schedule's own forms, where the type holds the true result."""
+    for call, (columns, want) in exact_cases(dtype).items():
+        (got,) = evaluate(context, columns, {call: dtype})
+        if (got != want).any():
+            yield report(f"{call} of {dtype}", got != want, columns, got, want)
+
+
+def check_gpu_forms(columns: list[Array]) -> Iterator[str]:
+    """Under the GPU schedule, these functions are the driver's."""
+    context = open_context("gpu")
+    problems = list(check_functions(context, list(ULPS), columns))
+    context.close()
+    yield from (f"for GPUs, {problem}" for problem in problems)
+
+
 def check_type(context: Context, dtype: DType) -> Iterator[str]:
     columns = operands(dtype, dtype, dtype)
     # Grouped by the width of their results, since a kernel's widest type sets its lanes.
@@ -73,6 +124,11 @@ def check_type(context: Context, dtype: DType) -> Iterator[str]:
             yield from check_functions(context, names, columns)
     for kinds in ("bc",) if dtype.kind == "c" else ("biuf", "c"):
         yield from check_casts(context, columns[0], [d for d in DTYPES if d.kind in kinds])
+    if dtype.kind in "iu":
+        yield from check_division(context, dtype)
+    if dtype in (np.float32, np.float64):
+        yield from check_exact_results(context, dtype)
+        yield from check_gpu_forms(columns)
 
 
 def check_mixed_signs(context: Context) -> Iterator[str]:
@@ -112,7 +168,7 @@ def check_result_types(context: Context) -> Iterator[str]:
 
 def main(type_names: list[str]) -> int:
     warnings.simplefilter("ignore", np.exceptions.ComplexWarning)
-    context = Context()
+    context = open_context("cpu")
     checks = {"types": check_result_types(context), "signs": check_mixed_signs(context)}
     checks |= {dtype.name: check_type(context, dtype) for dtype in DTYPES}
     failures = 0
