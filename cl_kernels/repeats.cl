@@ -5,6 +5,7 @@ typedef struct {
     long first, count;
     long low;       /* no key is less */
     long hash_bits; /* there are 2^hash_bits slots; 0: every possible key has its own */
+    long slots;     /* COUNT_KEYS: how many there are */
 } Parameters;
 
 long first_slot(T key, Parameters p) {
@@ -34,6 +35,26 @@ kernel void run(global const T *keys, global uint *words, Parameters p) {
     }
     if (repeated)
         atomic_or(words, 1u);
+}
+#endif
+
+#ifdef COUNT_KEYS
+/* Here the slots are counters, and words[0] becomes a number that no key's count exceeds. Keys that
+ * share a slot only raise it. On a CPU each group has slots of its own. */
+kernel void run(global const T *restrict keys, global uint *restrict words, Parameters p) {
+    uint most = 0;
+#ifdef GPU
+    FOR_EACH(i, p.count) {
+        most = max(most, atomic_inc(words + 1 + first_slot(keys[p.first + i], p)) + 1);
+    }
+    atomic_max(words, most);
+#else
+    global uint *counters = words + 1 + get_group_id(0) * p.slots;
+    FOR_EACH(i, p.count) {
+        most = max(most, ++counters[first_slot(keys[p.first + i], p)]);
+    }
+    atomic_add(words, most);
+#endif
 }
 #endif
 

@@ -96,6 +96,7 @@ START_TEST(captures) {
     Executor *executor = executor_like(0, 0);
     check_distinctness(executor, 100000, 100000);
     check_distinctness(executor, 100000, 2000000000);
+    check_count_of_repeats(executor, 100000, 2000000000);
     check_mask(executor, 300001, 2);
     check_mask(executor, 300001, 50000);
     check_last_occurrences(executor, 100000, 3);

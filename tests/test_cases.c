@@ -40,6 +40,22 @@ START_TEST(long_scattered_sums) {
 }
 END_TEST
 
+/* One crowded row among many quiet ones must not be added plainly, and without it all may be. */
+START_TEST(scattered_rows_of_few_or_many_repeats) {
+    clv_array *y = clv_zeros(ctx, CLV_F32, CLV_DIMS(100000, 8));
+    clv_array *i = clv_formula(ctx, "copy(arange(8000) // 2 * 16)", NULL, 0, NULL);
+    for (int k = 0; k < 2; k++) {
+        int64_t launches = clv_counter(ctx, "launches");
+        EXPECT_OK(clv_run(ctx, "accumulate(y[i], 0.25)", CLV_ARGS(y, i)));
+        ck_assert(k == 0 || clv_counter(ctx, "launches") == launches + 1);
+    }
+    EXPECT(clv_formula(ctx, "stack([sum(y), y[16, 7]])", CLV_ARGS(y)), CLV_F32, "(2,)", 32000, 1);
+    EXPECT_NEAR(
+        clv_formula(ctx, "i[::2] = 1; accumulate(y[i], 0.1); y[[1, 16], 7]", CLV_ARGS(y, i)), 2e-7,
+        CLV_F32, "(2,)", 400, 1.1);
+}
+END_TEST
+
 START_TEST(same_kernel_as_the_calls) {
     clv_array *A = clv_zeros(ctx, CLV_F32, CLV_DIMS(4, 4));
     clv_array *x = ARRAY(CLV_F32, 1, 2, 3, 4);
@@ -57,4 +73,5 @@ START_TEST(same_kernel_as_the_calls) {
 }
 END_TEST
 
-DEVICE_TESTS(founding_cases, large_cases, long_scattered_sums, same_kernel_as_the_calls)
+DEVICE_TESTS(founding_cases, large_cases, long_scattered_sums,
+             scattered_rows_of_few_or_many_repeats, same_kernel_as_the_calls)

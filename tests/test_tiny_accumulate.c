@@ -92,6 +92,25 @@ START_TEST(small_terms_survive_beside_large_ones) {
 }
 END_TEST
 
+/* Rows 3 and 19999 each get `big`, then 8 ones, then -big, in turn along either axis. */
+START_TEST(rows_meet_as_wholes) {
+    const char *const statements[] = {
+        "y = ones((20000, 3), float32); accumulate(y[i], w[:, None] * c); y[[3, 4, -1]]",
+        "y = ones((3, 20000), float32); accumulate(y[::-1, i], w * c[:, None]); y.T[[3, 4, -1], "
+        "::-1]",
+        "y = ones((20000, 3), float32); accumulate(y[i.reshape(4, 5)].T, (w * c[:, None])"
+        ".reshape(3, 4, 5).transpose(0, 2, 1)); y[[3, 4, -1]]",
+    };
+    clv_array *i = clv_formula(ctx, "copy(3 + arange(20) % 2 * 19996)", NULL, 0, NULL),
+              *c = ARRAY(CLV_F32, 1, 2, -4);
+    clv_array *w = clv_formula(ctx, "w = ones(20, float32); w[:2] = 2 ** 25; w[-2:] = -2 ** 25; w",
+                               NULL, 0, NULL);
+    for (int k = 0; k < 3; k++)
+        EXPECT(clv_formula(ctx, statements[k], CLV_ARGS(i, w, c)), CLV_F32, "(3, 3)", 9, 17, -31, 1,
+               1, 1, 9, 17, -31);
+}
+END_TEST
+
 START_TEST(compensation_keeps_special_values) {
     GIVES("y = array([0, 0, 0, 0, -0.0]); w = array([inf, 1, inf, -inf, 1e308, 1e308, nan, 1])\n"
           "accumulate(y[[0, 0, 1, 1, 2, 2, 3, 3]], w); y",
@@ -114,5 +133,5 @@ START_TEST(bins_that_overfill_a_buffer_go_in_pieces) {
 END_TEST
 
 DEVICE_TESTS(arrays_of_each_type, packed_fields, small_terms_survive_beside_large_ones,
-             compensation_keeps_special_values, half_precision_is_rounded_once,
+             rows_meet_as_wholes, compensation_keeps_special_values, half_precision_is_rounded_once,
              bins_that_overfill_a_buffer_go_in_pieces)

@@ -58,6 +58,7 @@ START_TEST(finds_bounds_and_repeats) {
     for (int k = 0; k < 4; k++)
         for (int64_t spread = 1; spread < 1LL << 40; spread *= 4096)
             check_distinctness(executor_like(1, 4), counts[k], counts[k] * spread);
+    check_count_of_repeats(executor_like(1, 4), 300, 300);
 }
 END_TEST
 

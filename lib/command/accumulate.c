@@ -3,10 +3,13 @@
  * A one-to-one view takes a plain addition. Otherwise the terms go to dense bins that are then
  * added to the elements; integers may go straight to their elements.
  *
- * Any number of terms may meet in one bin, so a floating bin has twice the precision of its terms.
- * It is of a wider type, or else compensated: a sum, followed by what rounding took from it. */
+ * Any number of terms may meet in one bin, so a floating bin is compensated: a sum, followed by
+ * what rounding took from it. Long sums have two faster ways. Where only a few terms can meet, they
+ * are added as plainly as integers are. And a CPU adds doubles faster than it compensates floats.
+ */
+#include "command/accumulate.h"
+
 #include "base/integer.h"
-#include "command/algorithms.h"
 #include "command/destination.h"
 #include "command/launch.h"
 #include "command/reduce.h"
@@ -17,6 +20,8 @@
 #include "view/overlap.h"
 
 enum {
+    MOST_PLAIN_REPEATS = 2 * LONGEST_RUN, /* these round about as much as one run of `sum` does */
+    LONG_SUM = 1 << 15, /* fewer terms are compensated sooner than their repeats are counted */
     TERMS_PER_GROUP = 1 << 15, /* fewer don't repay another thread */
     TERMS_PER_LOCAL_BIN = 16,
     BINS_PER_TERM = 8,        /* more would cost more to clear and read than the terms do to add */
@@ -38,15 +43,31 @@ static bool is_inexact(clv_dtype dtype) {
     return dtypes[dtype].kind >= KIND_FLOAT;
 }
 
+static bool is_long_float_sum(const Node *destination) {
+    return is_inexact(destination->dtype) && shape_count(&destination->shape) >= LONG_SUM;
+}
+
+static bool has_few_repeats(const Node *destination) {
+    return map_most_repeats(destination->map, node_item_size(destination)) <= MOST_PLAIN_REPEATS;
+}
+
+bool additions_want_count(const Node *destination, const Table *table) {
+    return is_long_float_sum(destination) && !has_few_repeats(destination) &&
+           table->count <= MOST_PLAIN_REPEATS * (table->high - table->low + 1);
+}
+
 /* Sums are kept in a type that atomics have, and that holds many terms. */
-static Method choose_bins(const Capabilities *device, clv_dtype dtype) {
+static Method choose_bins(const Capabilities *device, const Node *destination) {
+    clv_dtype dtype = destination->dtype;
     if (!is_inexact(dtype))
         return (Method){.dtype = dtypes[dtype].size >= 4 ? dtype : CLV_I32, .width = 1};
-    bool has_wider = !dtype_needs_fp64(dtype) && device->fp64 &&
-                     (device->schedule == SCHEDULE_CPU || device->atomics64);
-    return (Method){.binned = true,
-                    .dtype = dtype_promote(dtype, has_wider ? CLV_F64 : CLV_F32),
-                    .width = has_wider ? 1 : 2};
+    clv_dtype single = dtype_promote(dtype, CLV_F32);
+    if (is_long_float_sum(destination) && has_few_repeats(destination))
+        return (Method){.binned = dtype != single, .dtype = single, .width = 1};
+    if (is_long_float_sum(destination) && !dtype_needs_fp64(dtype) && device->fp64 &&
+        device->schedule == SCHEDULE_CPU)
+        return (Method){.binned = true, .dtype = dtype_promote(dtype, CLV_F64), .width = 1};
+    return (Method){.binned = true, .dtype = single, .width = 2};
 }
 
 static int64_t bin_bytes(Method method) {
@@ -59,7 +80,7 @@ static Method with_action(Method method, Action action, bool binned, int64_t gro
 
 static Method choose_method(const Capabilities *device, const Node *destination, int64_t bins) {
     int64_t terms = shape_count(&destination->shape);
-    Method method = choose_bins(device, destination->dtype);
+    Method method = choose_bins(device, destination);
     const TypeInfo *bin = &dtypes[method.dtype];
     int64_t bytes = bins * bin_bytes(method);
     int64_t groups = int_min(int_divide_up(terms, TERMS_PER_GROUP), device->compute_units);
@@ -150,19 +171,52 @@ static clv_status add_with_bin_for_each_element(Recorder *recorder, Method metho
     return store_totals(recorder, elements, node_increased(elements, sums), sums);
 }
 
-/* For a few terms among many elements. Those of one element meet in the bin of the last of them. */
-static clv_status add_with_bin_for_each_term(Recorder *recorder, Assignment pair) {
+/* The same additions with the `rows` axes last. The source has the destination's shape. */
+static Assignment with_axes_last(Assignment pair, AxisSet rows) {
     const Shape *shape = &pair.destination->shape;
+    int order[MAX_AXES], count = 0;
+    for (int last = 0; last < 2; last++)
+        for (int axis = 0; axis < shape->rank; axis++)
+            if (axes_have(rows, axis) == last)
+                order[count++] = axis;
+    const Map *permute = move_permute(shape, order);
+    return (Assignment){node_view(pair.destination, permute), node_view(pair.source, permute)};
+}
+
+/* For each position, the last one that shows the same element. The last `row_rank` axes move whole
+ * rows, so only the first element of each row is looked up. */
+static const Map *last_positions(Recorder *recorder, Node *destination, int row_rank) {
+    Shape starts = destination->shape, row = {.rank = row_rank};
+    starts.rank -= row_rank;
+    for (int axis = 0; axis < row_rank; axis++)
+        row.dims[axis] = starts.dims[starts.rank + axis];
+    const Map *firsts = map_dense(&starts, 0, shape_count(&row));
+    Node *first_elements = node_view(destination, firsts);
     Split split;
-    TRY(destination_split(pair.destination, &split));
-    int64_t count = shape_count(shape), extent = shape_count(&split.box->shape);
+    if (!first_elements || destination_split(first_elements, &split))
+        return NULL;
+    int64_t count = shape_count(&starts);
     Node *keys = split_keys(recorder->capabilities, &split);
-    Node *last = record_last_positions(recorder, keys, extent);
+    Node *last = record_last_positions(recorder, keys, shape_count(&split.box->shape));
     Table *table = last ? table_new(last->storage, last->dtype, count, count) : NULL;
     if (!table)
+        return NULL;
+    const Map *rows =
+        move_gather(&(Shape){1, {count}}, 1, &(AxisIndex){0, table, starts}, &starts, 0);
+    return map_append_axes(rows, &row, shape_count(&row), 1);
+}
+
+/* For a few terms among many elements. Those of one element meet in the bin of the last of them. */
+static clv_status add_with_bin_for_each_term(Recorder *recorder, Assignment pair) {
+    AxisSet rows = map_row_axes(pair.destination->map, node_item_size(pair.destination));
+    pair = with_axes_last(pair, rows);
+    if (!pair.destination || !pair.source)
         return error_status();
-    const Map *places =
-        move_gather(&(Shape){1, {count}}, 1, &(AxisIndex){0, table, *shape}, shape, 0);
+    const Shape *shape = &pair.destination->shape;
+    int64_t count = shape_count(shape);
+    const Map *places = last_positions(recorder, pair.destination, __builtin_popcount(rows));
+    if (!places)
+        return error_status();
     Method method = choose_method(recorder->capabilities, pair.destination, count);
     Node *sums = sum_in_bins(recorder, method, shape, places, pair.source);
     /* Many terms read an element that one of them writes, so the reads come first. */

@@ -12,7 +12,4 @@ clv_status record_argsort(Recorder *recorder, const Node *node, Node *out);
 clv_status record_search(Recorder *recorder, const Node *node, Node *out);
 clv_status record_matmul(Recorder *recorder, const Node *node, Node *out);
 
-/* Adds each source to its destination: several to distinct elements, or one to any. */
-clv_status record_additions(Recorder *recorder, size_t count, const Assignment *pairs);
-
 #endif

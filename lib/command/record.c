@@ -1,5 +1,6 @@
 #include "command/record.h"
 
+#include "command/accumulate.h"
 #include "command/algorithms.h"
 #include "command/assign.h"
 

@@ -10,23 +10,27 @@
 /* The most scratch words for each key, which is also what a hash table may need. */
 enum { WORDS_PER_KEY = 4, WORD_BITS = 32 };
 
+/* Each group's greatest count goes into the bound, so more groups would make it loose. */
+enum { MOST_COUNTING_GROUPS = 4 };
+
 /* A slot holds a position in 32 bits, the only width of atomics that every device has. */
 #define MAX_SLOTTED_KEYS ((int64_t)UINT32_MAX)
 
 static const char REPEATS[] = "the destination may show an element twice";
 
 typedef struct RepeatParameters {
-    int64_t first, count, low, hash_bits;
+    int64_t first, count, low, hash_bits, slots;
 } RepeatParameters;
 
 static RepeatParameters parameters_for(const Node *keys, int64_t low) {
-    return (RepeatParameters){first_element(keys), shape_count(&keys->shape), low, 0};
+    return (RepeatParameters){first_element(keys), shape_count(&keys->shape), low, 0, 0};
 }
 
 static clv_status launch(Recorder *recorder, Routine routine, RepeatParameters p) {
     routine.source = cl_repeats;
     routine.dtype = routine.arrays[0]->dtype;
-    routine.groups = routine_groups(recorder, p.count);
+    if (!routine.groups)
+        routine.groups = routine_groups(recorder, p.count);
     return record_routine(recorder, &routine, &p, sizeof p);
 }
 
@@ -63,6 +67,25 @@ clv_status record_search_for_repeats(Recorder *recorder, const Node *keys, int64
     *flag = by_bitmap ? enter_keys(recorder, mark, keys, p, bitmap_words)
                       : claim_slots(recorder, keys, range, &p);
     return *flag ? CLV_OK : error_status();
+}
+
+clv_status record_count_of_repeats(Recorder *recorder, const Node *keys, int64_t low, int64_t high,
+                                   Node **bound) {
+    RepeatParameters p = parameters_for(keys, low);
+    *bound = NULL;
+    if (p.count > MAX_SLOTTED_KEYS)
+        return CLV_OK;
+    Routine count = {.stage = "COUNT_KEYS", .summary = "count of repeats"};
+    if (!routine_on_gpu(recorder))
+        count.groups = int_min(int_min(routine_groups(recorder, p.count), MOST_COUNTING_GROUPS),
+                               recorder->capabilities->compute_units);
+    int64_t copies = int_max(count.groups, 1);
+    /* With some keys to each slot, the counters take less memory than the keys do. */
+    int bits = int_log2_up(int_max(p.count / (8 * copies), 2));
+    p.slots = int_min(high - low + 1, (int64_t)1 << bits);
+    p.hash_bits = p.slots <= high - low ? bits : 0;
+    *bound = enter_keys(recorder, count, keys, p, copies * p.slots);
+    return *bound ? CLV_OK : error_status();
 }
 
 /* Fills `out` with a bool for each key, or with a position if it has the keys' type. */

@@ -10,6 +10,11 @@
 clv_status record_search_for_repeats(Recorder *recorder, const Node *keys, int64_t low,
                                      int64_t high, Node **flag);
 
+/* For the same kind of keys, no value occurs more often than the first uint32 of `bound` will say.
+ * Past 2^32 - 1 keys nothing is recorded, and `bound` is NULL. */
+clv_status record_count_of_repeats(Recorder *recorder, const Node *keys, int64_t low, int64_t high,
+                                   Node **bound);
+
 /* A stored bool node of the shape of `keys`, an int32 or int64 node with values in [0, extent):
  * true where no later position has the same key. */
 Node *record_last_occurrences(Recorder *recorder, Node *keys, int64_t extent);

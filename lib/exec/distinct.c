@@ -1,40 +1,86 @@
 #include "exec/distinct.h"
 
+#include "base/integer.h"
+#include "command/accumulate.h"
 #include "command/destination.h"
+#include "command/launch.h"
 #include "command/repeats.h"
 #include "exec/recording.h"
 #include "view/overlap.h"
 
-clv_status exec_are_distinct(Executor *executor, const Node *keys, int64_t low, int64_t high,
-                             bool *distinct) {
+/* One of the questions of command/repeats.h. */
+typedef clv_status Question(Recorder *recorder, const Node *keys, int64_t low, int64_t high,
+                            Node **answer);
+
+/* Waits for the answer, and leaves `answer` alone if the question can't be asked. */
+static clv_status ask(Executor *executor, Question *question, Node *keys, int64_t low, int64_t high,
+                      int64_t *answer) {
     Recorder recorder;
-    Node *flag;
-    *distinct = false;
+    Node *words;
+    uint32_t word = 0;
     TRY(exec_start_recording(executor, &recorder));
-    TRY(record_search_for_repeats(&recorder, keys, low, high, &flag));
-    if (!temporary_keep(flag))
+    keys = record_dense(&recorder, keys);
+    TRY(keys ? question(&recorder, keys, low, high, &words) : error_status());
+    if (!temporary_keep(words))
         return CLV_OK;
     TRY(exec_run_recording(executor, &recorder));
-    uint32_t repeated = 0;
-    TRY(device_read(executor->device, flag->storage, 0, &repeated, sizeof repeated));
-    *distinct = !repeated;
+    TRY(device_read(executor->device, words->storage, 0, &word, sizeof word));
+    *answer = word;
+    return CLV_OK;
+}
+
+static clv_status ask_of_table(Executor *executor, Question *question, const Table *table,
+                               int64_t *answer) {
+    const Map *map = map_dense(&(Shape){1, {table->count}}, 0, dtypes[table->dtype].size);
+    return ask(executor, question, node_stored(table->values, map, table->dtype), table->low,
+               table->high, answer);
+}
+
+clv_status exec_search_tables(Executor *executor, const Node *view) {
+    for (const Map *layer = view->map; layer; layer = layer->below)
+        for (int t = 0; t < layer->term_count; t++) {
+            Table *table = layer->terms[t].table;
+            if (!table || !table->checked || table->searched ||
+                map_is_one_to_one(view->map, node_item_size(view)))
+                continue;
+            int64_t repeated = true;
+            TRY(ask_of_table(executor, record_search_for_repeats, table, &repeated));
+            table->distinct = !repeated;
+            table->searched = true;
+        }
+    return CLV_OK;
+}
+
+clv_status exec_count_tables(Executor *executor, const Node *destination) {
+    for (const Map *layer = destination->map; layer; layer = layer->below)
+        for (int t = 0; t < layer->term_count; t++) {
+            Table *table = layer->terms[t].table;
+            if (!table || !table->checked || table->distinct || table->repeats ||
+                !additions_want_count(destination, table))
+                continue;
+            int64_t repeats = table->count;
+            TRY(ask_of_table(executor, record_count_of_repeats, table, &repeats));
+            /* The statement was grouped as one that may repeat, and must stay one. */
+            table->repeats = int_max(repeats, 2);
+        }
     return CLV_OK;
 }
 
 clv_status exec_require_distinct(Executor *executor, Node *destination) {
     TRY(destination_check_assignable(destination));
+    TRY(exec_search_tables(executor, destination));
     if (map_is_one_to_one(destination->map, node_item_size(destination)))
         return CLV_OK;
     Split split;
     TRY(destination_split(destination, &split));
     int64_t extent = shape_count(&split.box->shape);
-    bool distinct = false;
+    int64_t repeated = true;
     if (shape_count(&destination->shape) <= extent) {
-        Node *keys = exec_dense(executor, split_keys(executor->capabilities, &split));
-        TRY(keys ? exec_are_distinct(executor, keys, 0, extent - 1, &distinct) : error_status());
+        Node *keys = split_keys(executor->capabilities, &split);
+        TRY(ask(executor, record_search_for_repeats, keys, 0, extent - 1, &repeated));
     }
-    return distinct ? CLV_OK
-                    : error_set(CLV_ERR_REPEATED,
-                                "the destination shows an element more than once, so an update in "
-                                "place would lose all but one change to it; use accumulate");
+    return !repeated ? CLV_OK
+                     : error_set(CLV_ERR_REPEATED,
+                                 "the destination shows an element more than once, so an update in "
+                                 "place would lose all but one change to it; use accumulate");
 }

@@ -1,7 +1,6 @@
 #include "exec/exec.h"
 
 #include "command/explain.h"
-#include "exec/recording.h"
 #include "exec/results.h"
 #include "exec/run.h"
 
@@ -27,14 +26,9 @@ Node *exec_allocate(Executor *executor, clv_dtype dtype, const Shape *shape) {
     return storage ? node_stored(storage, map_dense(shape, 0, size), dtype) : NULL;
 }
 
-static clv_status compile(const Executor *executor, Writes writes, Compiled *compiled) {
-    Compiler compiler = {executor->capabilities, executor->plan, executor->trace};
-    return compile_statement(&compiler, writes, compiled);
-}
-
 static clv_status write_within_pool(Executor *executor, Writes writes) {
     Compiled compiled;
-    TRY(compile(executor, writes, &compiled));
+    TRY(compile_statement(executor, writes, &compiled));
     clv_status status = commands_run(executor->device, compiled.commands);
     /* A failure part way may have written some of them. */
     for (size_t k = 0; k < writes.count; k++) {
@@ -59,7 +53,7 @@ clv_status exec_assign(Executor *executor, size_t count, const Assignment *pairs
 
 clv_status exec_explain(Executor *executor, Writes writes, FILE *stream) {
     Compiled compiled;
-    TRY(compile(executor, writes, &compiled));
+    TRY(compile_statement(executor, writes, &compiled));
     return commands_explain(compiled.commands, true, stream);
 }
 
@@ -95,14 +89,4 @@ Node *exec_upload(Executor *executor, clv_dtype dtype, const Shape *shape, const
     if (!node || device_write(executor->device, node->storage, 0, data, node->storage->bytes))
         return NULL;
     return node;
-}
-
-clv_status exec_start_recording(const Executor *executor, Recorder *recorder) {
-    *recorder = (Recorder){executor->capabilities, executor->plan, commands_new()};
-    return recorder->commands ? CLV_OK : error_status();
-}
-
-clv_status exec_run_recording(Executor *executor, const Recorder *recorder) {
-    TRY(commands_close(recorder->commands));
-    return commands_run(executor->device, recorder->commands);
 }

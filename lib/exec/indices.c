@@ -119,13 +119,10 @@ static clv_status check_indices(Executor *executor, Recorder *recorder, const Ro
     table->high = summary.high;
     indexing->verbatim = !(summary.findings & NEGATIVE);
     bool monotone = !(summary.findings & NOT_RISING) || !(summary.findings & NOT_FALLING);
-    table->distinct = !(summary.findings & REPEATED);
-    if (p.count <= MAX_KNOWN_VALUES)
-        return learn_values(executor, table);
-    if (monotone || p.pairwise)
-        return CLV_OK;
-    return exec_are_distinct(executor, routine->arrays[1], table->low, table->high,
-                             &table->distinct);
+    table->searched = monotone || p.pairwise;
+    table->distinct = table->searched && !(summary.findings & REPEATED);
+    table->checked = true;
+    return p.count <= MAX_KNOWN_VALUES ? learn_values(executor, table) : CLV_OK;
 }
 
 static clv_status capture_indices(Executor *executor, Node *indices, Indexing *indexing) {
@@ -226,7 +223,7 @@ Node *exec_limit_depth(Executor *executor, Node *node) {
         node->map->weight <= HEAVIEST_STACK)
         return node;
     Split split;
-    if (destination_split(node, &split))
+    if (exec_search_tables(executor, node) || destination_split(node, &split))
         return NULL;
     /* The table leaves broadcast axes out, and they stay broadcast. */
     AxisSet broadcast = map_broadcast_axes(node->map);

@@ -4,11 +4,12 @@
 #include "command/destination.h"
 #include "command/explain.h"
 #include "command/record.h"
+#include "exec/distinct.h"
 #include "exec/results.h"
 #include "graph/print.h"
 
-static clv_status check(const Compiler *compiler, Compiled *compiled) {
-    (void)compiler;
+static clv_status check(Executor *executor, Compiled *compiled) {
+    (void)executor;
     const Writes *writes = &compiled->simplified.writes;
     for (const Assignment *pair = writes->pairs; pair < writes->pairs + writes->count; pair++) {
         if (!pair->destination || !pair->source)
@@ -20,10 +21,17 @@ static clv_status check(const Compiler *compiler, Compiled *compiled) {
     return CLV_OK;
 }
 
-static clv_status simplify(const Compiler *compiler, Compiled *compiled) {
+static clv_status search_destinations(Executor *executor, Compiled *compiled) {
+    const Writes *writes = &compiled->simplified.writes;
+    for (size_t k = 0; k < writes->count; k++)
+        TRY(exec_search_tables(executor, writes->pairs[k].destination));
+    return CLV_OK;
+}
+
+static clv_status simplify(Executor *executor, Compiled *compiled) {
     TRY(simplify_statement(compiled->simplified.writes, &compiled->simplified));
     const Order *order = &compiled->simplified.originals;
-    for (size_t k = 0; !compiler->capabilities->fp64 && k < order->count; k++)
+    for (size_t k = 0; !executor->capabilities->fp64 && k < order->count; k++)
         if (dtype_needs_fp64(order->nodes[k]->dtype))
             return error_set(CLV_ERR_UNSUPPORTED,
                              "this device has no double precision (fp64), which %s work needs; use "
@@ -32,19 +40,29 @@ static clv_status simplify(const Compiler *compiler, Compiled *compiled) {
     return CLV_OK;
 }
 
-static clv_status group(const Compiler *compiler, Compiled *compiled) {
-    return group_statement(&compiled->simplified, compiler->capabilities, &compiled->groups);
+static clv_status group(Executor *executor, Compiled *compiled) {
+    return group_statement(&compiled->simplified, executor->capabilities, &compiled->groups);
+}
+
+/* This waits for the groups, since they show the additions within gradients too. */
+static clv_status count_repeats(Executor *executor, Compiled *compiled) {
+    for (size_t k = 0; k < compiled->groups.count; k++) {
+        const Group *group = compiled->groups.items[k];
+        if (group->kind == GROUP_ADDITION && group->pair_count)
+            TRY(exec_count_tables(executor, group->pairs->destination));
+    }
+    return CLV_OK;
 }
 
 /* Plans each group's kernels (lib/plan), and lists their launches. */
-static clv_status plan(const Compiler *compiler, Compiled *compiled) {
-    Recorder recorder = {compiler->capabilities, compiler->plan, commands_new()};
+static clv_status plan(Executor *executor, Compiled *compiled) {
+    Recorder recorder = {executor->capabilities, executor->plan, commands_new()};
     compiled->commands = recorder.commands;
     return recorder.commands ? record_groups(&recorder, &compiled->groups) : error_status();
 }
 
-static clv_status place_in_memory(const Compiler *compiler, Compiled *compiled) {
-    (void)compiler;
+static clv_status place_in_memory(Executor *executor, Compiled *compiled) {
+    (void)executor;
     TRY(results_choose(&compiled->simplified, &compiled->groups, &compiled->results));
     return commands_close(compiled->commands);
 }
@@ -60,12 +78,12 @@ static clv_status print_stages(const Compiled *compiled, FILE *stream) {
     return commands_explain(compiled->commands, false, stream);
 }
 
-clv_status compile_statement(const Compiler *compiler, Writes writes, Compiled *compiled) {
+clv_status compile_statement(Executor *executor, Writes writes, Compiled *compiled) {
     /* The last stage, in run.c, takes the commands to the device. */
-    static clv_status (*const stages[])(const Compiler *, Compiled *) = {check, simplify, group,
-                                                                         plan, place_in_memory};
+    static clv_status (*const stages[])(Executor *, Compiled *) = {
+        check, search_destinations, simplify, group, count_repeats, plan, place_in_memory};
     *compiled = (Compiled){.simplified.writes = writes};
     for (size_t k = 0; k < COUNT_OF(stages); k++)
-        TRY(stages[k](compiler, compiled));
-    return compiler->trace ? print_stages(compiled, compiler->trace) : CLV_OK;
+        TRY(stages[k](executor, compiled));
+    return executor->trace ? print_stages(compiled, executor->trace) : CLV_OK;
 }

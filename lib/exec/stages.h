@@ -1,8 +1,10 @@
-/* The stages that take a statement to its commands. None of them touches a device. */
+/* The stages that take a statement to its commands. They touch the device only to learn of
+ * repeats in the index arrays that it writes through. */
 #ifndef CLVIEW_EXEC_STAGES_H
 #define CLVIEW_EXEC_STAGES_H
 
 #include "command/commands.h"
+#include "exec/exec.h"
 #include "group/group.h"
 
 /* The results that a statement leaves for later ones: each node, with where it will be. */
@@ -16,13 +18,7 @@ typedef struct Compiled {
     Results results;
 } Compiled;
 
-typedef struct Compiler {
-    const Capabilities *capabilities;
-    Plan *plan;
-    FILE *trace; /* gets what each stage makes; may be NULL */
-} Compiler;
-
 /* Refuses stale sources, read-only storage, and broadcast destinations unless it adds. */
-clv_status compile_statement(const Compiler *compiler, Writes writes, Compiled *compiled);
+clv_status compile_statement(Executor *executor, Writes writes, Compiled *compiled);
 
 #endif

@@ -30,6 +30,9 @@ typedef struct Table {
     int64_t count;
     int64_t low, high; /* no value is outside [low, high] */
     bool distinct;     /* proven to hold no value twice */
+    bool checked;      /* its check waited for the device, so a write may wait to study it */
+    bool searched;     /* for repeats, so `distinct` will not change */
+    int64_t repeats;   /* no value occurs more often; 0 until they have been counted */
     bool known;        /* the host has its values too */
     int64_t known_values[MAX_KNOWN_VALUES];
 } Table;

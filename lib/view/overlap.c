@@ -149,12 +149,18 @@ int64_t map_best_period(const Map *map, int64_t size, int64_t bytes) {
     return best;
 }
 
-/* Of the `unknown` axes, those that can be told from the value of a term. */
-static AxisSet axes_told_by(const Term *term, const Shape *shape, AxisSet unknown) {
+/* At most this many of a term's indices give one value. */
+static int64_t term_repeats(const Term *term, const Shape *shape) {
+    if (term->kind == TERM_TABLE && term->table->distinct)
+        return 1;
+    if (term->kind == TERM_TABLE && term->table->repeats)
+        return term->table->repeats;
     Range index = affine_range(&term->index, shape);
-    bool distinct = term->kind == TERM_TABLE
-                        ? term->table->distinct
-                        : term->kind == TERM_WRAP && index.high - index.low < term->extent;
+    return term->kind == TERM_WRAP && index.high - index.low < term->extent ? 1 : INT64_MAX;
+}
+
+/* Of the `unknown` axes, those that can be told from the index of a term. */
+static AxisSet axes_told_by(const Term *term, const Shape *shape, AxisSet unknown) {
     Box box;
     box.count = 0;
     AxisSet told = 0;
@@ -164,32 +170,64 @@ static AxisSet axes_told_by(const Term *term, const Shape *shape, AxisSet unknow
             told |= 1U << axis;
         }
     box_sort(&box);
-    return distinct && box_is_one_to_one(&box, 1) ? told : 0;
+    return box_is_one_to_one(&box, 1) ? told : 0;
 }
 
-static bool layer_is_one_to_one(const Map *layer, int64_t size) {
+/* Whether the layer's result tells the coordinate of each strided axis, and each term's value. */
+static bool layer_tells_its_sides(const Map *layer, int64_t size) {
     Box box;
     box.count = 0;
     box_add_layer(&box, layer, true);
-    if (!box_is_one_to_one(&box, size))
-        return false;
-    /* So the result tells each strided axis and each term; the terms must tell the other axes. */
+    return box_is_one_to_one(&box, size);
+}
+
+static int64_t layer_most_repeats(const Map *layer, int64_t size) {
+    const Shape *shape = &layer->shape;
+    if (!layer_tells_its_sides(layer, size))
+        return int_max(shape_count(shape), 2);
     AxisSet unknown = 0;
-    for (int axis = 0; axis < layer->shape.rank; axis++)
-        if (layer->shape.dims[axis] > 1 && layer->offset.strides[axis] == 0)
+    for (int axis = 0; axis < shape->rank; axis++)
+        if (shape->dims[axis] > 1 && layer->offset.strides[axis] == 0)
             unknown |= 1U << axis;
-    for (int t = 0; t < layer->term_count; t++)
-        unknown &= ~axes_told_by(&layer->terms[t], &layer->shape, unknown);
-    return unknown == 0;
+    /* Each term leaves a few choices along the axes of its index. Distinct ones go first. */
+    int64_t choices = 1;
+    for (int pass = 0; pass < 2; pass++)
+        for (int t = 0; unknown && t < layer->term_count; t++) {
+            int64_t repeats = term_repeats(&layer->terms[t], shape);
+            if (repeats == INT64_MAX || (repeats == 1) != (pass == 0))
+                continue;
+            AxisSet told = axes_told_by(&layer->terms[t], shape, unknown);
+            choices *= int_min(repeats, shape_count_over(shape, told));
+            unknown &= ~told;
+        }
+    return choices * shape_count_over(shape, unknown);
+}
+
+int64_t map_most_repeats(const Map *map, int64_t size) {
+    int64_t count = shape_count(&map->shape), repeats = 1;
+    for (; map && repeats < count; map = map->below)
+        if (__builtin_mul_overflow(repeats, layer_most_repeats(map, map->below ? 1 : size),
+                                   &repeats))
+            return count;
+    return int_min(repeats, count);
 }
 
 bool map_is_one_to_one(const Map *map, int64_t size) {
-    if (shape_count(&map->shape) <= 1)
-        return true;
-    for (; map; map = map->below)
-        if (!layer_is_one_to_one(map, map->below ? 1 : size))
-            return false;
-    return true;
+    return map_most_repeats(map, size) <= 1;
+}
+
+AxisSet map_row_axes(const Map *map, int64_t size) {
+    if (map->below || !layer_tells_its_sides(map, size))
+        return 0;
+    AxisSet rows = 0;
+    for (int axis = 0; axis < map->shape.rank; axis++) {
+        bool indexed = false;
+        for (int t = 0; t < map->term_count; t++)
+            indexed = indexed || map->terms[t].index.strides[axis] != 0;
+        if (!indexed && map->offset.strides[axis] != 0)
+            rows |= 1U << axis;
+    }
+    return rows;
 }
 
 bool map_split_box(const Map *map, int64_t size, const Map **positions, const Map **box) {

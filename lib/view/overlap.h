@@ -20,6 +20,13 @@ int64_t map_best_period(const Map *map, int64_t size, int64_t bytes);
 /* Whether no two positions share any of the `size` units from their offsets. */
 bool map_is_one_to_one(const Map *map, int64_t size);
 
+/* At most this many positions share an element of `size` units. */
+int64_t map_most_repeats(const Map *map, int64_t size);
+
+/* Axes along which a map moves whole rows: positions that differ along one of them share no
+ * element, and whether two others do is the same all along it. */
+AxisSet map_row_axes(const Map *map, int64_t size);
+
 /* Splits `map` as box(positions(i)), where `box` is affine and one-to-one. Returns false, with no
  * error, when its bottom layer overlaps itself. After a true, either may be NULL for an error. */
 bool map_split_box(const Map *map, int64_t size, const Map **positions, const Map **box);

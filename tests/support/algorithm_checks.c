@@ -4,9 +4,11 @@
 #include "base/integer.h"
 #include "command/algorithms.h"
 #include "command/repeats.h"
+#include "exec/distinct.h"
 #include "exec/recording.h"
 #include "support/elements.h"
 #include "support/support.h"
+#include "view/movement.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -219,11 +221,30 @@ void check_distinctness(Executor *executor, int64_t count, int64_t length) {
     int64_t *values = distinct_values(count, length);
     for (int repeats = 0; repeats < 2; repeats++) {
         Node *indices = offset_array(executor, CLV_I64, (Shape){1, {count}}, values);
-        const Table *table = exec_capture_indices(executor, indices, length, INDEX_CHECK);
+        Table *table = exec_capture_indices(executor, indices, length, INDEX_CHECK);
         expect_table(executor, table, count, values);
+        const Shape flat = {1, {length}}, shape = {1, {count}};
+        const Map *gather = move_gather(&flat, 1, &(AxisIndex){0, table, shape}, &shape, 0);
+        EXPECT_OK(exec_search_tables(executor, node_stored(table->values, gather, CLV_U8)));
         ck_assert_int_eq(table->distinct, !repeats);
         values[count - 1] = values[test_random(&seed, count - 1)];
     }
+}
+
+void check_count_of_repeats(Executor *executor, int64_t count, int64_t extent) {
+    int64_t *keys = distinct_values(count, extent), crowd = count / 2;
+    for (int64_t i = 0; i < crowd; i++)
+        keys[2 * i] = keys[0];
+    Node *node = offset_array(executor, CLV_I64, (Shape){1, {count}}, keys), *bound;
+    Recorder recorder;
+    EXPECT_OK(exec_start_recording(executor, &recorder));
+    EXPECT_OK(record_count_of_repeats(&recorder, node, 0, extent - 1, &bound));
+    temporary_keep(bound);
+    EXPECT_OK(exec_run_recording(executor, &recorder));
+    uint32_t found = 0;
+    EXPECT_OK(device_read(executor->device, bound->storage, 0, &found, sizeof found));
+    ck_assert_int_ge(found, crowd);
+    ck_assert_int_le(found, crowd + 40);
 }
 
 void check_mask(Executor *executor, int64_t count, int64_t period) {

@@ -15,6 +15,7 @@ void check_search(Executor *executor, clv_dtype dtype, int64_t length, int64_t c
 
 /* Captures `count` distinct values below `length` in random order, and again with one repeat. */
 void check_distinctness(Executor *executor, int64_t count, int64_t length);
+void check_count_of_repeats(Executor *executor, int64_t count, int64_t extent);
 
 /* A mask in which about one element of `period` is true. */
 void check_mask(Executor *executor, int64_t count, int64_t period);

@@ -1,0 +1,14 @@
+/* Adding to a view that may show an element many times. */
+#ifndef CLVIEW_COMMAND_ACCUMULATE_H
+#define CLVIEW_COMMAND_ACCUMULATE_H
+
+#include "command/commands.h"
+
+/* Whether additions to `destination` might be faster if the repeats in this one of its tables were
+ * counted first. */
+bool additions_want_count(const Node *destination, const Table *table);
+
+/* Several pairs whose destinations are one-to-one, or one pair with any destination. */
+clv_status record_additions(Recorder *recorder, size_t count, const Assignment *pairs);
+
+#endif
