@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "grad/rules.h"
-#include "grad/variable.h"
+#include "grad/slopes.h"
 #include "simplify/simplify.h"
 
 /* What passes through one node. */
@@ -19,6 +19,7 @@ typedef struct Sweep {
     Order order;
     Flow *flows; /* one for each node of the order */
     Variables variables;
+    Slopes slopes;
 } Sweep;
 
 static Flow *flow_of(const Sweep *sweep, const Node *node) {
@@ -75,6 +76,8 @@ static clv_status mark(Sweep *sweep, const Node *node) {
     for (size_t k = 0; k < node->input_count && !cuts_graph(node, NULL); k++)
         if (flow_of(sweep, node->inputs[k])->smooth)
             TRY(mark_from_input(node, node->inputs[k], flow));
+    if (flow->smooth)
+        slopes_mark(&sweep->slopes, node, &flow->variables);
     return CLV_OK;
 }
 
@@ -93,6 +96,8 @@ static clv_status hand_on(Sweep *sweep, Node *node) {
     Cotangent total = parts_total(&flow->parts, &node->shape);
     if (!total.value)
         return error_status();
+    if (slopes_take(&sweep->slopes, node, total))
+        return CLV_OK;
     TRY(give_to_variables(&flow->variables, node, total));
     for (size_t k = 0; k < node->input_count && !cuts_graph(node, NULL); k++) {
         Flow *input = flow_of(sweep, rule_recipient(node, k));
@@ -123,10 +128,12 @@ clv_status grad_backward(Node *output, Node *seed, size_t count, Gradient *gradi
     TRY(graph_walk(1, &output, cuts_graph, NULL, &sweep.order));
     sweep.flows = pool_array(sweep.order.count, sizeof(Flow));
     TRY(sweep.flows ? variables_start(&sweep.variables, count, gradients) : error_status());
+    TRY(slopes_start(&sweep.slopes, &sweep.order));
     for (size_t k = 0; k < sweep.order.count; k++)
         TRY(mark(&sweep, sweep.order.nodes[k]));
     TRY(parts_add_whole(&flow_of(&sweep, output)->parts, cotangent_of(seed)));
     for (size_t k = sweep.order.count; k-- > 0;)
         TRY(hand_on(&sweep, sweep.order.nodes[k]));
+    TRY(slopes_finish(&sweep.slopes));
     return collect_gradients(&sweep, output, count, gradients);
 }

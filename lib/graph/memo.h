@@ -34,6 +34,7 @@ typedef struct Memo {
 
     bool stale;   /* it reads elements that were written after it was built */
     bool foreign; /* it reads memory that the application can change unseen */
+    bool inner;   /* a step within a gradient, which has no handle and so is no variable */
 
     size_t demand;  /* its handles, and its uses by demanded nodes that have no result */
     Node *result;   /* where an earlier statement left its elements; retained */

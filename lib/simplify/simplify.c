@@ -199,7 +199,8 @@ clv_status simplify_statement(Writes writes, Simplified *simplified) {
 /* A copy of a forward reduction would not find its result, nor a copy of a host scalar be the
  * variable that it may be. */
 static bool must_stay(const Node *node, const void *forward) {
-    if (node->constant ? node->literal : node_is_fusible(node) && !node->memo.result)
+    if (node->constant ? node->literal || node->memo.inner
+                       : node_is_fusible(node) && !node->memo.result)
         return false;
     return order_place(forward, node) < ((const Order *)forward)->count;
 }
@@ -220,8 +221,12 @@ clv_status simplify_gradients(size_t count, Node **gradients, const Order *forwa
             node = merge_node(merger, drop_identity(node));
         if (!(simplifier.replacements[k] = node))
             return error_status();
+        if (!node->memo.demand && order_place(forward, node) == forward->count)
+            node->memo.inner = true;
     }
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; k < count; k++) {
         gradients[k] = simplifier.replacements[order_place(&order, gradients[k])];
+        gradients[k]->memo.inner = false;
+    }
     return CLV_OK;
 }
