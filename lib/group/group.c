@@ -88,8 +88,9 @@ static clv_status list_in_running_order(const Grouping *grouping, size_t final_c
     return CLV_OK;
 }
 
-clv_status group_statement(const Simplified *statement, const Capabilities *capabilities,
-                           Groups *groups) {
+/* Sets `overflowed` if a kernel was full. A hopeful attempt then leaves `groups` as they were. */
+static clv_status attempt(const Simplified *statement, const Capabilities *capabilities,
+                          bool hopeful, Groups *groups, bool *overflowed) {
     const Order *order = &statement->order;
     OpenGroup *few_groups[8];
     Reader few_readers[32];
@@ -98,15 +99,26 @@ clv_status group_statement(const Simplified *statement, const Capabilities *capa
                          .usages = pool_array(order->count, sizeof(Usage)),
                          .groups = {few_groups, .capacity = COUNT_OF(few_groups)},
                          .readers = {few_readers, .capacity = COUNT_OF(few_readers)},
+                         .hopeful = hopeful,
                          .deliverable = find_deliverable(statement)};
     if (!grouping.usages)
         return error_status();
     TRY(group_destinations(&grouping));
     size_t final_count = grouping.groups.count;
-    for (size_t k = order->count; k-- > 0;) {
+    for (size_t k = order->count; k-- > 0 && !(hopeful && grouping.overflowed);) {
         assert(!order->nodes[k]->memo.memory && "the last statement left no marks");
         if (grouping.usages[k].latest)
             TRY(visit(&grouping, order->nodes[k]));
     }
-    return list_in_running_order(&grouping, final_count, groups);
+    *overflowed = grouping.overflowed || (hopeful && !all_groups_fit(&grouping));
+    return hopeful && *overflowed ? CLV_OK : list_in_running_order(&grouping, final_count, groups);
+}
+
+/* A node that is yet to be visited counts as a load, so a graph that is wide in the middle seems
+ * to fill a kernel that would hold it whole. It gets a second attempt. */
+clv_status group_statement(const Simplified *statement, const Capabilities *capabilities,
+                           Groups *groups) {
+    bool overflowed;
+    TRY(attempt(statement, capabilities, false, groups, &overflowed));
+    return overflowed ? attempt(statement, capabilities, true, groups, &overflowed) : CLV_OK;
 }

@@ -60,6 +60,8 @@ typedef struct Grouping {
     LIST_OF(OpenGroup *) groups;
     LIST_OF(Reader) readers;
     size_t trials;
+    bool overflowed; /* a value was stored because a kernel seemed full */
+    bool hopeful;    /* no kernel is taken to be full until the whole graph has been visited */
     /* If this node is stored, that can be in the statement's one destination. */
     const Node *deliverable;
     bool delivered;
@@ -92,6 +94,7 @@ bool has_room_for_output(const Grouping *grouping, const OpenGroup *group, const
 /* Passes a node's readings on to its inputs: those by `group`, or by every group if that is NULL.
  */
 clv_status fuse(Grouping *grouping, Node *node, const OpenGroup *group);
+bool all_groups_fit(const Grouping *grouping);
 clv_status has_room_to_fuse(Grouping *grouping, Node *node, const OpenGroup *group, bool *fits);
 /* Promises memory for a node, which `group` fills. */
 Node *give_memory(Grouping *grouping, OpenGroup *group, Node *node, const char *reason);

@@ -7,6 +7,7 @@ enum {
     /* Sizes are in instructions. A costly operation expands to many when it is compiled. */
     COSTLY_SIZE = 4,
     DIVISION_SIZE = 7,
+    HOPELESS_SIZE = 4 * GROUP_SIZE_BUDGET,
     SPARE_BUFFERS = 4, /* for a guard, the words, and what lib/command adds to a source */
 };
 
@@ -63,10 +64,9 @@ static int address_size(const Map *map) {
     return size;
 }
 
+/* For a node that is not a leaf, and would be read from a temporary. */
 static int load_size(Reading reading) {
-    const Node *node = reading.node;
-    return 1 + address_size(reading.at) +
-           (node_role(node) == ROLE_LEAF ? address_size(node->map) : 4);
+    return 5 + address_size(reading.at);
 }
 
 static size_t find_buffer(const OpenGroup *group, const void *buffer) {
@@ -95,12 +95,15 @@ static clv_status count_load(OpenGroup *group, Reading reading) {
         group->size++;
         return CLV_OK;
     }
-    group->size += load_size(reading);
     group->accesses++;
-    TRY(count_tables(group, reading.at));
-    if (node_role(node) != ROLE_LEAF)
+    if (node_role(node) != ROLE_LEAF) {
+        group->size += load_size(reading);
+        TRY(count_tables(group, reading.at));
         return count_buffer(group, node);
-    TRY(count_tables(group, node->map));
+    }
+    const Map *map = reading_through(reading, node->map);
+    TRY(map ? count_tables(group, map) : error_status());
+    group->size += 1 + address_size(map);
     return node->storage ? count_buffer(group, node->storage) : CLV_OK;
 }
 
@@ -150,6 +153,13 @@ static bool is_within_budget(const Grouping *grouping, Room room) {
 
 static Room room_of(const OpenGroup *group) {
     return (Room){group->size, group->accesses, group->buffers.count};
+}
+
+bool all_groups_fit(const Grouping *grouping) {
+    for (size_t k = 0; k < grouping->groups.count; k++)
+        if (!is_within_budget(grouping, room_of(grouping->groups.items[k])))
+            return false;
+    return true;
 }
 
 bool has_room_for_output(const Grouping *grouping, const OpenGroup *group, const Node *source) {
@@ -212,7 +222,7 @@ static clv_status try_fusing(Grouping *grouping, Node *node, Reader reader, bool
             TRY(count_load(group, inputs.items[n]));
     Room room = room_of(group);
     room.buffer_count--; /* the node's own */
-    *fits = is_within_budget(grouping, room);
+    *fits = grouping->hopeful ? room.size <= HOPELESS_SIZE : is_within_budget(grouping, room);
     return CLV_OK;
 }
 

@@ -96,6 +96,7 @@ static clv_status find_reason_to_store(Grouping *grouping, Node *node, const cha
     if (!*reason)
         TRY(has_room_to_fuse(grouping, node, NULL, &fits));
     *reason = fits ? *reason : FULL;
+    grouping->overflowed = grouping->overflowed || !fits;
     return CLV_OK;
 }
 
