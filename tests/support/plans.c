@@ -94,10 +94,11 @@ static void tally_work(Tally *tally, const Capabilities *device, const Command *
 
 Cost cost_of_writes(const Capabilities *device, Writes writes) {
     PoolMark mark = pool_mark();
-    Compiler compiler = {device, plan_new(), getenv("CLVIEW_DUMP_STAGES") ? stderr : NULL};
+    Executor executor = {.capabilities = device, .plan = plan_new()};
+    executor.trace = getenv("CLVIEW_DUMP_STAGES") ? stderr : NULL;
     Compiled compiled;
-    clv_status status = compile_statement(&compiler, writes, &compiled);
-    free(compiler.plan);
+    clv_status status = compile_statement(&executor, writes, &compiled);
+    executor_finish(&executor);
     EXPECT_OK(status);
     Tally tally = {.allocated = numbering_new(), .freed = numbering_new()};
     for (const Command *command = compiled.commands->all.first; command; command = command->next) {
