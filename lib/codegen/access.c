@@ -41,10 +41,13 @@ Phrase buffer_pointer(const Instruction *instruction) {
 /* An expression that can be read or assigned to. */
 static Phrase element_at(const Instruction *instruction, const char *offset) {
     const Address *address = &instruction->address;
+    Phrase start = address->pattern == PATTERN_INDEXED && address->step
+                       ? phrase(" + i%d", address->step)
+                       : phrase("%s", "");
     if (address->packed)
-        return phrase("UNALIGNED(%s, b%d + (%s))", dtypes[instruction->dtype].cl_memory,
-                      address->buffer, offset);
-    return phrase("(%.40s)[%s]", buffer_pointer(instruction).text, offset);
+        return phrase("UNALIGNED(%s, b%d%.10s + (%s))", dtypes[instruction->dtype].cl_memory,
+                      address->buffer, start.text, offset);
+    return phrase("(%.40s%.10s)[%s]", buffer_pointer(instruction).text, start.text, offset);
 }
 
 static Phrase lane_of(const KernelCode *code, const char *type, char letter, int instruction) {

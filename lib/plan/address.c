@@ -25,12 +25,20 @@ typedef struct KnownTerm {
     int value;
 } KnownTerm;
 
+/* A vector of offsets that has been scaled. */
+typedef struct KnownProduct {
+    int index, product;
+    int64_t scale;
+} KnownProduct;
+
 typedef struct Addressing {
     Plan *plan;
     Point point; /* the loop's coordinates, with the column at 0 */
     int column;  /* the column of each lane, once something needs it */
     int known_count;
     KnownTerm known[MAX_KNOWN_TERMS];
+    int product_count;
+    KnownProduct products[MAX_KNOWN_TERMS];
 } Addressing;
 
 static Level level_of(const Plan *plan, int instruction) {
@@ -202,6 +210,33 @@ static int evaluate_map(Addressing *addressing, const Map *map, int64_t unit, bo
     }
 }
 
+/* The fields of a gathered record share their offsets, which are dear to take out of a vector. */
+static int scaled_once(Addressing *addressing, int index, int64_t scale) {
+    for (int k = 0; k < addressing->product_count; k++)
+        if (addressing->products[k].index == index && addressing->products[k].scale == scale)
+            return addressing->products[k].product;
+    Plan *plan = addressing->plan;
+    int product = scale == 1 ? index : combine(plan, INDEX_MULTIPLY, index, plan_index(plan, scale));
+    if (addressing->product_count < MAX_KNOWN_TERMS)
+        addressing->products[addressing->product_count++] = (KnownProduct){index, product, scale};
+    return product;
+}
+
+/* Whether the map moves along the columns only by way of one table. */
+static bool is_plain_gather(const Loops *loops, const Map *map) {
+    return !map->below && map->term_count == 1 && map->terms->kind == TERM_TABLE &&
+           loop_stride(loops_column(loops), map, &map->offset) == 0;
+}
+
+static Address gathering(Addressing *addressing, const Map *map, int64_t unit, bool packed) {
+    int indices = load_top_table(addressing, map, map->terms);
+    int start = evaluate_affine(addressing->plan, &addressing->point, map, &map->offset, unit);
+    return (Address){.pattern = PATTERN_INDEXED,
+                     .packed = packed,
+                     .base = (uint16_t)scaled_once(addressing, indices, map->terms->scale / unit),
+                     .step = (uint16_t)start};
+}
+
 static bool has_tables(const Map *map) {
     for (; map; map = map->below)
         for (int t = 0; t < map->term_count; t++)
@@ -227,7 +262,10 @@ static Address address_of(Addressing *addressing, const Access *access) {
     bool packed = is_packed(access);
     int64_t unit = unit_of(access);
     int64_t step;
-    if (!loops_step(loops, loops->count - 1, map, &step))
+    bool steps = loops_step(loops, loops->count - 1, map, &step);
+    if (!steps && access->storage && !access->written && is_plain_gather(loops, map))
+        return gathering(addressing, map, unit, packed);
+    if (!steps)
         return (Address){.pattern = has_tables(map) ? PATTERN_INDEXED : PATTERN_RUNS,
                          .packed = packed,
                          .base = (uint16_t)evaluate_map(addressing, map, unit, true)};
@@ -274,7 +312,7 @@ void build_addresses(Plan *plan) {
     code->wide = needs_wide_indices(plan);
     Addressing addressing;
     addressing.plan = plan;
-    addressing.column = addressing.known_count = 0;
+    addressing.column = addressing.known_count = addressing.product_count = 0;
     addressing.point.loops = plan->loops;
     addressing.point.coordinates[plan->loops.count - 1] = 0;
     AxisSet rows = 0;

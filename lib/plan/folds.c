@@ -76,7 +76,7 @@ static void split_by_depth(KernelCode *code) {
             Instruction *instruction = &code->instructions[k];
             if (instruction->level != LEVEL_COLUMN || instruction_is_index(instruction) != indices)
                 continue;
-            bool changes = changes_with_depth(code, instruction->address.base);
+            bool changes = changes_with_depth(code, instruction->address.base) || changes_with_depth(code, instruction->address.step);
             for (int n = 0; n < MAX_OPERANDS; n++)
                 changes = changes || changes_with_depth(code, instruction->operands[n]);
             instruction->skips = 1U << (changes ? PART_STEADY : PART_CHANGING);

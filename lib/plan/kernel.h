@@ -71,7 +71,7 @@ typedef enum Pattern {
     PATTERN_STRIDED, /* by `step` */
     PATTERN_STAGED,  /* by `step`, and by 1 from row to row: read through a transposed tile */
     PATTERN_RUNS,    /* `base` is a vector, mostly of consecutive offsets */
-    PATTERN_INDEXED, /* `base` is a vector */
+    PATTERN_INDEXED, /* `base` is a vector; it counts from the offset `step`, if that is not 0 */
 } Pattern;
 
 typedef struct Address {
