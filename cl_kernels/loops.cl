@@ -106,9 +106,9 @@ Total turns[TURNS], total = identity;
 FOR_TURNS(0) turns[turn] = identity;
 
 // @block cpu_merge_in_turn
-term = merge(turns[0], term);
+Total latest = absorb(turns[0], term);
 FOR_TURNS(1) turns[turn - 1] = turns[turn];
-turns[TURNS - 1] = term;
+turns[TURNS - 1] = latest;
 
 // @block cpu_end_of_run
 FOR_TURNS(1) turns[0] = merge(turns[0], turns[turn]);
@@ -180,7 +180,7 @@ for (Index row = first_row; row < end_row; row++) {
 }
 
 // @block cpu_across_merge
-*next = merge(*next, term);
+*next = absorb(*next, term);
 next++;
 
 /* For sums over all pairs: a vector of columns and its totals stay in registers. */
@@ -206,7 +206,7 @@ for (Index row = first_row; row < end_row; row++) {
 }
 
 // @block merge_in_run
-partial = merge(partial, term);
+partial = absorb(partial, term);
 
 /* ---- GPU: item (x, y) is in column x and row y of a group that is `width` by `height` ---- */
 
@@ -335,7 +335,7 @@ for (Index top = first_row; top < end_row; top += group_rows) {
 }
 
 // @block gpu_merge
-total = merge(total, term);
+total = absorb(total, term);
 
 // @block clear_bins
 for (int bin = item; bin < span; bin += items)

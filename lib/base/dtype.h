@@ -47,6 +47,11 @@ static inline bool dtype_needs_fp64(clv_dtype dtype) {
     return dtypes[dtype].real == CLV_F64;
 }
 
+/* Whether a sum of products rounds each product and its addition together. */
+static inline bool dtype_fuses_products(clv_dtype dtype) {
+    return dtype == CLV_F32 || dtype == CLV_F64;
+}
+
 /* The type in which values of `dtype` are summed: float16 would soon stop growing. */
 static inline clv_dtype summing_type(clv_dtype dtype) {
     return dtype == CLV_F16 ? CLV_F32 : dtype;

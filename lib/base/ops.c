@@ -34,6 +34,9 @@ const OpInfo ops[OP_COUNT] = {
     [OP_NORM] = {
         .arity = 3,
         .code = {ON_FLOAT("a * b")}},
+    [OP_MULTIPLY_ADD] = {
+        .arity = 3,
+        .code = {ON_FLOAT("fma(a, b, c)")}},
     [OP_STOP_GRADIENT] = {
         .name = "stop_gradient", .arity = 1,
         .code = {ON_ALL("a")},

@@ -18,6 +18,8 @@ typedef enum Op {
     /* Two steps of a norm, which graph/norm.c explains. */
     OP_ROOT_OF_SUMS,
     OP_NORM,
+    /* a * b + c, rounded once, for the terms of sums. Only lib/simplify makes one. */
+    OP_MULTIPLY_ADD,
     OP_STOP_GRADIENT,
     OP_WHERE,
 

@@ -67,7 +67,8 @@ Phrase buffer_pointer(const Instruction *instruction);
 Phrase lane_offset(const KernelCode *code, const Instruction *instruction, const char *lane);
 
 /* totals.c, for the totals of one pass. emit_totals_start names their type Total, with `identity`,
- * `merge` and `merge_lanes`, and on a GPU `totals`, the array that emit_local_totals declared. */
+ * `absorb`, `merge` and `merge_lanes`, and on a GPU `totals`, the array that emit_local_totals
+ * declared. */
 void define_totals(Templates *templates, const KernelCode *code, int pass);
 FunctionUse total_function_use(const KernelCode *code, int instruction);
 void emit_local_totals(const Emitter *emitter);

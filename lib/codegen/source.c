@@ -161,6 +161,7 @@ static void fill_running_down(Assembly *assembly) {
     Emitter changing = emitter_for(assembly, "changing_body", filling);
     changing.pass = PART_CHANGING;
     emit_level(&changing, LEVEL_COLUMN);
+    changing.pass = 0;
     emit_term(&changing);
     choose(assembly, "tile_loops", "cpu_down");
 }

@@ -1,6 +1,7 @@
 /* The running totals of reductions and folds.
  *
  * Those of pass p are one struct, Totalsp, with a vector mk of partial results for each stream k.
+ * Termsp has the same members for what one step brings, and also fk where that is a product.
  * Totals may merge in any order: of equal values, and of NaNs, the least position wins. */
 #include "codegen/emit.h"
 
@@ -66,8 +67,13 @@ static void write_spread_merge(Text *text, const KernelCode *code, int squares) 
                 squares, centre, sum, count, type.text);
 }
 
-static void write_merge_of(Templates *templates, Text *text, const KernelCode *code, int k) {
+static void write_merge_of(Templates *templates, Text *text, const KernelCode *code, int k,
+                           bool of_terms) {
     Reduction reduction = (Reduction)code->instructions[k].op;
+    if (of_terms && code->instructions[k].operands[2]) {
+        text_format(text, "    both.m%1$d = fma(b.m%1$d, b.f%1$d, a.m%1$d);\n", k);
+        return;
+    }
     if (reduction == REDUCE_SPREAD) {
         write_spread_merge(text, code, k);
         return;
@@ -96,19 +102,29 @@ static void write_merge_lanes(Text *text, const KernelCode *code, int pass) {
     text_append(text, "    return total;\n}\n");
 }
 
-void define_totals(Templates *templates, const KernelCode *code, int pass) {
-    Text text = {0};
-    text_append(&text, "typedef struct {\n");
+/* The type of the totals or of the terms, and the function that merges one into totals. */
+static void write_merge(Templates *templates, Text *text, const KernelCode *code, int pass,
+                        bool of_terms) {
+    text_append(text, "typedef struct {\n");
     FOR_STREAMS (k, code, pass)
-        text_format(&text, "    %s m%d;\n", value_type(code, stream_type(code, k)).text, k);
-    text_format(&text,
-                "} Totals%1$d;\nstatic Totals%1$d merge_%1$d(Totals%1$d a, Totals%1$d b) {\n"
+        text_format(text,
+                    of_terms && code->instructions[k].operands[2] ? "    %1$s m%2$d, f%2$d;\n"
+                                                                  : "    %1$s m%2$d;\n",
+                    value_type(code, stream_type(code, k)).text, k);
+    text_format(text,
+                "} %2$s%1$d;\nstatic Totals%1$d %3$s_%1$d(Totals%1$d a, %2$s%1$d b) {\n"
                 "    Totals%1$d both;\n",
-                pass);
+                pass, of_terms ? "Terms" : "Totals", of_terms ? "absorb" : "merge");
     FOR_STREAMS (k, code, pass)
         if (code->instructions[k].word == 0)
-            write_merge_of(templates, &text, code, k);
-    text_append(&text, "    return both;\n}\n");
+            write_merge_of(templates, text, code, k, of_terms);
+    text_append(text, "    return both;\n}\n");
+}
+
+void define_totals(Templates *templates, const KernelCode *code, int pass) {
+    Text text = {0};
+    write_merge(templates, &text, code, pass, false);
+    write_merge(templates, &text, code, pass, true);
     if (code->reduces_columns || code->fold_passes)
         write_merge_lanes(&text, code, pass);
     if (text_string(&text))
@@ -128,7 +144,8 @@ void emit_totals_start(const Emitter *emitter) {
     int streams = 0;
     text_format(
         emitter->text,
-        "#undef merge\n#undef merge_lanes\n#define merge merge_%1$d\n"
+        "#undef absorb\n#undef merge\n#undef merge_lanes\n#define absorb absorb_%1$d\n#define "
+        "merge merge_%1$d\n"
         "#define merge_lanes merge_lanes_%1$d\ntypedef Totals%1$d Total;\nTotal identity;\n",
         emitter->pass);
     FOR_STREAMS (k, code, emitter->pass) {
@@ -144,20 +161,25 @@ void emit_totals_start(const Emitter *emitter) {
                                    : 1);
 }
 
-void emit_term(const Emitter *emitter) {
+/* Lanes past the end of a reduced axis hold the identity. */
+static void emit_member(const Emitter *emitter, char letter, int k, int operand) {
     const KernelCode *code = emitter->code;
-    bool ragged = (code->reduces_columns || code->fold_passes) && emitter->filling != FILLING_WHOLE;
-    text_append(emitter->text, "Total term;\n");
-    FOR_STREAMS (k, code, emitter->pass) {
-        const uint16_t *operands = code->instructions[k].operands;
-        clv_dtype dtype = stream_type(code, k);
-        int size = dtype == CLV_F16 ? 4 : dtypes[dtype].size;
-        text_format(emitter->text, "term.m%d = ", k);
-        /* Lanes past the end of a reduced axis hold the identity. */
-        if (ragged)
-            text_format(emitter->text, "convert_%s(LANE_NUMBERS >= (Index)n) ? v%d : ",
-                        value_type(code, dtype_find(KIND_SIGNED, size)).text, operands[1]);
-        text_format(emitter->text, "v%d;\n", operands[0]);
+    clv_dtype dtype = stream_type(code, k);
+    int size = dtype == CLV_F16 ? 4 : dtypes[dtype].size;
+    text_format(emitter->text, "term.%c%d = ", letter, k);
+    if ((code->reduces_columns || code->fold_passes) && emitter->filling != FILLING_WHOLE)
+        text_format(emitter->text, "convert_%s(LANE_NUMBERS >= (Index)n) ? v%d : ",
+                    value_type(code, dtype_find(KIND_SIGNED, size)).text,
+                    code->instructions[k].operands[1]);
+    text_format(emitter->text, "v%d;\n", code->instructions[k].operands[operand]);
+}
+
+void emit_term(const Emitter *emitter) {
+    text_format(emitter->text, "Terms%d term;\n", emitter->pass);
+    FOR_STREAMS (k, emitter->code, emitter->pass) {
+        emit_member(emitter, 'm', k, 0);
+        if (emitter->code->instructions[k].operands[2])
+            emit_member(emitter, 'f', k, 2);
     }
 }
 

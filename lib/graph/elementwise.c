@@ -85,10 +85,9 @@ Node *node_operation(Op op, Node *a, Node *b) {
     return operation(op, result_type(op, a->dtype), widest_shape(ops[op].arity, inputs), inputs);
 }
 
-Node *node_select(Node *condition, Node *a, Node *b) {
-    Node *inputs[] = {condition, a, b};
-    return condition && a && b ? operation(OP_WHERE, a->dtype, widest_shape(3, inputs), inputs)
-                               : NULL;
+Node *node_ternary(Op op, Node *a, Node *b, Node *c) {
+    Node *inputs[] = {a, b, c};
+    return a && b && c ? operation(op, b->dtype, widest_shape(3, inputs), inputs) : NULL;
 }
 
 Node *node_literal(clv_dtype dtype, double value) {

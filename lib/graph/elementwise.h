@@ -22,7 +22,7 @@ Node *node_call(UserFunction *function, Node *const *operands);
 /* For rewriting a graph: these check and convert nothing, and their results are never weak or
  * folded. Operands have one type, and one shape or rank 0. A unary operation ignores `b`. */
 Node *node_operation(Op op, Node *a, Node *b);
-Node *node_select(Node *condition, Node *a, Node *b);
+Node *node_ternary(Op op, Node *a, Node *b, Node *c); /* the type is that of `b` */
 Node *node_literal(clv_dtype dtype, double value);
 
 /* elements + sums, added in the type of the sums and given in that of the elements. */

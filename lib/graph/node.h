@@ -96,6 +96,12 @@ static inline bool node_is_fusible(const Node *node) {
     return node_role(node) == ROLE_LEAF || node_role(node) == ROLE_FUSED;
 }
 
+/* Whether it is its first input times its last. */
+static inline bool node_is_product(const Node *node) {
+    return node->kind == NODE_ELEMENTWISE && !node->constant &&
+           (node->op == OP_MULTIPLY || node->op == OP_SQUARE);
+}
+
 static inline int node_item_size(const Node *node) {
     return dtypes[node->dtype].size;
 }

@@ -216,7 +216,8 @@ static int scaled_once(Addressing *addressing, int index, int64_t scale) {
         if (addressing->products[k].index == index && addressing->products[k].scale == scale)
             return addressing->products[k].product;
     Plan *plan = addressing->plan;
-    int product = scale == 1 ? index : combine(plan, INDEX_MULTIPLY, index, plan_index(plan, scale));
+    int product =
+        scale == 1 ? index : combine(plan, INDEX_MULTIPLY, index, plan_index(plan, scale));
     if (addressing->product_count < MAX_KNOWN_TERMS)
         addressing->products[addressing->product_count++] = (KnownProduct){index, product, scale};
     return product;

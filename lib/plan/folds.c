@@ -34,8 +34,10 @@ static void mark_pass(Plan *plan, int pass, int *kept_count) {
     KernelCode *code = plan->kernel.code;
     for (int k = code->count - 1; k > 0; k--) {
         Instruction *value = &code->instructions[k];
-        if (value->kind == VALUE_FOLD && value->stage == pass + 1)
+        if (value->kind == VALUE_FOLD && value->stage == pass + 1) {
             require(code, value->operands[0], pass);
+            require(code, value->operands[2], pass);
+        }
         if (value->kind == OUTPUT && pass == code->fold_passes)
             require(code, k, pass);
         if (!is_column_value(value) || (value->skips >> pass & 1))
@@ -76,7 +78,8 @@ static void split_by_depth(KernelCode *code) {
             Instruction *instruction = &code->instructions[k];
             if (instruction->level != LEVEL_COLUMN || instruction_is_index(instruction) != indices)
                 continue;
-            bool changes = changes_with_depth(code, instruction->address.base) || changes_with_depth(code, instruction->address.step);
+            bool changes = changes_with_depth(code, instruction->address.base) ||
+                           changes_with_depth(code, instruction->address.step);
             for (int n = 0; n < MAX_OPERANDS; n++)
                 changes = changes || changes_with_depth(code, instruction->operands[n]);
             instruction->skips = 1U << (changes ? PART_STEADY : PART_CHANGING);

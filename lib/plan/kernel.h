@@ -56,7 +56,8 @@ typedef enum InstructionKind {
      * goes to all lanes, and to `address`. */
     VALUE_FOLD,
     /* Operand 0 goes to `address`, where the bool operand 1 holds if there is one. In a reduction
-     * it is stream `word` of the Reduction `op`, and operand 1 is the identity. */
+     * it is stream `word` of the Reduction `op`, and operand 1 is the identity. In a sum, of
+     * either kind, an operand 2 multiplies the term. */
     OUTPUT,
 } InstructionKind;
 

@@ -7,6 +7,7 @@ enum {
     GPU_ACCESS_BYTES = 16,
     MOST_GPU_VECTORS = 32, /* in one body; more would overflow the registers */
     MOST_CHEAP_INSTRUCTIONS = 160,
+    LONG_COLUMNS = 128,
 };
 
 typedef struct Census {
@@ -66,6 +67,15 @@ static int count_lanes_for_gpu(const Plan *plan, const Census *census) {
     return lanes;
 }
 
+/* Two native vectors at once overlap the waits of a long chain of operations. They also use up each
+ * cache line as it is met, before many other streams can push it out. */
+static bool wants_two_vectors(const Plan *plan, const Census *census) {
+    const KernelCode *code = plan->kernel.code;
+    if (!plan_is_large(plan) || loops_column(&plan->loops)->length < LONG_COLUMNS)
+        return false;
+    return code->runs_down || (census->scattered == 0 && !code->stage_rows && code->costly);
+}
+
 static int count_lanes(Plan *plan) {
     KernelCode *code = plan->kernel.code;
     Census census = take_census(code);
@@ -77,7 +87,8 @@ static int count_lanes(Plan *plan) {
     if (!code->costly && code->action != ACTION_REDUCE && !code->fold_passes &&
         census.scattered >= census.contiguous)
         return 1;
-    return (int)int_min(plan->capabilities->vector_bytes / census.widest_value, MAX_LANES);
+    int bytes = plan->capabilities->vector_bytes * (wants_two_vectors(plan, &census) ? 2 : 1);
+    return (int)int_min(bytes / census.widest_value, MAX_LANES);
 }
 
 /* Whether vectors of `access` are aligned wherever those of `leader` are, or, with no leader, from

@@ -124,6 +124,17 @@ static Scalar identity(Reduction reduction, int stream, clv_dtype dtype) {
     return extreme(dtype, stream > 0 || reduction_op(reduction) == OP_MINIMUM);
 }
 
+/* A sum takes the factors of a product, so that it can multiply and add in one step. */
+static void take_factors(const KernelCode *code, Instruction *total) {
+    const Instruction *term = &code->instructions[total->operands[0]];
+    if (total->op != REDUCE_SUM || term->kind != VALUE_APPLY ||
+        (term->op != OP_MULTIPLY && term->op != OP_SQUARE) ||
+        !dtype_fuses_products((clv_dtype)term->dtype))
+        return;
+    total->operands[0] = term->operands[0];
+    total->operands[2] = term->operands[term->op == OP_MULTIPLY];
+}
+
 static int fold(Plan *plan, const Node *node, int term) {
     KernelCode *code = plan->kernel.code;
     size_t k = 0;
@@ -138,6 +149,7 @@ static int fold(Plan *plan, const Node *node, int term) {
     instruction.operands[0] = (uint16_t)term;
     instruction.operands[1] =
         (uint16_t)constant(plan, node->dtype, identity(node->reduction, 0, node->dtype));
+    take_factors(code, &instruction);
     code->fold_passes = (uint8_t)int_max(code->fold_passes, instruction.stage);
     plan->fold_stages[k] = instruction.stage;
     const Node *totals = plan->work->folds[k].destination;
@@ -234,6 +246,7 @@ static clv_status lower_output(Lowering *lowering, const Output *output) {
         instruction.word = (uint32_t)output->stream;
         instruction.operands[1] =
             (uint16_t)constant(plan, dtype, identity(output->reduction, output->stream, dtype));
+        take_factors(plan->kernel.code, &instruction);
     }
     if (destination)
         add_access(plan,

@@ -5,6 +5,8 @@
 #include "base/integer.h"
 
 enum {
+    /* A processor has few buffers in which to gather the lines that bypass its cache. */
+    MOST_STREAMED = 4,
     GPU_STAGE_SIDE = 32,
     CPU_STAGE_ROW_BYTES = 512,
     CPU_STAGE_COLUMNS = 512,
@@ -125,7 +127,8 @@ void refine_patterns(Plan *plan) {
             continue;
         weave_from(plan, k);
         address->streamed =
-            (address->pattern == PATTERN_UNIT || address->pattern == PATTERN_WOVEN) &&
+            ((address->pattern == PATTERN_UNIT && plan->work->count <= MOST_STREAMED) ||
+             address->pattern == PATTERN_WOVEN) &&
             !storage_is(plan, access->storage, false);
     }
     for (int k = 0; k < plan->access_count; k++) {

@@ -41,22 +41,21 @@ static Node *inverse_power(Node *base, int power) {
     return power % 2 ? node_operation(OP_DIVIDE, even, base) : even;
 }
 
-/* `pow` takes -0 as 0 and minus infinity as infinity, where `sqrt` does not. */
-static Node *as_radicand(Node *base) {
-    Node *zero = node_literal(base->dtype, 0);
-    Node *infinite = node_operation(OP_EQUAL, base, node_literal(base->dtype, -INFINITY));
-    return node_select(infinite, node_literal(base->dtype, INFINITY),
-                       node_operation(OP_ADD, base, zero));
-}
-
-/* base ** (whole + 0.5), or its reciprocal. */
+/* base ** (whole + 0.5), or its reciprocal. `pow` takes -0 as 0 and minus infinity as infinity,
+ * where `sqrt` does not. Adding 0 mends the first. */
 static Node *half_power(Node *base, int whole, bool inverse) {
-    base = as_radicand(base);
+    clv_dtype dtype = base->dtype;
+    Node *radicand = node_operation(OP_ADD, base, node_literal(dtype, 0));
+    if (inverse && whole > 0) {
+        Node *reciprocal = of(OP_RECIPROCAL, radicand);
+        return of(OP_ABS, times(whole_power(reciprocal, whole), of(OP_SQRT, reciprocal)));
+    }
+    radicand =
+        node_ternary(OP_WHERE, node_operation(OP_EQUAL, base, node_literal(dtype, -INFINITY)),
+                     node_literal(dtype, INFINITY), radicand);
     /* The reciprocal of a subnormal number overflows, where that of its root does not. */
-    if (whole == 0)
-        return of(OP_RECIPROCAL, of(OP_SQRT, base));
-    base = inverse ? of(OP_RECIPROCAL, base) : base;
-    return times(whole_power(base, whole), of(OP_SQRT, base));
+    return inverse ? of(OP_RECIPROCAL, of(OP_SQRT, radicand))
+                   : times(whole_power(radicand, whole), of(OP_SQRT, radicand));
 }
 
 static Node *real_power(Node *base, double power) {

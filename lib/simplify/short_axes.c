@@ -26,15 +26,28 @@ static bool is_short(const Node *node, double operand_bytes) {
     return length <= LONGEST_SPELT_REDUCTION && is_oversized(node, operand_bytes);
 }
 
+static Node *slice_of(Node *node, const Map *slice) {
+    return node->shape.rank ? node_view(node, slice) : node;
+}
+
+static Node *add_slice(Node *total, Node *terms, const Map *slice) {
+    if (!node_is_product(terms) || !dtype_fuses_products(terms->dtype))
+        return node_operation(OP_ADD, total, node_view(terms, slice));
+    return node_ternary(OP_MULTIPLY_ADD, slice_of(terms->inputs[0], slice),
+                        slice_of(terms->inputs[terms->input_count - 1], slice), total);
+}
+
 /* A sum starts from 0, as a kernel's does, so that terms of -0 give the same. */
 static Node *combine_slices(Merger *merger, Node *terms, Reduction reduction, AxisSet axes) {
-    Node *total = NULL;
+    Node *total = reduction == REDUCE_SUM ? node_literal(terms->dtype, 0) : NULL;
     for (int64_t k = 0; k < shape_count_over(&terms->shape, axes); k++) {
-        Node *slice = node_view(terms, move_to_slice(&terms->shape, axes, k));
-        if (k == 0 && reduction == REDUCE_SUM)
-            total = node_operation(OP_ADD, slice, node_literal(terms->dtype, 0));
+        const Map *slice = move_to_slice(&terms->shape, axes, k);
+        if (reduction == REDUCE_SUM)
+            total = add_slice(total, terms, slice);
+        else if (k == 0)
+            total = node_view(terms, slice);
         else
-            total = k == 0 ? slice : node_operation(reduction_op(reduction), total, slice);
+            total = node_operation(reduction_op(reduction), total, node_view(terms, slice));
         total = merge_node(merger, total);
         if (!total)
             return NULL;
