@@ -18,17 +18,22 @@ FunctionName function_name(const FunctionUse *use) {
     return name;
 }
 
-/* `half` is optional as a type of value, but every device can load and store it. */
+/* `half` is optional as a type of value, but every device can load and store it. The mask
+ * clears bits that are 0 already. It hides where a float came from, or LLVM would compare and round
+ * it as a half, one lane at a time. */
 static void define_half(Text *source, int lanes) {
     TypeName value = vector_type("float", lanes);
     TypeName bits = vector_type("ushort", lanes);
     TypeName half = vector_type("half", lanes);
     text_format(source,
-                "static %s f16_from_bits(%s a) { return vload_%s(0, (const half *)&a); }\n"
+                "static %s f16_from_bits(%s a) {\n"
+                "    return as_%s(as_%s(vload_%s(0, (const half *)&a)) & 0xffffe000U);\n"
+                "}\n",
+                value.text, bits.text, value.text, vector_type("uint", lanes).text, half.text);
+    text_format(source,
                 "static %s f16_to_bits(%s a) { %s h; vstore_%s_rte(a, 0, (half *)&h); return h; }\n"
                 "static %s f16_round(%s a) { return f16_from_bits(f16_to_bits(a)); }\n",
-                value.text, bits.text, half.text, bits.text, value.text, bits.text, half.text,
-                value.text, value.text);
+                bits.text, value.text, bits.text, half.text, value.text, value.text);
 }
 
 /* For a result of bool, an expression is a comparison or any integer. */
