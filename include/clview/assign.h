@@ -29,8 +29,8 @@ CLV_API clv_status clv_update(clv_array *dst, clv_array *(*operation)(clv_array 
  * Types follow the rule of clv_update(). */
 CLV_API clv_status clv_accumulate(clv_array *dst, clv_array *src);
 
-/** Prints the kernels, temporaries, bytes moved and OpenCL source of `clv_assign(dst, src)`,
- * without running it. */
+/** Prints the commands of `clv_assign(dst, src)` in order, without running them: each temporary
+ * with the reason for it, and each kernel with the bytes that it moves and its OpenCL source. */
 CLV_API clv_status clv_explain(clv_array *dst, clv_array *src, FILE *stream);
 
 /** clv_explain() for clv_assign_many(). */

@@ -61,7 +61,8 @@ CLV_API void clv_clear_error(void);
 
 /** A total ("launches", "builds", "bytes_to_host", "bytes_to_device", "bytes_allocated") or a
  * present amount ("device_bytes", "handles"). "bytes_allocated" counts every array and temporary
- * that has been made, so it shows what a statement needed. Returns -1 on failure. */
+ * that has been made, so it shows what a statement needed. "builds" counts programs, each of which
+ * holds the new kernels of a statement. Returns -1 on failure. */
 CLV_API int64_t clv_counter(clv_context *ctx, const char *name);
 
 /** An open scope. Its members are private. */

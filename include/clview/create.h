@@ -49,7 +49,8 @@ CLV_API clv_array *clv_eye(clv_context *ctx, clv_dtype dtype, int64_t rows, int6
                            int64_t offset);
 
 /** A real host scalar. Like a Python number in NumPy it is weak: it takes the precision of the
- * array that it meets. It reaches kernels as an argument, so a new value builds nothing. */
+ * array that it meets. It reaches kernels as an argument, so a new value builds nothing, unless
+ * it is a small whole or half exponent. */
 CLV_API clv_array *clv_num(clv_context *ctx, double value);
 
 /** An integer host scalar. Meeting an integer array whose type can't hold it is an error. */
