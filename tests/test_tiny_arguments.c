@@ -32,7 +32,8 @@ static const Unary unary_elementwise[] = {
     clv_tanh,     clv_asinh,    clv_acosh,       clv_atanh,         clv_isnan,  clv_isinf,
     clv_isfinite, clv_signbit,  clv_logical_not, clv_bitwise_invert};
 static const Binary binary[] = {clv_full_like, clv_mask,  clv_label_like, clv_matmul,
-                                clv_dot,       clv_outer, clv_grad};
+                                clv_dot,       clv_outer, clv_grad,       clv_inner,
+                                clv_vdot,      clv_kron,  clv_cross};
 static const Binary binary_elementwise[] = {clv_add,
                                             clv_sub,
                                             clv_mul,
@@ -323,6 +324,9 @@ START_TEST(bad_sizes) {
     REFUSES_SIZE(clv_repeat(line, 0, HUGE_LENGTH));
     REFUSES_SIZE(clv_pad(line, CLV_DIMS(INT64_MAX), CLV_PAD_EDGE));
     REFUSES_SIZE(clv_outer(line, line));
+    REFUSES_SIZE(clv_einsum("i,j", CLV_ARRAYS(line, line)));
+    REFUSES_SIZE(clv_kron(line, line));
+    REFUSES_SIZE(clv_convolve(line, line, CLV_CONVOLVE_FULL));
     REFUSES_SIZE(clv_matmul(clv_expand_dims(line, 1), clv_expand_dims(line, 0)));
     REFUSES_SIZE(clv_bincount(ARRAY(CLV_I64, 0x1p62), 0));
     clv_array *wide = clv_columns("wide, one", CLV_ARRAYS(line, clv_int(ctx, 1)));

@@ -137,7 +137,8 @@ static clv_status match(const Function *function, size_t count, const Datum *dat
         if (k >= (size_t)parameter_count(function) || function->parameters[k].keyword_only)
             return error_set(CLV_ERR_ARGUMENT, "too many arguments without keywords");
         arguments[k].datum = &data[k];
-        if (function->parameters[k].conversion == AS_SPREAD && k + 1 < positional) {
+        Conversion conversion = function->parameters[k].conversion;
+        if (conversion == AS_REST || (conversion == AS_SPREAD && k + 1 < positional)) {
             *spread = datum_sequence(DATUM_TUPLE, positional - k, &data[k]);
             TRY(datum_status(*spread));
             arguments[k].datum = spread;

@@ -19,6 +19,7 @@ typedef enum Conversion {
     AS_AXIS,     /* axis */
     AS_INTEGERS, /* count and integers, from one or a sequence; left out, they are CLV_ALL_AXES */
     AS_SPREAD,   /* the same, also from several arguments: x.reshape(2, 3) */
+    AS_REST,     /* `datum`, a tuple of this and all later arguments without keywords */
     AS_REAL,     /* real */
     AS_FLAG,     /* flag */
     AS_DTYPE,    /* dtype; left out, it is ANY_DTYPE */
@@ -80,7 +81,7 @@ struct Function {
 
 /* The rows, by subject. Each list ends with a row that has no name. */
 extern const Function creation_functions[], view_functions[], reduction_functions[],
-    join_functions[], value_functions[];
+    join_functions[], value_functions[], product_functions[];
 
 Datum builtin_call(clv_context *ctx, const Function *function, FILE *explanation, size_t count,
                    const Datum *data);

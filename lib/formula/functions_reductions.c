@@ -1,4 +1,4 @@
-/* Reductions, running totals, sorting and products. */
+/* Reductions, running totals and sorting. */
 #include "formula/functions.h"
 
 /* From the arguments a, axis and keepdims. */
@@ -141,10 +141,6 @@ const Function reduction_functions[] = {
     {"searchsorted", searchsorted, {A, REQUIRED(v, ARRAY), OPTIONAL(side, DATUM, 0)}, {0}},
     {"bincount", bincount,
      {REQUIRED(x, INDICES), OPTIONAL(weights, ARRAY, 0), OPTIONAL(minlength, INTEGER, 0)}, {0}},
-
-    {"matmul", apply_binary, {A, B}, {.binary = clv_matmul}},
-    {"dot", apply_binary, {A, B}, {.binary = clv_dot}},
-    {"outer", apply_binary, {A, B}, {.binary = clv_outer}},
     {0},
 };
 /* clang-format on */

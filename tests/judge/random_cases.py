@@ -247,6 +247,68 @@ def product(maker: Maker) -> Case:
     return evaluated(maker, maker.view(rng.choice(texts), 2))
 
 
+def einsum(maker: Maker) -> Case:
+    rng = maker.rng
+    lengths = {letter: rng.choice([0, *[1, 2, 2, 3, 4] * 8]) for letter in "Zabcd"}
+    stack = tuple(rng.randint(1, 2) for _ in range(rng.choice([0, 0, 1, 2])))
+    terms, operands = [], []
+    for _ in range(rng.choice([1, 2, 2, 2, 3, 3, 4])):
+        letters = rng.choices(list(lengths), k=rng.randint(0, 3))
+        shape = [rng.randint(1, 2) if maker.chance(0.04) else lengths[k] for k in letters]
+        if stack and maker.chance(0.7):
+            place = rng.randint(0, len(letters))
+            letters.insert(place, "...")
+            shape[place:place] = maker.broadcastable(stack)
+        terms.append(rng.choice(["", "", " "]).join(letters))
+        operands.append(shaped(maker, tuple(shape)))
+    subscripts = rng.choice([",", ", "]).join(terms)
+    if maker.chance(0.7):
+        known = [letter for letter in lengths if letter in subscripts or maker.chance(0.03)]
+        output = rng.sample(known, rng.randint(0, len(known))) + ["..."] * maker.chance(0.9)
+        rng.shuffle(output)
+        subscripts += "->" + "".join(output)
+    text = f"einsum('{subscripts}', {', '.join(operands)})"
+    case = evaluated(maker, text)
+    # NumPy rounds a sum of float16 at each step, where clview rounds it once.
+    case.exact = case.expected is None or case.expected.dtype != np.float16
+    return case
+
+
+def tensor_product(maker: Maker) -> Case:
+    rng = maker.rng
+
+    def shape(least: int = 0) -> Shape:
+        return tuple(rng.choice([0, *[1, 2, 3] * 12]) for _ in range(rng.randint(least, 3)))
+
+    def pair(left: Shape, right: Shape, kinds: str = "biufc") -> str:
+        right = shape() if maker.chance(0.1) else right
+        return f"{shaped(maker, left, kinds)}, {shaped(maker, right, kinds)}"
+
+    def vectors() -> Shape:
+        return (*maker.broadcastable(left), rng.choice([2, 3, 3, 3]))
+
+    left = shape()
+    axes = maker.axes(len(left))
+    count = rng.randint(0, len(left))
+    lines = (rng.randint(1, 9),), (rng.randint(1, 9),)
+    mode = rng.choice(["", ", 'full'", ", 'same'", ", 'same'", ", mode='valid'"])
+    paired = (2, *(left[axis] for axis in axes)), (axes, list(range(1, len(axes) + 1)))
+    along = rng.choice(["", "", ", axis=0", ", axisc=0", ", 0, -1, 1", ", axis=None"])
+    keywords = rng.choice(["", ", axis=0", ", axis=-2", ", keepdims=True"])
+    texts: list[Callable[[], str]] = [
+        lambda: f"tensordot({pair(left, (*left[count:], 2))}, {len(left) - count})",
+        lambda: f"tensordot({pair(left, paired[0])}, {paired[1]})",
+        lambda: f"inner({pair(left, shape()[:2] + left[-1:])})",
+        lambda: f"vecdot({pair(left, maker.broadcastable(left[:-1]) + left[-1:])}{keywords})",
+        lambda: f"vdot({pair(left, rng.choice([left, left[::-1]]))})",
+        lambda: f"kron({pair(left, shape())})",
+        lambda: f"cross({pair(vectors(), vectors(), 'iufc')}{along})",
+        lambda: f"convolve({pair(*lines)}{mode})",
+        lambda: f"correlate({pair(*lines)}{mode})",
+    ]
+    return evaluated(maker, rng.choice(texts)())
+
+
 def renamed(text: str, name: str, replacement: str) -> str:
     return re.sub(rf"\b{name}\b", replacement, text)
 
@@ -296,8 +358,48 @@ def gradient(maker: Maker) -> Case:
     return Case(text, expected)
 
 
+def window_gradient(maker: Maker) -> Case:
+    """The gradient by the array under windows with steps, which a filter is contracted with."""
+    rng, dtype = maker.rng, np.dtype(maker.rng.choice("effd"))
+    shape = rng.choice([(rng.randint(9, 24),), (rng.randint(5, 9), rng.randint(5, 9)), (2, 5, 6)])
+    base = maker.name(maker.elements(shape, dtype, range(-2, 3)))
+    view = maker.view(base, 1) if maker.chance(0.4) else base
+    for _ in range(rng.choice([1, 1, 2, 2, 3])):
+        dims = maker.value(view).shape
+        if 0 < math.prod(dims) < 300 and dims:
+            axis = rng.randrange(len(dims))
+            width = rng.randint(min(2, dims[axis]), min(7, max(2, dims[axis] - 2), dims[axis]))
+            step, spacing = (rng.choice([1, 1, 1, 2, 3, -1, -2]) for _ in range(2))
+            steps = f"{':, ' * axis}::{step}, ..., ::{spacing}"
+            view = f"sliding_window_view({view}, {width}, {axis})[{steps}]"
+    positions = positions_of(maker, base, view)
+    x = maker.inputs[base]
+    slope = np.ones_like(x)
+    if maker.chance(0.3):
+        view, slope = renamed(view, base, f"({base} * {base})"), 2 * x
+    lengths = dict(zip("abcdefghij", positions.shape, strict=False))
+    own = "".join(lengths)
+    lengths["o"] = rng.randint(1, 2)
+    filtered = "".join(k for k in lengths if maker.chance(0.5))
+    output = "".join(k for k in own if k not in filtered or maker.chance(0.1))
+    output += "o" * ("o" in filtered)
+    kernel = maker.elements(tuple(lengths[k] for k in filtered), dtype, range(-1, 3))
+    weights = maker.elements(tuple(lengths[k] for k in output), dtype, range(-1, 3))
+    sums = f"einsum('{own},{filtered}->{output}', {view}, {maker.name(kernel)})"
+    loss = f"{sums} * {maker.name(weights)}"
+    if maker.chance(0.4):
+        used = maker.elements(weights.shape, np.dtype(bool), [0, 1])
+        loss, weights = f"where({maker.name(used)}, {loss}, 0)", weights * used
+    terms = np.einsum(
+        f"{own},{filtered},{output}->{own}", np.ones(positions.shape), kernel, weights
+    )
+    totals = np.bincount(positions.ravel(), terms.ravel(), x.size).reshape(x.shape)
+    return Case(f"grad(sum({loss}), {base})", (totals * slope).astype(dtype))
+
+
 FAMILIES: list[Callable[[Maker], Case]] = [
     *(read, assign, any_subscript, reduce, update, join, read, assign, accumulate, order),
     *(broadcast, reduce, product, assign, scan, mask, any_subscript),
     *(store, crowd, reorder, store, compare, store, gradient, gradient),
+    *(einsum, tensor_product, window_gradient),
 ]

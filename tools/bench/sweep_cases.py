@@ -293,9 +293,40 @@ def products(side: int) -> Iterator[Case]:
         yield product("square", dtype, str(side // 4), *shapes["square", str(side // 4)])
 
 
+def contractions(side: int) -> Iterator[Case]:
+    eighth, half = side // 8, side // 2
+    forms: dict[str, tuple[str, list[Shape]]] = {
+        "transposed": ("ji,kj->ik", [(half, half), (half, half)]),
+        "heads": ("bqhd,bkhd->bhqk", [(4, eighth, 8, 64), (4, eighth, 8, 64)]),
+        "rows": ("ij,ij->i", [(side, side), (side, side)]),
+        "trace": ("ij,ji->", [(side, side), (side, side)]),
+        "bilinear": ("bi,ij,bj->b", [(4 * side, eighth), (eighth, eighth), (4 * side, eighth)]),
+        "chain": ("ij,jk,k->i", [(side, side), (side, side), (side,)]),
+    }
+    for what, (subscripts, shapes) in forms.items():
+        inputs = {name: Data(shape) for name, shape in zip("xyz", shapes, strict=False)}
+        value = f"einsum('{subscripts}', {', '.join(inputs)}, optimize=True)"
+        yield Case(f"einsum/{what}/float32", value, inputs)
+    vectors = Data((side * side // 4, 3))
+    yield Case("product/cross/float32", "cross(x, y)", {"x": vectors, "y": vectors})
+    yield Case(
+        "product/kron/float32", "kron(x, y)", {"x": Data((32, 32)), "y": Data((side // 32,) * 2)}
+    )
+    for taps in (5, 127):
+        inputs = {"x": Data((side * side // 4,)), "y": Data((taps,))}
+        yield Case(f"convolve/line/float32/{taps}", "convolve(x, y, 'same')", inputs)
+    windows = "sliding_window_view(x, (3, 3), axis=(2, 3))"
+    yield Case(
+        "convolve/layer/float32",
+        f"einsum('nchwij,ocij->nohw', {windows}, y, optimize=True)",
+        {"x": Data((max(1, side // 64), 16, 34, 34)), "y": Data((32, 16, 3, 3))},
+        in_jax="conv(x, y, (1, 1), 'VALID')",
+    )
+
+
 FAMILIES = (
     *(elementwise, by_scalars, reductions, scans, sorts, joins),
-    *(gathers, masks, stencils, interleaved_bytes, products),
+    *(gathers, masks, stencils, interleaved_bytes, products, contractions),
 )
 
 

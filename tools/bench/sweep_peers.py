@@ -40,6 +40,7 @@ NUMPY_NAMES = {
     "logsumexp": logsumexp,
     "norm": np.linalg.norm,
     "rsqrt": lambda x: 1 / np.sqrt(x),
+    "sliding_window_view": np.lib.stride_tricks.sliding_window_view,
     "sigmoid": lambda x: 1 / (1 + np.exp(-floats(x))),
     "softplus": lambda x: np.log1p(np.exp(-np.abs(floats(x)))) + np.maximum(x, x.dtype.type(0)),
 }
@@ -95,7 +96,7 @@ def jax_step(case: Case, expected: Array) -> Step | None:
     jax.config.update("jax_enable_x64", True)
     names = {**vars(jnp), "erf": jax.scipy.special.erf, "logsumexp": jax.nn.logsumexp}
     names |= {"norm": jnp.linalg.norm, "rsqrt": lambda x: 1 / jnp.sqrt(x)}
-    names |= {"sigmoid": jax.nn.sigmoid, "softplus": jax.nn.softplus}
+    names |= {"sigmoid": jax.nn.sigmoid, "softplus": jax.nn.softplus, "conv": jax.lax.conv}
     partial_write = f"out.at[{case.target}].set({case.value})"
     text = case.in_jax or (partial_write if "out" in case.inputs else case.value)
 
