@@ -1,11 +1,12 @@
-/* Each part is first made as plain as it can be: broadcast axes are summed, and rolls and upper
- * layers are undone. Parts that then tile the array are joined. Of the others, a few large blocks
- * are inverted, which keeps a stencil's gradient one fused stencil, and the rest share a scatter.
- */
+/* Each part is first made as plain as it can be: overlapping windows and broadcast axes are summed,
+ * and rolls and upper layers are undone. Parts that then tile the array are joined. Of the others,
+ * a few large blocks are inverted, which keeps a stencil's gradient one fused stencil, and the rest
+ * share a scatter. */
 #include "grad/parts.h"
 
 #include "base/error.h"
 #include "grad/inverse.h"
+#include "grad/windows.h"
 #include "graph/elementwise.h"
 #include "view/movement.h"
 #include "view/overlap.h"
@@ -75,6 +76,7 @@ static bool worth_inverting(const Map *layer, int64_t count, Inverse *inverse) {
 
 static clv_status simplify(Part *part) {
     for (;;) {
+        TRY(windows_fold(&part->map, &part->cotangent));
         TRY(sum_broadcast_axes(part));
         part->cotangent = inverse_unroll(part->cotangent, &part->map);
         if (!part->cotangent.value)
