@@ -2,6 +2,7 @@
 
 #include "formula/access.h"
 #include "formula/functions.h"
+#include "formula/masked.h"
 #include "formula/names.h"
 #include "formula/operators.h"
 #include "formula/statements.h"
@@ -117,11 +118,22 @@ static clv_status finish_expression(Machine *machine, const ScriptStep *statemen
     return CLV_OK;
 }
 
+static clv_status located(const Machine *machine, const ScriptStep *step, clv_status status) {
+    return status == CLV_OK ? CLV_OK : locate_error(machine->script->text, step->at);
+}
+
 /* Runs from `*next` to the end of its statement, and moves past that. */
 static clv_status run_statement(Machine *machine, Datum *stack, const ScriptStep **next) {
     const ScriptStep *step = *next;
     for (Datum *top = stack; step->opcode < DO_EXPRESSION; step++) {
         top -= step->count;
+        const ScriptStep *last = step->opcode == DO_SUBSCRIPT && step->written && top == stack
+                                     ? masked_write_as_choice(machine, step, stack, evaluate)
+                                     : NULL;
+        if (last) {
+            *next = last + 1;
+            return located(machine, last, run_assignment(machine, 1, stack));
+        }
         Datum result = evaluate(machine, step, top);
         if (result.kind == DATUM_FAILED)
             return locate_error(machine->script->text, step->at);
@@ -135,7 +147,7 @@ static clv_status run_statement(Machine *machine, Datum *stack, const ScriptStep
                         : step->opcode == DO_ASSIGN
                             ? run_assignment(machine, step->count - 1, stack)
                             : run_update(machine, step->op, stack);
-    return status == CLV_OK ? CLV_OK : locate_error(machine->script->text, step->at);
+    return located(machine, step, status);
 }
 
 static void explain_heading(const Machine *machine, const ScriptStep *statement) {
