@@ -126,11 +126,25 @@ Carry scan_row(global const T *restrict in, global T *restrict out, long i, long
     return carry;
 }
 
+/* Rows within one block need no carry, so one loop runs through them all. */
+void scan_short_rows(global const T *restrict in, global T *restrict out, long count, int length) {
+    T recent = IDENTITY;
+    for (long i = 0, place = 0; i < count; i++) {
+        out[i] = recent = advance(place ? recent : IDENTITY, in[i], place);
+        place = place + 1 == length ? 0 : place + 1;
+    }
+}
+
 /* Contiguous lines on a CPU. */
 kernel void run(global const T *in, global const T *totals, global const T *ends, global T *out,
                 Parameters p) {
     in += p.in_first;
     out += p.out_first;
+    if (p.length <= BLOCK) {
+        long first = SHARE_START(p.outer) * p.length;
+        scan_short_rows(in + first, out + first, SHARE_END(p.outer) * p.length - first, p.length);
+        return;
+    }
     FOR_EACH(task, p.outer * p.chunks) {
         long row = p.chunks > 1 ? task / p.chunks : task;
         long start = (task - row * p.chunks) * p.chunk_length;
@@ -164,6 +178,16 @@ kernel void run(global const T *in, global const T *totals, global const T *ends
 #else
 #define WIDTH TILE
 #endif
+#define FEW_LINES 8
+
+/* Lines within one block need no carry: each result follows from the one above it. */
+void scan_short_columns(global const T *restrict in, global T *out, int width, Parameters p) {
+    for (int k = 0; k < width; k++)
+        out[k] = advance(IDENTITY, in[k], 0);
+    for (long i = 1; i < p.length; i++, out += p.inner)
+        for (int k = 0; k < width; k++)
+            out[p.inner + k] = combine(out[k], in[i * p.inner + k]);
+}
 
 /* Strided lines: an item walks down a bundle of them, which on a GPU is a single line. */
 kernel void run(global const T *in, global const T *totals, global const T *ends,
@@ -177,6 +201,11 @@ kernel void run(global const T *in, global const T *totals, global const T *ends
         long end = min(i + p.chunk_length, p.length), chunk = part * p.inner + column;
         int width = WIDTH == 1 ? 1 : (int)min(p.bundle, p.inner - column);
         bool follows = i > 0;
+        if (WIDTH > 1 && p.length <= BLOCK) {
+            long place = outer * p.length * p.inner + column;
+            scan_short_columns(in + place, out + place, width, p);
+            continue;
+        }
         /* The parts of the carries lie apart, and no loop has a choice in it, for vectors' sake. */
         T high[WIDTH], low[WIDTH], recent[WIDTH];
         for (int k = 0; k < width; k++)
@@ -184,7 +213,26 @@ kernel void run(global const T *in, global const T *totals, global const T *ends
         while (i < end) {
             for (int k = 0; k < width; k++)
                 recent[k] = FIRST_RECENT(EXACTLY(high[k]));
-            for (long stop = min(i + BLOCK, end); i < stop; i++) {
+            long stop = min(i + BLOCK, end);
+            /* Too few lines for a vector go through the block one at a time, in registers. */
+            for (int k = 0; WIDTH > 1 && width < FEW_LINES && k < width; k++) {
+                Carry carry = {high[k], low[k]};
+                T own = recent[k];
+                long place = (outer * p.length + i) * p.inner + column + k;
+                if (p.totals)
+                    for (long j = i; j < stop; j++, place += p.inner)
+                        own = advance(own, in[place], j);
+                else
+                    for (long j = i; j < stop; j++, place += p.inner) {
+                        own = advance(own, in[place], j);
+                        T value = VALUE(carry, own);
+                        out[place] = follows ? in_line(value, ends[chunk - p.inner + k],
+                                                       totals[chunk + k], ends[chunk + k])
+                                             : value;
+                    }
+                recent[k] = own;
+            }
+            for (i = WIDTH > 1 && width < FEW_LINES ? stop : i; i < stop; i++) {
                 long place = (outer * p.length + i) * p.inner + column;
                 for (int k = 0; k < width; k++)
                     recent[k] = advance(recent[k], in[place + k], i);

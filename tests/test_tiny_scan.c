@@ -23,11 +23,21 @@ START_TEST(rows_of_any_length_at_any_group_size) {
 }
 END_TEST
 
+START_TEST(short_lines_and_wide_bundles) {
+    const Lines shapes[] = {{30, 3, 1}, {2, 3, 70}, {2, 32, 2}, {2, 37, 9}};
+    for (size_t k = 0; k < sizeof shapes / sizeof *shapes; k++) {
+        check_scan(executor_like(1, 4), CLV_F32, REDUCE_SUM, shapes[k]);
+        check_scan(executor_like(1, 4), CLV_C64, REDUCE_PRODUCT, shapes[k]);
+    }
+}
+END_TEST
+
 START_TEST(lines_cut_into_chunks) {
     Executor *executor = executor_like(4, 4);
     int64_t count = (executor->capabilities->schedule == SCHEDULE_GPU) ? 3000 : 33000;
     check_scan(executor, CLV_I32, REDUCE_SUM, (Lines){1, count + 1, 1});
     check_scan(executor, CLV_I32, REDUCE_SUM, (Lines){1, count / 3, 3});
+    check_scan(executor, CLV_I32, REDUCE_SUM, (Lines){1, count / 8, 8});
     check_scan(executor_like(0, 0), CLV_I32, REDUCE_SUM, (Lines){1, 1500, 1});
 }
 END_TEST
@@ -48,5 +58,5 @@ START_TEST(special_values_follow_a_serial_loop) {
 }
 END_TEST
 
-DEVICE_TESTS(every_type, rows_of_any_length_at_any_group_size, lines_cut_into_chunks, empty_axes,
-             special_values_follow_a_serial_loop)
+DEVICE_TESTS(every_type, rows_of_any_length_at_any_group_size, short_lines_and_wide_bundles,
+             lines_cut_into_chunks, empty_axes, special_values_follow_a_serial_loop)
