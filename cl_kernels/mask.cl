@@ -1,5 +1,5 @@
-/* Lists the true positions of a mask. Each group counts those in its share, the counts are summed,
- * and then each group writes its own part of the list. */
+/* Lists the true positions of a mask. Each group counts those in its share, and then writes its
+ * own part of the list, after those of the groups before it. */
 
 typedef struct {
     long first, count;
@@ -21,6 +21,21 @@ long sum_so_far(long own, local long *sums) {
     return own;
 }
 
+#ifndef GPU
+/* A CPU takes this many elements at once, as the bits of a word. */
+#define RUN 64
+
+ulong bits_of_run(global const uchar *mask) {
+    ulong bits = 0;
+#pragma unroll
+    for (int k = 0; k < RUN; k += 8) {
+        ulong ones = as_ulong(vload8(0, mask + k) != (uchar8)0) & 0x0101010101010101ul;
+        bits |= ones * 0x0102040810204080ul >> 56 << k; /* the product gathers them at the top */
+    }
+    return bits;
+}
+#endif
+
 #ifdef COUNT_MASK
 kernel void run(global const uchar *mask, global long *counts, Parameters p) {
     local long sums[GROUP];
@@ -28,7 +43,10 @@ kernel void run(global const uchar *mask, global long *counts, Parameters p) {
 #ifdef GPU
     for (long i = SHARE_START(p.count) + get_local_id(0); i < end; i += get_local_size(0))
 #else
-    for (long i = SHARE_START(p.count); i < end; i++)
+    long i = SHARE_START(p.count);
+    for (; i + RUN <= end; i += RUN)
+        own += popcount(bits_of_run(mask + p.first + i));
+    for (; i < end; i++)
 #endif
         own += mask[p.first + i] != 0;
     own = sum_so_far(own, sums);
@@ -40,14 +58,18 @@ kernel void run(global const uchar *mask, global long *counts, Parameters p) {
 #ifdef LIST_MASK
 #define SLICE 8
 
-kernel void run(global const uchar *restrict mask, global const long *ends,
+kernel void run(global const uchar *restrict mask, global const long *counts,
                 global INDEX *restrict table, Parameters p) {
-    long group = get_group_id(0);
-    long next = group ? ends[group - 1] : 0;
+    long next = 0, end = SHARE_END(p.count);
+    FOR_EACH_ITEM(group, (int)get_group_id(0)) {
+        next += counts[group];
+    }
     mask += p.first;
 #ifdef GPU
     local long sums[GROUP];
-    long end = SHARE_END(p.count);
+    sum_so_far(next, sums);
+    next = sums[get_local_size(0) - 1];
+    SYNC();
     for (long tile = SHARE_START(p.count); tile < end; tile += SLICE * get_local_size(0)) {
         long start = tile + SLICE * get_local_id(0);
         uint bits = 0;
@@ -61,11 +83,13 @@ kernel void run(global const uchar *restrict mask, global const long *ends,
         SYNC();
     }
 #else
-    /* A false position is written too, and then overwritten: a branch would be mispredicted. */
-    for (long i = SHARE_START(p.count), end = ends[group]; next < end; i++) {
-        table[next] = (INDEX)i;
-        next += mask[i] != 0;
-    }
+    long i = SHARE_START(p.count);
+    for (; i + RUN <= end; i += RUN)
+        for (ulong bits = bits_of_run(mask + i); bits; bits &= bits - 1)
+            table[next++] = (INDEX)(i + popcount(~bits & (bits - 1)));
+    for (; i < end; i++)
+        if (mask[i])
+            table[next++] = (INDEX)i;
 #endif
 }
 #endif

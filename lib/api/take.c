@@ -140,6 +140,11 @@ clv_array *clv_nonzero(clv_array *a) {
     if (clv_rank(a) == 0)
         return call_return(&call, error_value(CLV_ERR_SHAPE, "a 0-d array has no coordinates"));
     Node *mask = node_cast(handle_node(a), CLV_BOOL);
+    if (clv_rank(a) == 1) {
+        Node *list = exec_list_mask(call.executor, mask, CLV_I64);
+        Node *row = list ? node_reshape(list, &(Shape){2, {1, list->shape.dims[0]}}) : NULL;
+        return call_return(&call, value_plain(row));
+    }
     const Table *table = mask ? exec_capture_mask(call.executor, mask) : NULL;
     return call_return(&call,
                        table ? coordinates_of(call.executor, table, &mask->shape) : NO_VALUE);

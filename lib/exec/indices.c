@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cl_kernels.h"
 #include "command/destination.h"
-#include "command/scan.h"
+#include "command/routine.h"
 #include "exec/distinct.h"
 #include "exec/recording.h"
 #include "exec/table_cache.h"
@@ -151,48 +151,51 @@ static clv_status capture_indices(Executor *executor, Node *indices, Indexing *i
     return exec_run_recording(executor, &recorder);
 }
 
-/* The number of true elements in the shares of the groups up to each one. */
-static Node *count_mask(Recorder *recorder, const Node *mask, MaskParameters p, int64_t groups) {
-    Node *counts = routine_vector(CLV_I64, groups);
+/* Fills `counts` with the number of true elements in each group's share, and waits for the total.
+ */
+static clv_status count_mask(Executor *executor, const Node *mask, Node **counts, int64_t *total) {
+    Recorder recorder;
+    TRY(exec_start_recording(executor, &recorder));
+    MaskParameters p = {first_element(mask), shape_count(&mask->shape)};
+    int64_t groups = routine_groups(&recorder, p.count);
+    *counts = temporary_keep(routine_vector(CLV_I64, groups));
+    int64_t *shares = *counts ? pool_array((size_t)groups, sizeof *shares) : NULL;
     Routine routine = {
-        .stage = "COUNT_MASK", .source = cl_mask, .arrays = {mask, counts}, .groups = groups};
-    if (!counts || record_routine(recorder, &routine, &p, sizeof p))
+        .stage = "COUNT_MASK", .source = cl_mask, .arrays = {mask, *counts}, .groups = groups};
+    TRY(shares ? record_routine(&recorder, &routine, &p, sizeof p) : error_status());
+    TRY(exec_run_recording(executor, &recorder));
+    TRY(device_read(executor->device, (*counts)->storage, 0, shares,
+                    groups * (int64_t)sizeof *shares));
+    for (int64_t k = 0; k < groups; k++)
+        *total += shares[k];
+    return CLV_OK;
+}
+
+Node *exec_list_mask(Executor *executor, Node *mask, clv_dtype dtype) {
+    Node *dense = exec_dense(executor, mask), *counts = NULL;
+    int64_t total = 0;
+    if (!dense || (shape_count(&dense->shape) && count_mask(executor, dense, &counts, &total)))
         return NULL;
-    if (groups == 1)
-        return counts;
-    Node *ends = routine_vector(CLV_I64, groups);
-    if (!ends || scan_lines(recorder, REDUCE_SUM, (Lines){1, groups, 1}, counts, ends))
+    Node *list = exec_allocate(executor, dtype, &(Shape){1, {total}});
+    if (!list || total == 0)
+        return list;
+    Recorder recorder;
+    MaskParameters p = {first_element(dense), shape_count(&dense->shape)};
+    Routine routine = {.stage = "LIST_MASK",
+                       .source = cl_mask,
+                       .index = dtype,
+                       .arrays = {dense, counts, list},
+                       .groups = counts->shape.dims[0]};
+    if (exec_start_recording(executor, &recorder) ||
+        record_routine(&recorder, &routine, &p, sizeof p) ||
+        exec_run_recording(executor, &recorder))
         return NULL;
-    return ends;
+    return list;
 }
 
 static clv_status capture_mask(Executor *executor, Node *mask, Indexing *indexing) {
     clv_dtype dtype = routine_index_type(executor->capabilities, indexing->length);
-    Node *dense = exec_dense(executor, mask);
-    if (!dense)
-        return error_status();
-    if (indexing->length == 0)
-        return wrap_as_table(routine_vector(dtype, 0), indexing);
-    Recorder recorder;
-    TRY(exec_start_recording(executor, &recorder));
-    MaskParameters p = {first_element(dense), indexing->length};
-    int64_t groups = routine_groups(&recorder, p.count), total = 0;
-    Node *ends = temporary_keep(count_mask(&recorder, dense, p, groups));
-    TRY(ends ? exec_run_recording(executor, &recorder) : error_status());
-    int64_t last = (groups - 1) * (int64_t)sizeof total;
-    TRY(device_read(executor->device, ends->storage, last, &total, sizeof total));
-
-    Node *values = temporary_keep(routine_vector(dtype, total));
-    TRY(wrap_as_table(values, indexing));
-    Routine routine = {.stage = "LIST_MASK",
-                       .source = cl_mask,
-                       .index = dtype,
-                       .arrays = {dense, ends, values},
-                       .groups = groups};
-    TRY(exec_start_recording(executor, &recorder));
-    if (total)
-        TRY(record_routine(&recorder, &routine, &p, sizeof p));
-    return exec_run_recording(executor, &recorder);
+    return wrap_as_table(exec_list_mask(executor, mask, dtype), indexing);
 }
 
 static Table *find_or_capture(Executor *executor, Node *source, Indexing indexing) {

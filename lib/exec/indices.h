@@ -19,6 +19,9 @@ Table *exec_capture_indices(Executor *executor, Node *indices, int64_t length, I
 /* The row-major positions where a bool node is true, in order. Waits for their count. */
 Table *exec_capture_mask(Executor *executor, Node *mask);
 
+/* The same positions as a new array of int32 or int64, which is the caller's to write. */
+Node *exec_list_mask(Executor *executor, Node *mask, clv_dtype dtype);
+
 /* The same stored view, with its map folded into one table if the stack has grown too deep. Call
  * it on each view that a user will hold. Other nodes are returned as they are. */
 Node *exec_limit_depth(Executor *executor, Node *node);
