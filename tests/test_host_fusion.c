@@ -241,6 +241,20 @@ static Node *derivative(Node *f, Node *x, int order) {
     return f;
 }
 
+/* If two kernels each computed the values, they might not agree on which is the greatest. */
+START_TEST(the_gradient_of_a_maximum_compares_stored_values) {
+    Node *x = FLOATS(POINTS, 3), *waves = node_unary(OP_SIN, x);
+    Node *const values[] = {waves, node_reshape(sum(waves, 1), SHAPE(POINTS)),
+                            joined(2, (Node *[]){waves, x}, 1)};
+    for (size_t k = 0; k < COUNT_OF(values); k++) {
+        Node *greatest =
+            node_reshape(reduce_max((Reducing){values[k], k == 1 ? 1 : 3, 0}), SHAPE(1));
+        Cost cost = COST(&made_up_devices[USUAL_CPU], derivative(greatest, x, 1));
+        ck_assert_int_ge(cost.bytes, 4 * shape_count(&values[k]->shape));
+    }
+}
+END_TEST
+
 static size_t count_nodes(Node *node) {
     Order order;
     EXPECT_OK(graph_walk(1, &node, NULL, NULL, &order));
@@ -265,4 +279,5 @@ HOST_TESTS(a_short_reduction_is_unrolled_in_its_consumer, all_pairs_are_never_st
            short_joins_and_index_lists_are_not_stored, a_lattice_step_is_one_kernel,
            equal_subexpressions_are_computed_once, small_powers_become_products,
            a_long_chain_on_few_operands_is_one_kernel, a_wide_graph_on_few_operands_is_one_kernel,
-           temporaries_are_reused_after_their_last_reader, repeated_derivatives_stay_small)
+           temporaries_are_reused_after_their_last_reader,
+           the_gradient_of_a_maximum_compares_stored_values, repeated_derivatives_stay_small)

@@ -5,8 +5,8 @@
  * clv_run(ctx, "diagonal(A)[[0, 2]] = B[[1, 5]]; u, v = u + v, u - v", CLV_ARGS(A, B, u, v));
  * @endcode
  *
- * A formula builds the same kernels as the calls that it stands for, and leaves no temporaries
- * behind. A context remembers the texts that it ran last, so a loop parses its text once. A text
+ * A formula builds the same kernels as the calls that it stands for.
+ * A context remembers the texts that it ran last, so a loop parses its text once. A text
  * has at most 1 MiB, and nests at most 100 deep. docs/formulas.md describes the language.
  */
 #ifndef CLVIEW_FORMULA_H

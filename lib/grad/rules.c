@@ -78,10 +78,14 @@ static clv_status through_elementwise(Node *node, size_t index, Cotangent cotang
     return through_operation(node, index, cotangent, parts);
 }
 
-/* Ties are found by comparing bits, which two kernels need not compute alike. */
+/* Ties are found by comparing bits, which two kernels need not compute alike. Even a reduction or a
+ * join needs the store, since a short one becomes elementwise work. */
 static Node *pinned(Node *node) {
-    const Node *source = node->kind == NODE_VIEW ? node->inputs[0] : node;
-    return source->kind == NODE_LOAD || !node_is_fusible(source) ? node : node_store(node);
+    Node *source = node->kind == NODE_VIEW ? node->inputs[0] : node;
+    if (source->kind == NODE_LOAD || source->kind == NODE_STORE)
+        return node;
+    return source == node || node_is_fusible(source) ? node_store(node)
+                                                     : node_view(node_store(source), node->map);
 }
 
 /* The elements that equal the extreme share `spread` evenly. If it is NaN, the NaNs do. */

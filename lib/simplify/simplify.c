@@ -38,6 +38,8 @@ static Node *with_simple_inputs(const Simplifier *simplifier, Node *node) {
 static Node *rewrite_for_kernels(Simplifier *simplifier, Node *node) {
     static Node *(*const rewrites[])(Node *) = {drop_identity, expand_power, join_as_choice,
                                                 sum_broadcast_parts};
+    if (node->kind == NODE_STORE && !node_is_fusible(node->inputs[0]))
+        return node->inputs[0];
     /* These only steer gradients. */
     if (node->kind == NODE_ELEMENTWISE && (node->op == OP_STOP_GRADIENT || node->op == OP_AS_IF))
         return node_broadcast(node->inputs[0], &node->shape);
