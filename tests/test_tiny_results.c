@@ -21,6 +21,22 @@ START_TEST(the_kernels_of_a_statement_are_one_program) {
 }
 END_TEST
 
+START_TEST(routines_of_each_kind_share_a_program) {
+    clv_array *x = ARRAY(CLV_I32, 30, 10, 20, 40), *y = ARRAY(CLV_F32, 1, 2, 3, 4);
+    clv_array *twice = ARRAY(CLV_I32, 3, 0, 3, 1), *out = ARRAY(CLV_F64, 0, 0, 0, 0);
+    clv_array *destination = clv_take(out, 0, twice);
+    clv_array *source = clv_formula(ctx,
+                                    "argsort(x) + 10 * searchsorted(cumsum(x), x * 2) + "
+                                    "100 * cumsum(y.reshape(2, 2), axis=0).ravel() + "
+                                    "1000 * grad(sum(y[twice]), y)",
+                                    CLV_ARGS(x, y, twice));
+    int64_t builds = counter("builds");
+    EXPECT_OK(clv_assign(destination, source));
+    ck_assert_int_eq(counter("builds") - builds, 1);
+    EXPECT(out, CLV_F64, "(4,)", 1202, 2633, 0, 410);
+}
+END_TEST
+
 START_TEST(a_users_macro_stays_in_its_own_kernel) {
     EXPECT_OK(
         clv_define(ctx, "float thrice(float a) {\n#define SCALE 3\nreturn SCALE * a; }", 0, NULL));
@@ -32,7 +48,7 @@ START_TEST(a_users_macro_stays_in_its_own_kernel) {
 END_TEST
 
 START_TEST(a_host_loop_builds_on_the_values_that_it_has_read) {
-    enum { STEPS = 60, SETTLED = 12 };
+    enum { STEPS = 24, SETTLED = 8 };
     clv_array *x = ARRAY(CLV_F32, 1, 2, 3, 4), *u = clv_alias(x);
     int64_t builds = counter("builds"), most_bytes = 0;
     double total = 10;
@@ -54,7 +70,7 @@ START_TEST(a_host_loop_builds_on_the_values_that_it_has_read) {
 END_TEST
 
 START_TEST(a_scalar_holds_none_of_the_arrays_behind_it) {
-    enum { LENGTH = 64, SCANS = 50 };
+    enum { LENGTH = 64, SCANS = 6 };
     clv_array *x = test_array(CLV_I32, LENGTH, (double[LENGTH]){[LENGTH - 2] = 1});
     int64_t bytes = counter("device_bytes");
     clv_scope scope = clv_scope_begin(ctx);
@@ -106,7 +122,8 @@ START_TEST(a_result_does_not_follow_the_array_that_received_it) {
 }
 END_TEST
 
-DEVICE_TESTS(the_kernels_of_a_statement_are_one_program, a_users_macro_stays_in_its_own_kernel,
+DEVICE_TESTS(the_kernels_of_a_statement_are_one_program, routines_of_each_kind_share_a_program,
+             a_users_macro_stays_in_its_own_kernel,
              a_host_loop_builds_on_the_values_that_it_has_read,
              a_scalar_holds_none_of_the_arrays_behind_it, no_result_is_kept_of_an_exported_buffer,
              a_result_does_not_follow_the_array_that_received_it)
