@@ -83,12 +83,12 @@ static inline Reader reader_at(const Grouping *grouping, size_t k) {
 /* room.c */
 OpenGroup *open_group(Grouping *grouping, GroupKind kind, const Shape *shape);
 /* Unrolls as many of `axes` as leave at most `most` slices. */
-void choose_unrolled(OpenGroup *group, AxisSet axes, int64_t most);
+void choose_unrolled(OpenGroup *open, AxisSet axes, int64_t most);
 void note_need(Grouping *grouping, const Node *node, OpenGroup *group);
 int buffer_budget(const Grouping *grouping);
 clv_status add_reading(Grouping *grouping, OpenGroup *group, Reading reading);
 /* Counts a write to `destination`, and reads `source`, in each of the group's slices. */
-clv_status add_output(Grouping *grouping, OpenGroup *group, const Node *destination, Node *source);
+clv_status add_output(Grouping *grouping, OpenGroup *open, const Node *destination, Node *source);
 /* Whether the group has room for add_output, and then to fuse `source` if it is fusible. */
 bool has_room_for_output(const Grouping *grouping, const OpenGroup *group, const Node *source);
 /* Passes a node's readings on to its inputs: those by `group`, or by every group if that is NULL.

@@ -7,6 +7,8 @@ enum {
     /* Sizes are in instructions. A costly operation expands to many when it is compiled. */
     COSTLY_SIZE = 4,
     DIVISION_SIZE = 7,
+    /* The time to build a kernel grows faster than its loads, and small work would not repay it. */
+    SMALL_WORK_BUFFERS = 32,
     HOPELESS_SIZE = 4 * GROUP_SIZE_BUDGET,
     SPARE_BUFFERS = 4, /* for a guard, the words, and what lib/command adds to a source */
 };
@@ -146,7 +148,10 @@ clv_status add_output(Grouping *grouping, OpenGroup *open, const Node *destinati
     return count_buffer(open, destination->storage);
 }
 
-static bool is_within_budget(const Grouping *grouping, Room room) {
+static bool is_within_budget(const Grouping *grouping, const Group *group, Room room) {
+    if (shape_count(&group->shape) < grouping->capabilities->large_work &&
+        room.buffer_count > SMALL_WORK_BUFFERS + 2 * (group->pair_count + group->total_count))
+        return false;
     return room.size <= GROUP_SIZE_BUDGET && room.accesses <= GROUP_ACCESS_BUDGET &&
            room.buffer_count <= (size_t)buffer_budget(grouping);
 }
@@ -157,7 +162,8 @@ static Room room_of(const OpenGroup *group) {
 
 bool all_groups_fit(const Grouping *grouping) {
     for (size_t k = 0; k < grouping->groups.count; k++)
-        if (!is_within_budget(grouping, room_of(grouping->groups.items[k])))
+        if (!is_within_budget(grouping, &grouping->groups.items[k]->group,
+                              room_of(grouping->groups.items[k])))
             return false;
     return true;
 }
@@ -167,9 +173,10 @@ bool has_room_for_output(const Grouping *grouping, const OpenGroup *group, const
     int loads = 2 + (int)source->input_count + (source->map ? source->map->weight : 0);
     int slices = (int)group_slice_count(&group->group);
     Room room = room_of(group);
-    return is_within_budget(grouping, (Room){room.size + slices * loads * USUAL_LOAD_SIZE,
-                                             room.accesses + slices * loads,
-                                             room.buffer_count + (size_t)loads});
+    return is_within_budget(grouping, &group->group,
+                            (Room){room.size + slices * loads * USUAL_LOAD_SIZE,
+                                   room.accesses + slices * loads,
+                                   room.buffer_count + (size_t)loads});
 }
 
 /* The node's own instructions take the place of its load. */
@@ -222,7 +229,8 @@ static clv_status try_fusing(Grouping *grouping, Node *node, Reader reader, bool
             TRY(count_load(group, inputs.items[n]));
     Room room = room_of(group);
     room.buffer_count--; /* the node's own */
-    *fits = grouping->hopeful ? room.size <= HOPELESS_SIZE : is_within_budget(grouping, room);
+    *fits = grouping->hopeful ? room.size <= HOPELESS_SIZE
+                              : is_within_budget(grouping, &group->group, room);
     return CLV_OK;
 }
 
