@@ -102,6 +102,11 @@ PATHS = [
     Path("A B", "x -= max(x, axis=1, keepdims=True); x", REAL),
     Path("TALL FEW", "z[...] = x - sum(x * y, axis=1, keepdims=True); z", SUMMABLE),
     Path("FEW TALL", "x, y = x - min(x, axis=0), y + max(x, axis=0); x * y", REAL),
+    # Short axes, unrolled within other work.
+    Path("TALL FEW", "x[...] = concatenate((x[:, 1:], y[:, :1] * z[:, -1:]), axis=1) - x; x"),
+    Path("N", "sum(stack((x, roll(y, 1), x * z))[[2, 0, 0, 1]], axis=0)", SUMMABLE),
+    Path("A FEW", "d = x - y[:, None]; sum(d * max(d, axis=2, keepdims=True), axis=1)", "ilfd"),
+    Path("A FEW", "argmin(sum((x - y[:, None]) ** 2, axis=2), axis=1)", "ilfd"),
     # Scans, order and generated products.
     Path("N", "cumsum(x[::-1])", SUMMABLE),
     Path("A B", "cumsum(x, axis=0) - cumsum(y, axis=1)", SUMMABLE),
