@@ -67,6 +67,7 @@ static void expect_gather(clv_dtype dtype, const char *layer) {
 START_TEST(no_windows_are_stored) {
     expect_gather(CLV_F32, LAYER(WINDOWS));
     expect_gather(CLV_F32, "maximum(" LAYER(WINDOWS "[:, :, ::2, ::2]") ", 0)");
+    expect_gather(CLV_F32, LAYER(WINDOWS) ".reshape(4, 4, 29, 2, 29, 2).max((3, 5))");
     expect_gather(CLV_F16, "maximum(" LAYER(WINDOWS) ", 0)");
     expect_gather(CLV_F32, "tensordot(" WINDOWS ", K, ([1, 4, 5], [1, 2, 3]))");
     expect_gather(CLV_F32, LAYER("sliding_window_view(x * x, (7, 7), (2, 3))"));

@@ -162,8 +162,9 @@ static Map shifting_layer(const Fold *fold, const Shape *shape) {
     return draft;
 }
 
-/* One of the nodes of the terms, over rows, phases and taps. */
-static Node *shifted(const Fold *fold, Node *node) {
+/* One of the nodes of the terms, over rows, phases and taps. A padded factor of a product is
+ * stored: it is small, and each of its elements is in many terms. */
+static Node *shifted(const Fold *fold, Node *node, bool is_factor) {
     for (int k = 0; k < fold->count; k++)
         node = straightened(node, &fold->overlaps[k]);
     if (!node)
@@ -178,7 +179,9 @@ static Node *shifted(const Fold *fold, Node *node) {
         if (shape.dims[overlap->within] > 1)
             shape.dims[overlap->within] = overlap->taps * overlap->step;
     }
-    if (!(node = zero_padded(node, before, &shape)))
+    bool stores = is_factor && !shape_equal(&node->shape, &shape);
+    node = zero_padded(node, before, &shape);
+    if (!(node = stores ? node_store(node) : node))
         return NULL;
     Map draft = shifting_layer(fold, &shape);
     return shape_check(&draft.shape) ? NULL : node_view(node, map_finish(&draft));
@@ -207,7 +210,7 @@ static clv_status shift_all(const Fold *fold, const Shape *shape, int count, Nod
             TRY(give_axis(count, nodes, shape, overlap->within));
     }
     for (int k = 0; k < count; k++)
-        if (!(nodes[k] = shifted(fold, nodes[k])))
+        if (!(nodes[k] = shifted(fold, nodes[k], count > 1)))
             return error_status();
     return CLV_OK;
 }
