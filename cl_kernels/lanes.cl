@@ -106,7 +106,7 @@
 
 /* Sorting LANES vectors into their even and odd lanes log2(LANES) times transposes them. */
 // @block cpu_stage_vectors
-#define STAGE(type, vector, tile, from, step, rows, columns)                             \
+#define STAGE_VECTORS(type, vector, tile, from, step, rows, columns)                     \
     for (int c = 0; c < (columns); c += LANES)                                           \
         for (int r = 0; r < (rows); r += LANES) {                                        \
             if (c + LANES > (columns) || r + LANES > (rows)) {                           \

@@ -1,66 +1,78 @@
-/* The inverse trigonometric and hyperbolic functions of complex numbers, in the notation of
- * lib/codegen/template.h. The formulas are Kahan's, which keep the signs of zeros on the branch
- * cuts. Far from the origin, where their products would overflow, each tends to a logarithm. */
+/* The inverse trigonometric and hyperbolic functions of complex numbers, in the manner of
+ * math_complex.cl. The formulas are Kahan's, which keep the signs of zeros on the branch cuts. Far
+ * from the origin, where their products would overflow, each tends to a logarithm. */
 
-static int complex_is_far_T(T a) {
-    return fabs(a.x) > 0x1.0p30 || fabs(a.y) > 0x1.0p30;
+static I complex_is_far_T(T a) {
+    return fabs(a.even) > (R)0x1.0p30 || fabs(a.odd) > (R)0x1.0p30;
 }
 
-/* log(2 * abs(a)) */
-static R complex_far_size_T(T a) {
-    return complex_log_size_T(a) + 0.693147180559945309417;
+/* The imaginary part of asin(a), from the roots of 1 - a and 1 + a. */
+static R complex_asin_height_T(T a, T below, T above) {
+    R height =
+        own_asinh_R(a.even == (R)0 ? a.odd : below.even * above.odd - below.odd * above.even);
+    if (!any_lane_I(complex_is_far_T(a)))
+        return height;
+    R limit = complex_log_size_T(a, (R)INFINITY) + 0.693147180559945309417;
+    return complex_is_far_T(a) ? copysign(limit, a.odd) : height;
 }
 
 static T complex_asin_T(T a) {
-    if (a.x == 0)
-        return (T)(a.x, asinh(a.y));
-    if (complex_is_far_T(a))
-        return (T)(atan2(a.x, fabs(a.y)), copysign(complex_far_size_T(a), a.y));
-    T below = complex_sqrt_T((T)(1 - a.x, -a.y));
-    T above = complex_sqrt_T((T)(1 + a.x, a.y));
-    R across = below.x * above.x - below.y * above.y;
-    return (T)(atan2(a.x, across), asinh(below.x * above.y - below.y * above.x));
+    R x = a.even, y = a.odd;
+    T below = complex_sqrt_T(complex_of_T(1.0 - x, -y));
+    T above = complex_sqrt_T(complex_of_T(1.0 + x, y));
+    R across = complex_is_far_T(a) ? fabs(y) : below.even * above.even - below.odd * above.odd;
+    return complex_of_T(x == (R)0 ? x : own_atan2_R(x, across),
+                        complex_asin_height_T(a, below, above));
 }
 
 static T complex_acos_T(T a) {
-    if (a.x == 0)
-        return (T)(1.570796326794896619231, -asinh(a.y));
-    if (complex_is_far_T(a))
-        return (T)(atan2(fabs(a.y), a.x), copysign(complex_far_size_T(a), -a.y));
-    T below = complex_sqrt_T((T)(1 - a.x, -a.y));
-    T above = complex_sqrt_T((T)(1 + a.x, a.y));
-    return (T)(2 * atan2(below.x, above.x), asinh(above.x * below.y - above.y * below.x));
+    R x = a.even, y = a.odd;
+    T below = complex_sqrt_T(complex_of_T(1.0 - x, -y));
+    T above = complex_sqrt_T(complex_of_T(1.0 + x, y));
+    I distant = complex_is_far_T(a);
+    R angle = own_atan2_R(distant ? fabs(y) : below.even, distant ? x : above.even);
+    return complex_of_T(x == (R)0 ? (R)1.570796326794896619231
+                        : distant ? angle
+                                  : 2.0 * angle,
+                        -complex_asin_height_T(a, below, above));
 }
 
 static T complex_asinh_T(T a) {
-    return complex_asin_T(a.yx).yx;
+    return complex_swapped_T(complex_asin_T(complex_swapped_T(a)));
 }
 
 static T complex_acosh_T(T a) {
     T angle = complex_acos_T(a);
-    return (T)(fabs(angle.y), copysign(angle.x, a.y));
+    return complex_of_T(fabs(angle.odd), copysign(angle.even, a.odd));
+}
+
+static T complex_far_atanh_T(T a) {
+    R y = a.odd;
+    R quarter_turn = y == y ? real_with_sign_R((R)1.570796326794896619231, y) : y;
+    T inverse = complex_choice_T(complex_has_infinity_T(a), (T)0, complex_reciprocal_T(a));
+    return complex_of_T(inverse.even, quarter_turn + inverse.odd);
+}
+
+/* At 1 + i y, for a y whose square may underflow. */
+static T complex_atanh_by_pole_T(R y) {
+    R angle = real_with_sign_R(0.785398163397448309616 + 0.25 * fabs(y), y);
+    return complex_of_T(0.5 * (0.693147180559945309417 - own_log_R(fabs(y))),
+                        y == (R)0 ? y : angle);
 }
 
 static T complex_atanh_T(T a) {
-    if (a.x == 0)
-        return (T)(a.x, atan(a.y));
-    R quarter_turn = a.y == a.y ? copysign(1.570796326794896619231, a.y) : a.y;
-    if (isinf(a.x) || isinf(a.y))
-        return (T)(copysign((R)0, a.x), quarter_turn);
-    if (complex_is_far_T(a))
-        return (T)(complex_reciprocal_T(a).x, quarter_turn + complex_reciprocal_T(a).y);
-    R x = fabs(a.x);
-    R gap = (1 - x) * (1 - x) + a.y * a.y;
-    R real = 0.25 * log1p(4 * x / gap);
-    R angle = 0.5 * atan2(2 * a.y, (1 - x) * (1 + x) - a.y * a.y);
-    if (x == 1 && fabs(a.y) < 0x1.0p-30) {
-        /* The square of a.y may have underflowed. */
-        real = 0.5 * (0.693147180559945309417 - log(fabs(a.y)));
-        angle = a.y == 0 ? a.y : 0.5 * atan2(copysign((R)2, a.y), -fabs(a.y));
+    R x = fabs(a.even), y = a.odd;
+    R gap = (1.0 - x) * (1.0 - x) + y * y;
+    T z = complex_of_T(0.25 * own_log1p_R(4.0 * x / gap),
+                       0.5 * own_atan2_R(2.0 * y, (1.0 - x) * (1.0 + x) - y * y));
+    I by_pole = x == (R)1 && fabs(y) < (R)0x1.0p-30;
+    if (any_lane_I(by_pole || complex_is_far_T(a))) {
+        z = complex_choice_T(by_pole, complex_atanh_by_pole_T(y), z);
+        z = complex_choice_T(complex_is_far_T(a), complex_far_atanh_T(a), z);
     }
-    return (T)(copysign(real, a.x), angle);
+    return complex_of_T(copysign(x == (R)0 ? x : z.even, a.even), z.odd);
 }
 
 static T complex_atan_T(T a) {
-    return complex_atanh_T(a.yx).yx;
+    return complex_swapped_T(complex_atanh_T(complex_swapped_T(a)));
 }

@@ -32,7 +32,7 @@ static void list_uses(Batch *batch) {
                 (FunctionUse){op, batch->dtype, result_type(op, batch->dtype), NULL};
     for (clv_dtype to = CLV_BOOL; to < CLV_RECORD; to++) {
         bool complex_result = dtypes[to].kind == KIND_COMPLEX;
-        if (complex_result ? batch->lanes == 1 : kind != KIND_COMPLEX)
+        if (complex_result ? batch->lanes <= MAX_COMPLEX_LANES : kind != KIND_COMPLEX)
             batch->uses[batch->count++] = (FunctionUse){OP_CAST, batch->dtype, to, NULL};
     }
 }
@@ -64,6 +64,7 @@ static const char *kernel_source(const Batch *batch) {
     functions_define(&templates, 1U << CLV_F64, batch->count, batch->uses);
     text_format(&text, "kernel void run(global long2 *data) {\nint i = get_global_id(0) * %d;\n",
                 batch->lanes);
+    text_format(&text, "i += i / %d * %zu;\n", COUNT, (batch->count + 1) * COUNT);
     write_operand(&text, batch, 'a', 0);
     write_operand(&text, batch, 'b', COUNT);
     for (size_t k = 0; k < batch->count; k++) {
@@ -117,6 +118,22 @@ static void check_result(const FunctionUse *use, int lanes, Scalar a, Scalar b, 
                   lanes, got.real, (long long)got.integer, want.real, (long long)want.integer);
 }
 
+/* `data` has two rows of operands and a row for each result, `blocks` times over. */
+static void run_batch(const Batch *batch, Scalar (*data)[COUNT], int blocks) {
+    int64_t bytes = blocks * (int64_t)((batch->count + 2) * sizeof *data);
+    const char *source = kernel_source(batch);
+    Program *program = device_build_program(ctx->device, source, strlen(source), source);
+    ck_assert_msg(program, "%.1500s", clv_last_error());
+    Storage *storage = device_allocate(ctx->device, bytes);
+    EXPECT_OK(device_write(ctx->device, storage, 0, data, bytes));
+    Launch launch = {.buffers = &storage,
+                     .buffer_count = 1,
+                     .groups = blocks * COUNT / batch->lanes,
+                     .group_size = 1};
+    EXPECT_OK(device_launch(ctx->device, program, &launch));
+    EXPECT_OK(device_read(ctx->device, storage, 0, data, bytes));
+}
+
 /* Returns the operands and then the results, a row for each. */
 static const Scalar *check_batch(clv_dtype dtype, int lanes) {
     Batch batch = {.dtype = dtype, .lanes = lanes};
@@ -126,16 +143,7 @@ static const Scalar *check_batch(clv_dtype dtype, int lanes) {
         data[0][i] = operand(dtype, FIRST[i], SECOND[i]);
         data[1][i] = operand(dtype, SECOND[i], FIRST[i]);
     }
-    int64_t bytes = (int64_t)((batch.count + 2) * sizeof *data);
-    const char *source = kernel_source(&batch);
-    Program *program = device_build_program(ctx->device, source, strlen(source), source);
-    ck_assert_msg(program, "%.1500s", clv_last_error());
-    Storage *storage = device_allocate(ctx->device, bytes);
-    EXPECT_OK(device_write(ctx->device, storage, 0, data, bytes));
-    Launch launch = {
-        .buffers = &storage, .buffer_count = 1, .groups = COUNT / lanes, .group_size = 1};
-    EXPECT_OK(device_launch(ctx->device, program, &launch));
-    EXPECT_OK(device_read(ctx->device, storage, 0, data, bytes));
+    run_batch(&batch, data, 1);
     for (size_t k = 0; k < batch.count; k++)
         for (int i = 0; i < COUNT; i++)
             check_result(&batch.uses[k], lanes, data[0][i], data[1][i], data[k + 2][i]);
@@ -172,5 +180,55 @@ START_TEST(floats_have_the_same_bits_at_one_lane_and_at_many) {
 }
 END_TEST
 
+/* Every pair of these parts, with a second operand drawn from the same pairs. */
+static const Scalar *run_on_special_values(const Batch *batch) {
+    static const double parts[COUNT] = {0,     -0.0,   1,  -1,  2,    -3,       5,         0.125,
+                                        1e-35, -1e-20, 30, -89, 3e38, INFINITY, -INFINITY, NAN};
+    size_t rows = batch->count + 2;
+    Scalar(*data)[COUNT] = pool_array(rows * COUNT, sizeof *data);
+    for (size_t block = 0; block < COUNT; block++)
+        for (size_t i = 0; i < COUNT; i++) {
+            data[block * rows][i] = (Scalar){.real = parts[i], .imag = parts[(i + block) % COUNT]};
+            data[block * rows + 1][i] =
+                (Scalar){.real = parts[block], .imag = i % 2 ? 0 : parts[(i * 3 + block) % COUNT]};
+        }
+    run_batch(batch, data, COUNT);
+    return data[0];
+}
+
+static bool same_number(double a, double b) {
+    return (a == b && !signbit(a) == !signbit(b)) || (isnan(a) && isnan(b));
+}
+
+static void compare_with_one_lane(clv_dtype dtype, int lanes) {
+    Batch batch = {.dtype = dtype, .lanes = 1};
+    list_uses(&batch);
+    const Scalar *one = run_on_special_values(&batch);
+    batch.lanes = lanes;
+    const Scalar *many = run_on_special_values(&batch);
+    size_t rows = batch.count + 2;
+    for (size_t at = 0; at < rows * COUNT * COUNT; at++) {
+        size_t row = at / COUNT % rows;
+        if (row < 2)
+            continue;
+        const FunctionUse *use = &batch.uses[row - 2];
+        const Scalar *a = &one[at - row * COUNT];
+        bool same = use->result == CLV_BOOL ? one[at].integer == many[at].integer
+                                            : same_number(one[at].real, many[at].real);
+        if (use->result == dtype)
+            same = same && same_number(one[at].imag, many[at].imag);
+        if (!same)
+            ck_abort_msg("%s(%g, %g): (%a, %a), then (%a, %a)", function_name(use).text, a->real,
+                         a->imag, one[at].real, one[at].imag, many[at].real, many[at].imag);
+    }
+}
+
+START_TEST(so_do_complex_numbers_at_their_special_values) {
+    compare_with_one_lane(CLV_C64, MAX_COMPLEX_LANES);
+    compare_with_one_lane(CLV_C128, 4);
+}
+END_TEST
+
 DEVICE_TESTS(every_type_at_one_lane, every_real_type_in_vectors,
-             floats_have_the_same_bits_at_one_lane_and_at_many)
+             floats_have_the_same_bits_at_one_lane_and_at_many,
+             so_do_complex_numbers_at_their_special_values)

@@ -43,6 +43,14 @@ static inline bool dtype_is_integer(clv_dtype dtype) {
     return dtypes[dtype].kind == KIND_SIGNED || dtypes[dtype].kind == KIND_UNSIGNED;
 }
 
+/* The longest vector in OpenCL C has 16 components. */
+enum { MAX_COMPLEX_LANES = 8 };
+
+/* The real numbers in one element. */
+static inline int dtype_parts(clv_dtype dtype) {
+    return dtypes[dtype].kind == KIND_COMPLEX ? 2 : 1;
+}
+
 static inline bool dtype_needs_fp64(clv_dtype dtype) {
     return dtypes[dtype].real == CLV_F64;
 }

@@ -43,7 +43,8 @@ const OpInfo ops[OP_COUNT] = {
         .on_numbers = number_same},
     [OP_WHERE] = {
         .name = "where", .arity = 3,
-        .code = {ON_REAL("to_I(a) != (I)0 ? b : c"), ON_COMPLEX("a ? b : c")},
+        .code = {ON_REAL("to_I(a) != (I)0 ? b : c"),
+                 ON_COMPLEX("complex_choice_T(to_I(a) != (I)0, b, c)")},
         .derivatives = {{"0"}, {"g", "a"}, {"g", "logical_not(a)"}}},
 
     [OP_ADD] = {
@@ -100,7 +101,7 @@ const OpInfo ops[OP_COUNT] = {
         .name = "absolute", .alias = "abs", .arity = 1, .result = RESULT_REAL,
         .code = {ON_BOOL("a"), ON_SIGNED("integer_choice_T(a < (T)0, WRAP(-BITS(a)), a)"),
                  ON_UNSIGNED("a"),
-                 ON_FLOAT("fabs(a)"), ON_COMPLEX("hypot(a.x, a.y)")},
+                 ON_FLOAT("fabs(a)"), ON_COMPLEX("complex_size_T(a)")},
         .on_numbers = number_abs, .derivatives = {{"g * sign(a)"}}},
     [OP_SIGN] = {
         .name = "sign", .arity = 1,
@@ -139,14 +140,14 @@ const OpInfo ops[OP_COUNT] = {
     [OP_MINIMUM] = {
         .name = "minimum", .arity = 2,
         .code = {ON_WHOLE("a < b ? a : b"), ON_FLOAT("a < b || a != a ? a : b"),
-                 ON_COMPLEX("complex_minimum_T(a, b)")},
+                 ON_COMPLEX("complex_extreme_T(a, b, (R)1)")},
         .on_numbers = number_minimum,
         .derivatives = {{"where(equal(a, b), g * 0.5, g)", "logical_not(greater(a, b))"},
                         {"where(equal(a, b), g * 0.5, g)", "logical_not(greater(b, a))"}}},
     [OP_MAXIMUM] = {
         .name = "maximum", .arity = 2,
         .code = {ON_WHOLE("a > b ? a : b"), ON_FLOAT("a > b || a != a ? a : b"),
-                 ON_COMPLEX("complex_maximum_T(a, b)")},
+                 ON_COMPLEX("complex_extreme_T(a, b, (R)-1)")},
         .on_numbers = number_maximum,
         .derivatives = {{"where(equal(a, b), g * 0.5, g)", "logical_not(less(a, b))"},
                         {"where(equal(a, b), g * 0.5, g)", "logical_not(less(b, a))"}}},
@@ -167,7 +168,7 @@ const OpInfo ops[OP_COUNT] = {
         .on_real = trunc, .on_numbers = number_same, .derivatives = {{"0"}}},
     [OP_ROUND] = {
         .name = "round", .alias = "around", .arity = 1, .operands = OPERANDS_ROUNDED,
-        .code = {ON_INTEGER("a"), ON_FLOAT("real_rint_T(a)"), ON_COMPLEX("rint(a)")},
+        .code = {ON_INTEGER("a"), ON_FLOAT("real_rint_T(a)"), ON_COMPLEX("complex_rint_T(a)")},
         .on_numbers = number_round, .derivatives = {{"0"}}},
     [OP_COPYSIGN] = {
         .name = "copysign", .arity = 2, .operands = OPERANDS_FLOATS,
@@ -291,24 +292,24 @@ const OpInfo ops[OP_COUNT] = {
 
     [OP_REAL] = {
         .name = "real", .arity = 1, .result = RESULT_REAL,
-        .code = {ON_REAL("a"), ON_COMPLEX("a.x")},
+        .code = {ON_REAL("a"), ON_COMPLEX("a.even")},
         .on_numbers = number_same, .derivatives = {{"g"}}},
     [OP_IMAG] = {
         .name = "imag", .arity = 1, .result = RESULT_REAL,
-        .code = {ON_REAL("(T)0"), ON_COMPLEX("a.y")},
+        .code = {ON_REAL("(T)0"), ON_COMPLEX("a.odd")},
         .on_numbers = number_imag, .derivatives = {{"0"}}},
     [OP_CONJ] = {
         .name = "conjugate", .alias = "conj", .arity = 1, .operands = OPERANDS_NUMBERS,
-        .code = {ON_INTEGER("a"), ON_FLOAT("a"), ON_COMPLEX("(T)(a.x, -a.y)")},
+        .code = {ON_INTEGER("a"), ON_FLOAT("a"), ON_COMPLEX("complex_of_T(a.even, -a.odd)")},
         .on_numbers = number_conjugate, .derivatives = {{"g"}}},
 
     [OP_EQUAL] = {
         .name = "equal", .arity = 2, .operands = OPERANDS_COMPARED, .result = RESULT_BOOL,
-        .code = {ON_REAL("a == b"), ON_COMPLEX("a.x == b.x && a.y == b.y")},
+        .code = {ON_REAL("a == b"), ON_COMPLEX("complex_equal_T(a, b)")},
         .on_numbers = number_equal},
     [OP_NOT_EQUAL] = {
         .name = "not_equal", .arity = 2, .operands = OPERANDS_COMPARED, .result = RESULT_BOOL,
-        .code = {ON_REAL("a != b"), ON_COMPLEX("a.x != b.x || a.y != b.y")},
+        .code = {ON_REAL("a != b"), ON_COMPLEX("!complex_equal_T(a, b)")},
         .on_numbers = number_not_equal},
     [OP_LESS] = {
         .name = "less", .arity = 2, .operands = OPERANDS_COMPARED, .result = RESULT_BOOL,
@@ -328,17 +329,17 @@ const OpInfo ops[OP_COUNT] = {
         .on_numbers = number_greater_equal},
     [OP_ISNAN] = {
         .name = "isnan", .arity = 1, .result = RESULT_BOOL,
-        .code = {ON_WHOLE("(T)0"), ON_FLOAT("a != a"), ON_COMPLEX("a.x != a.x || a.y != a.y")},
+        .code = {ON_WHOLE("(T)0"), ON_FLOAT("a != a"), ON_COMPLEX("complex_has_nan_T(a)")},
         .on_numbers = number_isnan},
     [OP_ISINF] = {
         .name = "isinf", .arity = 1, .result = RESULT_BOOL,
         .code = {ON_WHOLE("(T)0"), ON_FLOAT("fabs(a) == (T)INFINITY"),
-                 ON_COMPLEX("isinf(a.x) || isinf(a.y)")},
+                 ON_COMPLEX("complex_has_infinity_T(a)")},
         .on_numbers = number_isinf},
     [OP_ISFINITE] = {
         .name = "isfinite", .arity = 1, .result = RESULT_BOOL,
         .code = {ON_WHOLE("(T)1"), ON_FLOAT("fabs(a) < (T)INFINITY"),
-                 ON_COMPLEX("isfinite(a.x) && isfinite(a.y)")},
+                 ON_COMPLEX("fabs(a.even) < (R)INFINITY && fabs(a.odd) < (R)INFINITY")},
         .on_numbers = number_isfinite},
     [OP_SIGNBIT] = {
         .name = "signbit", .arity = 1, .result = RESULT_BOOL,

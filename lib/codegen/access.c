@@ -84,11 +84,20 @@ static Phrase vector_start(const KernelCode *code, const Instruction *instructio
 
 static Phrase lane_order(const KernelCode *code, const Instruction *instruction) {
     bool reverse = instruction->address.pattern == PATTERN_REVERSE;
-    return reverse ? swizzle(code->lanes, code->lanes - 1, -1) : phrase("%s", "");
+    return reverse ? swizzle(instruction->dtype, code->lanes, code->lanes - 1, -1)
+                   : phrase("%s", "");
 }
 
 static Phrase staged_element(int k, const char *lane) {
     return phrase("tile%d[(row - first_row) * PITCH + (column - first_column) + %s]", k, lane);
+}
+
+/* One lane of `vector`, as an item of a vector literal. A complex one is two items: joining vectors
+ * goes through undefined lanes, which crash Oclgrind's check for uninitialised values. */
+static void emit_lane_item(Text *text, int dtype, const char *vector, int lane) {
+    int parts = dtype_parts((clv_dtype)dtype);
+    for (int part = 0; part < parts; part++)
+        text_format(text, "%s%s.s%x", part ? ", " : "", vector, (unsigned)(lane * parts + part));
 }
 
 /* Picks the lanes out of the vectors that span them, and reads nothing past the last. */
@@ -100,8 +109,9 @@ static void emit_spaced_lanes(const Emitter *emitter, const Instruction *load, c
     for (int lane = 0; lane < lanes; lane++) {
         int start =
             (int)int_min(lane * stride - lane * stride % lanes, (lanes - 1L) * (stride - 1));
-        text_format(emitter->text, "%s%sUNALIGNED(%s, %s + %d).s%x", lane ? "," : "", "\n    ",
-                    type.text, at, start, (unsigned)(lane * stride - start));
+        Phrase vector = phrase("UNALIGNED(%s, %.120s + %d)", type.text, at, start);
+        text_append(emitter->text, lane ? ",\n    " : "\n    ");
+        emit_lane_item(emitter->text, load->dtype, vector.text, lane * stride - start);
     }
     text_append(emitter->text, ")");
 }
@@ -134,7 +144,9 @@ static void emit_vector_load(const Emitter *emitter, int k) {
     Phrase at = vector_start(code, load, "");
     text_format(emitter->text, "m%d = ", k);
     if (load->address.pattern == PATTERN_STAGED)
-        text_format(emitter->text, "vload%d(0, &%s)", code->lanes, staged_element(k, "0").text);
+        text_format(emitter->text, "vload%d(0, (%s *)&%s)",
+                    code->lanes * dtype_parts((clv_dtype)load->dtype),
+                    dtypes[dtypes[load->dtype].real].cl_memory, staged_element(k, "0").text);
     else if (load->address.pattern == PATTERN_SPACED)
         emit_spaced_lanes(emitter, load, at.text);
     else if (!code_is_for_gpu(code))
@@ -158,9 +170,9 @@ void emit_load(const Emitter *emitter, int k) {
     const Instruction *load = &code->instructions[k];
     TypeName type = memory_type(code, load->dtype);
     if (code->lanes == 1 || load->address.pattern == PATTERN_SAME) {
-        text_format(emitter->text, "%s m%d = %s;\n",
+        text_format(emitter->text, "%s m%d = %s%s;\n",
                     load->kind == INDEX_LOAD ? dtypes[load->dtype].cl_memory : type.text, k,
-                    loaded_element(code, k, "0").text);
+                    loaded_element(code, k, "0").text, to_all_lanes(code, load->dtype).text);
         return;
     }
     Phrase room;
@@ -179,14 +191,24 @@ void emit_load(const Emitter *emitter, int k) {
                 memory_lane(code, k).text, loaded_element(code, k, lane).text);
 }
 
+/* Where the vector starts in a kept row, as a pointer to real numbers. */
+static Phrase kept_start(const KernelCode *code, int k) {
+    return phrase("(%s *)(kept%d + column)",
+                  dtypes[dtypes[code->instructions[k].dtype].real].cl_value, k);
+}
+
+static int kept_width(const KernelCode *code, int k) {
+    return code->lanes * dtype_parts((clv_dtype)code->instructions[k].dtype);
+}
+
 void emit_kept_load(const Emitter *emitter, int k) {
     const KernelCode *code = emitter->code;
     int dtype = code->instructions[k].dtype;
     text_format(emitter->text, "%s v%d;\n", value_type(code, dtype).text, k);
     if (code->lanes > 1)
-        text_format(emitter->text,
-                    "if (%s)\n    v%d = vload%d(0, kept%d + column);\nelse\n    FOR_LANES ",
-                    emitter->filling == FILLING_WHOLE ? "true" : "n == LANES", k, code->lanes, k);
+        text_format(emitter->text, "if (%s)\n    v%d = vload%d(0, %s);\nelse\n    FOR_LANES ",
+                    emitter->filling == FILLING_WHOLE ? "true" : "n == LANES", k,
+                    kept_width(code, k), kept_start(code, k).text);
     text_format(emitter->text, "%s = kept%d[column%s];\n",
                 lane_of(code, dtypes[dtype].cl_value, 'v', k).text, k,
                 code->lanes > 1 ? " + (k < n ? k : 0)" : "");
@@ -196,8 +218,8 @@ void emit_kept_store(const Emitter *emitter, int k) {
     if (emitter->code->lanes == 1)
         text_format(emitter->text, "kept%d[column] = v%d;\n", k, k);
     else
-        text_format(emitter->text, "vstore%d(v%d, 0, kept%d + column);\n", emitter->code->lanes, k,
-                    k);
+        text_format(emitter->text, "vstore%d(v%d, 0, %s);\n", kept_width(emitter->code, k), k,
+                    kept_start(emitter->code, k).text);
 }
 
 void emit_packing(const Emitter *emitter, int k, const char *value) {
@@ -251,9 +273,11 @@ static void emit_woven_vectors(const Emitter *emitter, int k) {
     text_format(emitter->text, "    %s woven;\n", type.text);
     for (int start = 0; start < stride * code->lanes; start += code->lanes) {
         text_format(emitter->text, "    %swoven = (%s)(", start ? "at += LANES, " : "", type.text);
-        for (int at = start; at < start + code->lanes; at++)
-            text_format(emitter->text, "%sm%d.s%x", at > start ? ", " : "", strands[at % stride],
-                        (unsigned)(at / stride));
+        for (int at = start; at < start + code->lanes; at++) {
+            text_append(emitter->text, at > start ? ", " : "");
+            emit_lane_item(emitter->text, code->instructions[k].dtype,
+                           phrase("m%d", strands[at % stride]).text, at / stride);
+        }
         text_append(emitter->text, ");\n");
         emit_stored_vector(emitter, k, "woven");
     }
@@ -280,7 +304,8 @@ void emit_store(const Emitter *emitter, int k, const char *shift) {
     Phrase offset = phrase("%.80s%s", lane_offset(code, output, "k").text, shift);
     Phrase element = element_at(output, offset.text);
     if (code->reduces_columns || output->kind == VALUE_FOLD) {
-        text_format(emitter->text, "%s = m%d%s;\n", element.text, k, code->lanes > 1 ? ".s0" : "");
+        text_format(emitter->text, "%s = m%d%s;\n", element.text, k,
+                    first_lane(code, output->dtype).text);
         return;
     }
     emit_edge_prefetch(emitter, output);

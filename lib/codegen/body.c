@@ -54,8 +54,10 @@ static Phrase word_value(const KernelCode *code, const Instruction *value) {
     const TypeInfo *info = &dtypes[dtype];
     TypeName type = value_type(code, dtype);
     if (info->kind == KIND_COMPLEX)
-        return phrase("(%s)(%.40s, %.40s)", type.text, real_word(dtype, value->word).text,
-                      real_word(dtype, value->word + (uint32_t)info->size / 8).text);
+        return phrase("((%s)(%.40s, %.40s))%.20s", info->cl_value,
+                      real_word(dtype, value->word).text,
+                      real_word(dtype, value->word + (uint32_t)info->size / 8).text,
+                      to_all_lanes(code, dtype).text);
     if (info->kind == KIND_FLOAT)
         return phrase("(%s)%.40s", type.text, real_word(dtype, value->word).text);
     return phrase("(%s)(%s)%sWORD(%u)", type.text, info->cl_value, info->size == 8 ? "WIDE_" : "",

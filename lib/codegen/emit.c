@@ -9,11 +9,23 @@ Phrase phrase(const char *format, ...) {
     return result;
 }
 
-Phrase swizzle(int lanes, int first, int step) {
+Phrase swizzle(int dtype, int lanes, int first, int step) {
     Phrase result = {".s"};
-    for (int k = 0; k < lanes; k++)
-        result.text[2 + k] = "0123456789abcdef"[(first + k * step) & (lanes - 1)];
+    int parts = dtype_parts((clv_dtype)dtype);
+    for (int k = 0; k < lanes * parts; k++) {
+        int lane = (first + k / parts * step) & (lanes - 1);
+        result.text[2 + k] = "0123456789abcdef"[lane * parts + k % parts];
+    }
     return result;
+}
+
+Phrase first_lane(const KernelCode *code, int dtype) {
+    return code->lanes > 1 ? swizzle(dtype, 1, 0, 0) : (Phrase){""};
+}
+
+Phrase to_all_lanes(const KernelCode *code, int dtype) {
+    bool repeats = code->lanes > 1 && dtypes[dtype].kind == KIND_COMPLEX;
+    return repeats ? swizzle(dtype, code->lanes, 0, 0) : (Phrase){""};
 }
 
 int next_output(const KernelCode *code, int from) {

@@ -28,7 +28,12 @@ typedef struct Phrase {
 Phrase phrase(const char *format, ...) PRINTF_LIKE(1);
 
 /* A component selector: lane k of the result is lane `first + k * step`, modulo `lanes`. */
-Phrase swizzle(int lanes, int first, int step);
+Phrase swizzle(int dtype, int lanes, int first, int step);
+
+/* Selectors for the first lane of a vector, and for a whole vector from one element. Each is empty
+ * where OpenCL C needs none. */
+Phrase first_lane(const KernelCode *code, int dtype);
+Phrase to_all_lanes(const KernelCode *code, int dtype);
 
 static inline bool code_is_for_gpu(const KernelCode *code) {
     return code->schedule == SCHEDULE_GPU;

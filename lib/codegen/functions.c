@@ -41,11 +41,10 @@ static const char *cast_code(clv_dtype from, clv_dtype to) {
     TypeKind source = dtypes[from].kind;
     if (from == to)
         return "a";
-    /* One comparison: a pair of them becomes a vector one, which Oclgrind widens wrongly. */
     if (to == CLV_BOOL)
-        return source == KIND_COMPLEX ? "fabs(a.x) + fabs(a.y) != 0" : "a != (T)0";
-    if (dtypes[to].kind == KIND_COMPLEX)
-        return source == KIND_COMPLEX ? "(Y)(a.x, a.y)" : "(Y)(a, 0)";
+        return source == KIND_COMPLEX ? "!complex_is_zero_T(a)" : "a != (T)0";
+    if (dtypes[to].kind == KIND_COMPLEX && source != KIND_COMPLEX)
+        return "complex_of_Y(to_Q(a), (Q)0)";
     if (from == CLV_F64 && to == CLV_F16)
         return NULL;
     if (source == KIND_FLOAT && dtype_is_integer(to))
@@ -131,17 +130,16 @@ static void define_user(Text *source, const UserFunction *user, const char *name
     for (int k = 0; k < user->arity; k++)
         text_format(source, "%s%s a%d", k ? ", " : "",
                     vector_type(dtypes[user->parameters[k]].cl_value, lanes).text, k);
-    text_format(source, ") {\n    return (%s)(", result.text);
+    text_format(source, ") {\n    %s y;\n", result.text);
     for (int lane = 0; lane < lanes; lane++) {
-        text_format(source, "%s%s_lane(", lane ? ", " : "", name);
-        for (int k = 0; k < user->arity; k++) {
-            text_format(source, "%sa%d", k ? ", " : "", k);
-            if (lanes > 1)
-                text_format(source, ".s%x", (unsigned)lane);
-        }
-        text_append(source, ")");
+        text_format(source, "    ((%s *)&y)[%d] = %s_lane(", dtypes[user->result].cl_value, lane,
+                    name);
+        for (int k = 0; k < user->arity; k++)
+            text_format(source, "%s((%s *)&a%d)[%d]", k ? ", " : "",
+                        dtypes[user->parameters[k]].cl_value, k, lane);
+        text_append(source, ");\n");
     }
-    text_append(source, ");\n}\n");
+    text_append(source, "    return y;\n}\n");
 }
 
 static bool has_type(uint32_t types, clv_dtype dtype) {

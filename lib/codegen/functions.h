@@ -1,7 +1,8 @@
 /* The OpenCL C functions behind a kernel's elementwise operations, at one lane width.
  *
  * A value is a vector of `lanes` of its type's cl_value; a bool is 0 or 1, and a float16 is a float
- * rounded to half precision. Complex values occur only with one lane. */
+ * rounded to half precision. A complex value has its real and imaginary parts in turn, as memory
+ * does, so it has at most MAX_COMPLEX_LANES lanes. */
 #ifndef CLVIEW_CODEGEN_FUNCTIONS_H
 #define CLVIEW_CODEGEN_FUNCTIONS_H
 

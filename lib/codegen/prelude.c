@@ -122,9 +122,10 @@ static void define_action(Templates *templates, const KernelCode *code) {
 }
 
 static void define_staging(Text *text, const KernelCode *code) {
-    const char *on_cpu = code->lanes > 1 ? "cpu_stage_vectors" : "cpu_stage_scalars";
     text_format(text, "#define PITCH %d\n", stage_pitch(code));
-    blocks_write(text, code_is_for_gpu(code) ? "gpu_stage_tile" : on_cpu, 0, NULL);
+    blocks_write(text, code_is_for_gpu(code) ? "gpu_stage_tile" : "cpu_stage_scalars", 0, NULL);
+    if (code->lanes > 1)
+        blocks_write(text, "cpu_stage_vectors", 0, NULL);
 }
 
 void emit_prelude(const Emitter *emitter) {

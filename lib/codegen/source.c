@@ -112,11 +112,13 @@ static void fill_staging(Assembly *assembly) {
         text_format(tiles, "%s%s tile%d[%d * PITCH] __attribute__((aligned(sizeof(%s))));\n",
                     code_is_for_gpu(code) ? "local " : "", scalar, k, code->stage_rows,
                     vector.text);
+        bool shuffled =
+            !code_is_for_gpu(code) && code->lanes > 1 && dtypes[load->dtype].kind != KIND_COMPLEX;
         text_format(text,
-                    "    STAGE(%s, %s, tile%d, %s + (i%d + first_column * i%d), i%d,\n"
+                    "    STAGE%s(%s, %s, tile%d, %s + (i%d + first_column * i%d), i%d,\n"
                     "          end_row - first_row, end_column - first_column)\n",
-                    scalar, vector.text, k, buffer_pointer(load).text, load->address.base,
-                    load->address.step, load->address.step);
+                    shuffled ? "_VECTORS" : "", scalar, vector.text, k, buffer_pointer(load).text,
+                    load->address.base, load->address.step, load->address.step);
     }
     text_append(text, "}\n");
     choose(assembly, "stage", code_is_for_gpu(code) ? "gpu_stage" : "stage_code");

@@ -26,10 +26,12 @@ static void emit(Templates *templates, Span code, clv_dtype operand, clv_dtype r
 
 TypeName vector_type(const char *scalar, int lanes) {
     TypeName name;
+    int stem = (int)strcspn(scalar, "2");
     if (lanes == 1)
         snprintf(name.text, sizeof name.text, "%s", scalar);
     else
-        snprintf(name.text, sizeof name.text, "%s%d", scalar, lanes);
+        snprintf(name.text, sizeof name.text, "%.*s%d", stem, scalar,
+                 scalar[stem] ? 2 * lanes : lanes);
     return name;
 }
 
@@ -64,6 +66,8 @@ static clv_dtype lettered_type(const Expansion *expansion, char letter) {
         return expansion->result;
     case 'R':
         return real;
+    case 'Q':
+        return dtypes[expansion->result].real;
     case 'I':
         return dtype_find(KIND_SIGNED, dtypes[real].size);
     case 'U':
@@ -81,11 +85,11 @@ static clv_dtype lettered_type(const Expansion *expansion, char letter) {
     }
 }
 
-/* Writes `prefix` and the type's name, or a plain cast for a conversion of one lane. */
+/* Writes `prefix` and the type's name, or a plain cast for a conversion of one real number. */
 static void write_type(Expansion *expansion, const char *prefix, clv_dtype dtype) {
     int lanes = expansion->templates->lanes;
     TypeName name = vector_type(dtypes[dtype].cl_value, lanes);
-    if (lanes == 1 && strcmp(prefix, "convert_") == 0)
+    if (lanes * dtype_parts(dtype) == 1 && strcmp(prefix, "convert_") == 0)
         text_format(&expansion->text, "(%s)", name.text);
     else
         text_format(&expansion->text, "%s%s", prefix, name.text);
@@ -135,9 +139,10 @@ static bool expand_word(Expansion *expansion, Span word) {
 
 /* The text of a helper: from `static`, at the start of a line, to the brace at the start of one. */
 static Span find_helper(Span name) {
-    const char *const files[] = {cl_math_integer,     cl_math_division,       cl_math_real,
-                                 cl_math_exponential, cl_math_logarithm,      cl_math_circular,
-                                 cl_math_complex,     cl_math_complex_inverse};
+    const char *const files[] = {
+        cl_math_integer,        cl_math_division, cl_math_real,    cl_math_exponential,
+        cl_math_logarithm,      cl_math_circular, cl_math_complex, cl_math_complex_exponential,
+        cl_math_complex_inverse};
     for (size_t k = 0; k < COUNT_OF(files); k++) {
         for (const char *at = files[k]; (at = strstr(at, "\nstatic ")); at++) {
             const char *end = strchr(at, '(');

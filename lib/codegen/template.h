@@ -7,7 +7,7 @@
  *     I, U         the signed and unsigned integers as wide as T
  *     H, W         the unsigned integers half and twice as wide
  *     F, J         float and int, whatever T is
- *     R            the type of one part of a complex T
+ *     R, Q         the types of one part of a complex T, and of a complex Y
  *     as_X, to_X   the same bits, and the same value, as X, which is one of these letters
  *     S, S4        one lane of T, and four; LANES is their number in T
  *     BITS(x)      an integer in a type whose arithmetic wraps; WRAP(x) is the way back
@@ -42,6 +42,7 @@ typedef struct TypeName {
     char text[16];
 } TypeName;
 
+/* For float2 and double2, which are complex numbers, the vector has two components a lane. */
 TypeName vector_type(const char *scalar, int lanes);
 
 /* Notes that the program defines `name`. False if it already does. */

@@ -41,8 +41,9 @@ static Phrase define_claim(Templates *templates, clv_dtype value, clv_dtype posi
                 "static Y %s(T value, Y position, T best) {\n"
                 "    return to_Y(%s) != (Y)0 ? position : (Y)Y_MAX;\n}\n",
                 name.text,
-                dtypes[value].kind == KIND_COMPLEX ? "all(value == best) || any(value != value)"
-                                                   : "(value == best) | (value != value)");
+                dtypes[value].kind == KIND_COMPLEX
+                    ? "complex_equal_T(value, best) || complex_has_nan_T(value)"
+                    : "(value == best) | (value != value)");
     templates_emit(templates, text_string(&text), value, position);
     return name;
 }
@@ -96,7 +97,7 @@ static void write_merge_lanes(Text *text, const KernelCode *code, int pass) {
     for (int reach = code->lanes / 2; reach > 0; reach /= 2) {
         FOR_STREAMS (k, code, pass)
             text_format(text, "    turned.m%d = total.m%d%s;\n", k, k,
-                        swizzle(code->lanes, reach, 1).text);
+                        swizzle(stream_type(code, k), code->lanes, reach, 1).text);
         text_format(text, "    total = merge_%d(total, turned);\n", pass);
     }
     text_append(text, "    return total;\n}\n");
@@ -161,15 +162,21 @@ void emit_totals_start(const Emitter *emitter) {
                                    : 1);
 }
 
+/* A mask for choosing between vectors of `dtype`. It is set in the lanes past the last column. */
+static Phrase past_the_end(const KernelCode *code, clv_dtype dtype) {
+    int size = dtype == CLV_F16 ? 4 : dtypes[dtypes[dtype].real].size;
+    TypeName mask = value_type(code, dtype_find(KIND_SIGNED, size));
+    int selector_length = dtypes[dtype].kind == KIND_COMPLEX ? 2 + 2 * code->lanes : 0;
+    return phrase("convert_%s(LANE_NUMBERS >= (Index)n)%.*s", mask.text, selector_length,
+                  ".s0011223344556677");
+}
+
 /* Lanes past the end of a reduced axis hold the identity. */
 static void emit_member(const Emitter *emitter, char letter, int k, int operand) {
     const KernelCode *code = emitter->code;
-    clv_dtype dtype = stream_type(code, k);
-    int size = dtype == CLV_F16 ? 4 : dtypes[dtype].size;
     text_format(emitter->text, "term.%c%d = ", letter, k);
     if ((code->reduces_columns || code->fold_passes) && emitter->filling != FILLING_WHOLE)
-        text_format(emitter->text, "convert_%s(LANE_NUMBERS >= (Index)n) ? v%d : ",
-                    value_type(code, dtype_find(KIND_SIGNED, size)).text,
+        text_format(emitter->text, "%s ? v%d : ", past_the_end(code, stream_type(code, k)).text,
                     code->instructions[k].operands[1]);
     text_format(emitter->text, "v%d;\n", code->instructions[k].operands[operand]);
 }
@@ -193,7 +200,9 @@ void emit_fold_end(const Emitter *emitter) {
     const KernelCode *code = emitter->code;
     FOR_STREAMS (k, code, emitter->pass) {
         /* The lanes merged in different orders, so they may differ in the sign of a zero. */
-        text_format(emitter->text, "v%d = total.m%d%s;\n", k, k, code->lanes > 1 ? ".s0" : "");
+        clv_dtype dtype = stream_type(code, k);
+        text_format(emitter->text, "v%d = total.m%d%s%s;\n", k, k, first_lane(code, dtype).text,
+                    to_all_lanes(code, dtype).text);
         emit_packing(emitter, k, phrase("total.m%d", k).text);
         text_append(emitter->text, code_is_for_gpu(code) ? "if (active && x == 0)\n    " : "");
         emit_store(emitter, k, "");

@@ -11,11 +11,19 @@ enum {
 };
 
 typedef struct Census {
-    int widest_value, widest_memory; /* bytes */
+    int widest_value, widest_memory; /* bytes; a complex value counts as one of its parts */
     int contiguous, scattered;       /* accesses that move with the columns */
     int total_bytes;                 /* of one lane of all running totals */
     bool complex;
 } Census;
+
+/* These few are cheap for real numbers, but take several divisions or roots for complex ones. */
+static bool is_costly(const KernelCode *code, const Instruction *apply) {
+    Op op = (Op)apply->op;
+    bool complex = dtypes[code->instructions[apply->operands[0]].dtype].kind == KIND_COMPLEX;
+    return ops[op].costly || (complex && (op == OP_DIVIDE || op == OP_RECIPROCAL || op == OP_ABS ||
+                                          op == OP_SIGN || op == OP_SQRT));
+}
 
 static Census take_census(KernelCode *code) {
     Census census = {.widest_value = 1, .widest_memory = 1};
@@ -32,15 +40,15 @@ static Census take_census(KernelCode *code) {
         bool total = instruction->kind == OUTPUT && code->action == ACTION_REDUCE;
         /* Totals have lanes even if their terms are the same along a row. */
         if (instruction_is_total(code, instruction)) {
-            int size = dtypes[code->instructions[instruction->operands[0]].dtype].size;
+            int size = dtypes[dtypes[code->instructions[instruction->operands[0]].dtype].real].size;
             census.widest_value = (int)int_max(census.widest_value, size);
             census.total_bytes += (int)int_max(size, 4);
         }
         if (instruction->level != LEVEL_COLUMN || total)
             continue;
-        int value_bytes = instruction->dtype == CLV_F16 ? 4 : type->size;
+        int value_bytes = instruction->dtype == CLV_F16 ? 4 : dtypes[type->real].size;
         census.widest_value = (int)int_max(census.widest_value, value_bytes);
-        if (instruction->kind == VALUE_APPLY && ops[instruction->op].costly)
+        if (instruction->kind == VALUE_APPLY && is_costly(code, instruction))
             code->costly = true;
         if (!instruction_uses_memory(instruction))
             continue;
@@ -56,7 +64,8 @@ static Census take_census(KernelCode *code) {
 
 static int count_lanes_for_gpu(const Plan *plan, const Census *census) {
     const KernelCode *code = plan->kernel.code;
-    if (census->scattered > 0 || code->stage_rows || census->contiguous > MOST_GPU_VECTORS ||
+    if (census->complex || census->scattered > 0 || code->stage_rows ||
+        census->contiguous > MOST_GPU_VECTORS ||
         (code->action != ACTION_STORE && code->action != ACTION_REDUCE))
         return 1;
     int lanes = (int)int_min(GPU_ACCESS_BYTES / census->widest_memory,
@@ -79,7 +88,7 @@ static bool wants_two_vectors(const Plan *plan, const Census *census) {
 static int count_lanes(Plan *plan) {
     KernelCode *code = plan->kernel.code;
     Census census = take_census(code);
-    if (census.complex || code->schedule != plan->capabilities->schedule)
+    if (code->schedule != plan->capabilities->schedule)
         return 1;
     if (!plan_is_for_cpu(plan))
         return count_lanes_for_gpu(plan, &census);
@@ -88,7 +97,8 @@ static int count_lanes(Plan *plan) {
         census.scattered >= census.contiguous)
         return 1;
     int bytes = plan->capabilities->vector_bytes * (wants_two_vectors(plan, &census) ? 2 : 1);
-    return (int)int_min(bytes / census.widest_value, MAX_LANES);
+    return (int)int_min(bytes / census.widest_value,
+                        census.complex ? MAX_COMPLEX_LANES : MAX_LANES);
 }
 
 /* Whether vectors of `access` are aligned wherever those of `leader` are, or, with no leader, from
