@@ -35,4 +35,12 @@ long share_start(long count, long group) {
 #define FOR_EACH_GROUP(i, count) for (long i = get_group_id(0); i < (count); i += get_num_groups(0))
 #define FOR_EACH_ITEM(i, count) for (int i = get_local_id(0); i < (count); i += get_local_size(0))
 
+/* Oclgrind can't run what inlining makes of `restrict` and of returned structs. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE
+#endif
+#define UNROLLED _Pragma("unroll")
+
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)

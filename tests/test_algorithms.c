@@ -80,8 +80,8 @@ END_TEST
 
 START_TEST(sorts) {
     for (int k = 0; k < LAYOUT_COUNT; k++) {
-        check_argsort(executor_like(0, 0), CLV_F32, layouts[k]);
-        check_argsort(executor_like(5, 0), k % 2 ? CLV_I64 : CLV_C64, layouts[k]);
+        check_sort(executor_like(0, 0), CLV_F32, layouts[k]);
+        check_sort(executor_like(5, 0), k % 2 ? CLV_I64 : CLV_C64, layouts[k]);
     }
 }
 END_TEST
@@ -106,15 +106,15 @@ END_TEST
 
 START_TEST(explaining_launches_nothing) {
     clv_array *x = COUNTING(CLV_F32, 100000);
-    clv_array *work = clv_searchsorted(clv_cumsum(x, 0), clv_argsort(x, 0), false);
+    int64_t launches = clv_counter(ctx, "launches");
+    clv_array *work = clv_searchsorted(clv_cumsum(clv_sort(x, 0), 0), clv_argsort(x, 0), false);
     char *text = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&text, &length);
-    int64_t launches = clv_counter(ctx, "launches");
     EXPECT_OK(clv_explain_copy(work, stream));
     ck_assert_int_eq(clv_counter(ctx, "launches"), launches);
     ck_assert_int_eq(fclose(stream), 0);
-    ck_assert(strstr(text, "#define SCAN_") && strstr(text, "#define SORT_PIECES") &&
+    ck_assert(strstr(text, "#define SCAN_") && strstr(text, "#define SORT_") &&
               strstr(text, "#define SEARCH"));
     free(text);
 }

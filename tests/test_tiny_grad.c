@@ -22,6 +22,16 @@ START_TEST(a_variable_is_its_stored_elements) {
 }
 END_TEST
 
+START_TEST(cotangents_go_back_through_a_sort) {
+#define TIED "x = array([3., 1, 3, 2]); w = array([1., 10, 100, 1000]); "
+    GIVES(TIED "grad(sum(w * sort(x)), x)", "(4,)", 100, 1, 1000, 10);
+    GIVES(TIED "grad(sum(grad(sum(w * sort(x) ** 2), x) * arange(4)), x)", "(4,)", 0, 2, 4000, 60);
+    GIVES(TIED "grad(sum(sort(x.reshape(2, 2), axis=0).ravel() * w), x)", "(4,)", 1, 10, 100, 1000);
+    /* The NaN sorts last, and has no part in the loss. */
+    GIVES("x = array([4., -1, 1]); grad(sum(sort(sqrt(x))[:2]), x)", "(3,)", 0.25, 0, 0.5);
+}
+END_TEST
+
 START_TEST(records_keep_their_names) {
     clv_array *a = ARRAY(CLV_F32, 1, 2, 3);
     clv_array *n = ARRAY(CLV_I8, 4, 5, 6);
@@ -137,7 +147,8 @@ START_TEST(refusals_name_their_cause) {
 }
 END_TEST
 
-DEVICE_TESTS(a_variable_is_its_stored_elements, records_keep_their_names,
-             a_step_leaves_integer_fields_alone, host_scalars_are_variables,
-             what_has_no_part_in_the_loss_gives_exactly_zero, ties_share_and_zero_factors_count,
-             cuts_and_products_with_a_vector, refusals_name_their_cause)
+DEVICE_TESTS(a_variable_is_its_stored_elements, cotangents_go_back_through_a_sort,
+             records_keep_their_names, a_step_leaves_integer_fields_alone,
+             host_scalars_are_variables, what_has_no_part_in_the_loss_gives_exactly_zero,
+             ties_share_and_zero_factors_count, cuts_and_products_with_a_vector,
+             refusals_name_their_cause)

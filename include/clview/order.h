@@ -9,7 +9,7 @@
 /** The int64 positions that sort `a` along an axis. Stable, with NaN last. */
 CLV_API clv_array *clv_argsort(clv_array *a, int axis);
 
-/** The expression for `a` sorted along an axis. The order is found now. Stable, with NaN last. */
+/** The expression for `a` sorted along an axis. Stable, with NaN last. */
 CLV_API clv_array *clv_sort(clv_array *a, int axis);
 
 /** The int64 place at which each of `values` would go into the ascending vector `sorted`: before

@@ -17,15 +17,11 @@ clv_array *clv_argsort(clv_array *a, int axis) {
     return call_return_node(&call, node_argsort(handle_node(a), axis));
 }
 
-/* A view of the operand's present value, so gradients flow back through the order. */
 clv_array *clv_sort(clv_array *a, int axis) {
     CALL(call);
     if (!call_begin_along(&call, a, &axis))
         return NULL;
-    Node *values = node_snapshot(node_strong(handle_node(a)));
-    IndexMode mode = clv_size(a) == clv_dim(a, axis) ? INDEX_PERMUTATION : INDEX_VALID;
-    return call_return(&call, value_take_along(call.executor, value_plain(values), axis,
-                                               node_argsort(values, axis), mode));
+    return call_return_node(&call, node_sort(handle_node(a), axis));
 }
 
 /* The float32 that has the same place among others as a host number has. */

@@ -8,7 +8,8 @@
 #include "command/commands.h"
 
 clv_status record_scan(Recorder *recorder, const Node *node, Node *out);
-clv_status record_argsort(Recorder *recorder, const Node *node, Node *out);
+clv_status record_sort(Recorder *recorder, const Node *node, Node *out); /* or NODE_ARGSORT */
+clv_status record_placement(Recorder *recorder, const Node *node, Node *out);
 clv_status record_search(Recorder *recorder, const Node *node, Node *out);
 clv_status record_matmul(Recorder *recorder, const Node *node, Node *out);
 

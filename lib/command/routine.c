@@ -18,7 +18,7 @@ enum {
 /* Starts with a letter, which the key of a generated kernel never does. */
 typedef struct RoutineKey {
     char stage[24], option[16];
-    const char *library, *source;
+    const char *libraries[2], *source;
     int32_t dtype, index, gpu, group_size, tile, unused;
 } RoutineKey;
 
@@ -42,13 +42,16 @@ static const char *write_source(const Command *command) {
                 8 * dtypes[type->real].size, kinds[type->kind]);
     text_format(&text, "#define INDEX %s\n#define GROUP %d\n#define TILE %d\n",
                 dtypes[key->index].cl_memory, key->group_size, key->tile);
-    text_format(&text, "\n%s\n%s\n%s", cl_routine, key->library ? key->library : "", key->source);
+    text_format(&text, "\n%s\n", cl_routine);
+    for (size_t k = 0; k < COUNT_OF(key->libraries) && key->libraries[k]; k++)
+        text_format(&text, "%s\n", key->libraries[k]);
+    text_append(&text, key->source);
     return text_string(&text);
 }
 
 clv_status record_routine(Recorder *recorder, const Routine *routine, const void *parameters,
                           size_t parameter_bytes) {
-    RoutineKey key = {.library = routine->library,
+    RoutineKey key = {.libraries = {routine->libraries[0], routine->libraries[1]},
                       .source = routine->source,
                       .dtype = (int32_t)routine->dtype,
                       .index = (int32_t)routine->index,

@@ -4,13 +4,13 @@
 
 #include "command/commands.h"
 
-enum { ROUTINE_MAX_ARRAYS = 4 };
+enum { ROUTINE_MAX_ARRAYS = 5 };
 
 /* One launch. `stage`, `option`, `dtype` and `index` together name its program. */
 typedef struct Routine {
-    const char *stage;   /* the macro that selects a kernel; no two files share one */
-    const char *option;  /* another macro to define, or NULL */
-    const char *library; /* text that `source` builds on, or NULL */
+    const char *stage;        /* the macro that selects a kernel; no two files share one */
+    const char *option;       /* another macro to define, or NULL */
+    const char *libraries[2]; /* texts that `source` builds on, or NULLs */
     const char *source;
     const char *summary; /* for explanations */
     clv_dtype dtype, index;

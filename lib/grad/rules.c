@@ -5,6 +5,7 @@
 #include "grad/running.h"
 #include "graph/elementwise.h"
 #include "graph/norm.h"
+#include "graph/order.h"
 #include "graph/product.h"
 #include "graph/spread.h"
 #include "view/movement.h"
@@ -158,6 +159,34 @@ static clv_status through_product(Node *node, size_t index, Cotangent cotangent,
 static clv_status through_running(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
     (void)index;
     return parts_add_whole(parts, cotangent_of(through_scan(node, in_full(node, cotangent))));
+}
+
+/* A member of rank 0 is the same in any order. */
+static Node *placed(Node *member, Node *order, int axis) {
+    return member->shape.rank == 0 ? member : node_place(member, order, axis);
+}
+
+static clv_status give_placed(const Node *node, Cotangent cotangent, Node *order, Parts *parts) {
+    Node *value = cotangent.value;
+    value = value->weak ? node_cast(value, summing_type(node->dtype)) : value;
+    if (!value || !order)
+        return error_status();
+    cotangent.value = placed(value, order, node->axis);
+    if (cotangent.condition) {
+        cotangent.condition = placed(cotangent.condition, order, node->axis);
+        if (!cotangent.condition)
+            return error_status();
+    }
+    return parts_add_whole(parts, cotangent);
+}
+
+static clv_status through_sort(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    return give_placed(node, cotangent, node_argsort(node->inputs[index], node->axis), parts);
+}
+
+static clv_status through_placement(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    (void)index;
+    return give_placed(node, cotangent, node_inverse_order(node->inputs[1], node->axis), parts);
 }
 
 static clv_status refuse_kind(Node *node, size_t index, Cotangent cotangent, Parts *parts) {

@@ -50,7 +50,11 @@ typedef enum Role {
     /* The running `reduction`, a sum or a product, of input 0 along `axis`. Not float16. */       \
     X(NODE_SCAN, "scan", ROLE_ROUTINE, record_scan, through_running)                               \
     /* The int64 positions that sort input 0 along `axis`: stable, NaN last. */                    \
-    X(NODE_ARGSORT, "sort", ROLE_ROUTINE, record_argsort, refuse_kind)                             \
+    X(NODE_ARGSORT, "argsort", ROLE_ROUTINE, record_sort, refuse_kind)                             \
+    /* The elements of input 0 in that order. */                                                   \
+    X(NODE_SORT, "sort", ROLE_ROUTINE, record_sort, through_sort)                                  \
+    /* Input 0, moved along `axis` to the positions in input 1: a permutation in each line. */     \
+    X(NODE_PLACE, "placement", ROLE_ROUTINE, record_placement, through_placement)                  \
     /* Where each element of input 1 goes in input 0, which is sorted, 1-d and of its type. */     \
     X(NODE_SEARCH, "search", ROLE_ROUTINE, record_search, refuse_kind)                             \
     /* (..., m, k) times (..., k, n): equal batch axes, and one type that CLBlast has. */          \

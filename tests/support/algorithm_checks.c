@@ -6,6 +6,7 @@
 #include "command/repeats.h"
 #include "exec/distinct.h"
 #include "exec/recording.h"
+#include "graph/order.h"
 #include "support/elements.h"
 #include "support/support.h"
 #include "view/movement.h"
@@ -20,8 +21,9 @@ enum { MARGIN = 3 };
 
 static uint64_t seed = 1;
 
+static Capabilities capabilities;
+
 Executor *executor_like(int compute_units, int group_size) {
-    static Capabilities capabilities;
     static Executor executor;
     executor = ctx->executor;
     capabilities = *executor.capabilities;
@@ -29,6 +31,12 @@ Executor *executor_like(int compute_units, int group_size) {
     capabilities.group_size = group_size ? group_size : capabilities.group_size;
     executor.capabilities = &capabilities;
     return &executor;
+}
+
+Executor *executor_with_local_bytes(int compute_units, int group_size, int64_t local_bytes) {
+    Executor *executor = executor_like(compute_units, group_size);
+    capabilities.local_bytes = local_bytes;
+    return executor;
 }
 
 typedef clv_status (*Algorithm)(Recorder *recorder, const Node *node, Node *out);
@@ -148,22 +156,41 @@ static Ranked *sort_line(clv_dtype dtype, const unsigned char *data, Lines lines
     return ranked;
 }
 
-void check_argsort(Executor *executor, clv_dtype dtype, Lines lines) {
+/* Bit for bit, so that the signs of zeros and the payloads of NaNs count. */
+static void expect_bytes(Executor *executor, const Node *node, const void *expected,
+                         const char *what) {
+    Shape bytes = {1, {shape_count(&node->shape) * node_item_size(node)}};
+    expect_elements(
+        executor, node_stored(node->storage, map_dense(&bytes, node->map->offset.base, 1), CLV_U8),
+        expected, what, node->dtype);
+}
+
+void check_sort(Executor *executor, clv_dtype dtype, Lines lines) {
     static int calls;
     Shape shape = lines_shape(lines);
+    size_t size = (size_t)dtypes[dtype].size;
     unsigned char *data = values_to_order(dtype, shape_count(&shape), ++calls % 5 ? 4 : 1);
-    int64_t *expected = integers_new(shape_count(&shape));
+    unsigned char *sorted = elements_new(dtype, shape_count(&shape));
+    int64_t *order = integers_new(shape_count(&shape));
     for (int64_t line = 0; line < lines.outer * lines.inner; line++) {
         const Ranked *ranked = sort_line(dtype, data, lines, line);
-        for (int64_t k = 0; k < lines.length; k++)
-            expected[line_element(lines, line, k)] = ranked[k].position;
+        for (int64_t k = 0; k < lines.length; k++) {
+            order[line_element(lines, line, k)] = ranked[k].position;
+            memcpy(sorted + (size_t)line_element(lines, line, k) * size,
+                   data + (size_t)line_element(lines, line, ranked[k].position) * size, size);
+        }
     }
     Node *in = offset_array(executor, dtype, shape, data);
-    Node *out = offset_array(executor, CLV_I64, shape, NULL);
-    Node *argsort = node_new(NODE_ARGSORT, CLV_I64, &shape, 1, &in);
-    argsort->axis = 1;
-    EXPECT_OK(run_algorithm(executor, record_argsort, argsort, out));
-    expect_elements(executor, out, expected, "argsort", dtype);
+    Node *positions = offset_array(executor, CLV_I64, shape, NULL);
+    EXPECT_OK(run_algorithm(executor, record_sort, node_argsort(in, 1), positions));
+    expect_elements(executor, positions, order, "argsort", dtype);
+    Node *elements = offset_array(executor, dtype, shape, NULL);
+    EXPECT_OK(run_algorithm(executor, record_sort, node_sort(in, 1), elements));
+    expect_bytes(executor, elements, sorted, "sort");
+    Node *restored = offset_array(executor, dtype, shape, NULL);
+    EXPECT_OK(
+        run_algorithm(executor, record_placement, node_place(elements, positions, 1), restored));
+    expect_bytes(executor, restored, data, "placement");
 }
 
 void check_search(Executor *executor, clv_dtype dtype, int64_t length, int64_t count) {
