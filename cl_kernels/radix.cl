@@ -74,20 +74,31 @@ kernel void run(global const Part *in, global const Entry *from, global INDEX *c
 #endif
 
 #ifdef SUM_DIGITS
+INDEX replace_by_sums(global INDEX *counts, long start, long end, INDEX sum) {
+    for (long k = start; k < end; k++) {
+        INDEX count = counts[k];
+        counts[k] = sum;
+        sum += count;
+    }
+    return sum;
+}
+
+/* An item takes a short row of counts, and a group a long one. */
 kernel void run(global INDEX *counts, Parameters p) {
     local INDEX sums[GROUP];
-    FOR_EACH_GROUP(row, p.lines * DIGITS) {
+    long rows = p.lines * DIGITS, short_rows = p.pieces <= get_local_size(0) / 8 ? rows : 0;
+    FOR_EACH(row, short_rows) {
+        global INDEX *of_pieces = counts + row * (p.pieces + 1);
+        of_pieces[p.pieces] = replace_by_sums(of_pieces, 0, p.pieces, 0);
+    }
+    long start = item_start(p.pieces, get_local_id(0));
+    long end = item_start(p.pieces, get_local_id(0) + 1);
+    FOR_EACH_GROUP(row, rows - short_rows) {
         global INDEX *of_pieces = counts + row * (p.pieces + 1);
         INDEX sum = 0;
-        FOR_OWN_PART(k, p.pieces) {
+        for (long k = start; k < end; k++)
             sum += of_pieces[k];
-        }
-        sum = sum_before(sum, sums);
-        FOR_OWN_PART(k, p.pieces) {
-            INDEX count = of_pieces[k];
-            of_pieces[k] = sum;
-            sum += count;
-        }
+        sum = replace_by_sums(of_pieces, start, end, sum_before(sum, sums));
         if (get_local_id(0) == get_local_size(0) - 1)
             of_pieces[p.pieces] = sum;
     }

@@ -86,6 +86,15 @@ START_TEST(sorts) {
 }
 END_TEST
 
+START_TEST(long_lines_sort_in_few_launches) {
+    clv_array *x = clv_copy(clv_flip(COUNTING(CLV_F32, 200003), CLV_DIMS(0)));
+    int64_t launches = clv_counter(ctx, "launches");
+    clv_array *sorted = clv_copy(clv_sort(x, 0));
+    ck_assert_int_le(clv_counter(ctx, "launches") - launches, 13);
+    EXPECT(clv_at(sorted, 0, 7), CLV_F32, "()", 7);
+}
+END_TEST
+
 START_TEST(searches) {
     check_search(executor_like(0, 0), CLV_F32, 300, 20001);
     check_search(executor_like(0, 0), CLV_F32, 70001, 200);
@@ -121,4 +130,5 @@ START_TEST(explaining_launches_nothing) {
 END_TEST
 
 DEVICE_TESTS(scans, long_float_scans_keep_small_terms, float_scans_follow_the_signs_of_their_terms,
-             float_scans_repeat_their_bits, sorts, searches, captures, explaining_launches_nothing)
+             float_scans_repeat_their_bits, sorts, long_lines_sort_in_few_launches, searches,
+             captures, explaining_launches_nothing)

@@ -25,9 +25,9 @@ END_TEST
 
 /* With this little local memory, a GPU takes these lines by digits, and merges the complex one. */
 START_TEST(sorts_by_digits) {
-    check_sort(executor_with_local_bytes(1, 64, 6000), CLV_I8, (Lines){1, 270, 2});
-    check_sort(executor_with_local_bytes(1, 8, 6000), CLV_F16, (Lines){1, 600, 1});
-    check_sort(executor_with_local_bytes(1, 8, 6000), CLV_C64, (Lines){1, 300, 1});
+    check_sort(executor_with_local_bytes(1, 64, 6000), CLV_I8, (Lines){1, 270, 1});
+    check_sort(executor_with_local_bytes(1, 2, 3200), CLV_F16, (Lines){1, 270, 1});
+    check_sort(executor_with_local_bytes(1, 8, 3200), CLV_C64, (Lines){1, 140, 1});
 }
 END_TEST
 
