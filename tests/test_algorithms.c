@@ -80,8 +80,9 @@ END_TEST
 
 START_TEST(sorts) {
     for (int k = 0; k < LAYOUT_COUNT; k++) {
+        check_argsort(executor_like(0, 0), CLV_F32, layouts[k]);
+        check_argsort(executor_like(5, 0), k % 2 ? CLV_I64 : CLV_C64, layouts[k]);
         check_sort(executor_like(0, 0), CLV_F32, layouts[k]);
-        check_sort(executor_like(5, 0), k % 2 ? CLV_I64 : CLV_C64, layouts[k]);
     }
 }
 END_TEST

@@ -165,32 +165,59 @@ static void expect_bytes(Executor *executor, const Node *node, const void *expec
         expected, what, node->dtype);
 }
 
-void check_sort(Executor *executor, clv_dtype dtype, Lines lines) {
-    static int calls;
+/* Seeded values, and the positions that sort them. */
+typedef struct Unsorted {
+    unsigned char *data;
+    int64_t *order;
+    Node *node;
+} Unsorted;
+
+static Unsorted make_unsorted(Executor *executor, clv_dtype dtype, Lines lines, int variety) {
     Shape shape = lines_shape(lines);
-    size_t size = (size_t)dtypes[dtype].size;
-    unsigned char *data = values_to_order(dtype, shape_count(&shape), ++calls % 5 ? 4 : 1);
-    unsigned char *sorted = elements_new(dtype, shape_count(&shape));
+    unsigned char *data = values_to_order(dtype, shape_count(&shape), variety);
     int64_t *order = integers_new(shape_count(&shape));
     for (int64_t line = 0; line < lines.outer * lines.inner; line++) {
         const Ranked *ranked = sort_line(dtype, data, lines, line);
-        for (int64_t k = 0; k < lines.length; k++) {
+        for (int64_t k = 0; k < lines.length; k++)
             order[line_element(lines, line, k)] = ranked[k].position;
-            memcpy(sorted + (size_t)line_element(lines, line, k) * size,
-                   data + (size_t)line_element(lines, line, ranked[k].position) * size, size);
-        }
     }
-    Node *in = offset_array(executor, dtype, shape, data);
-    Node *positions = offset_array(executor, CLV_I64, shape, NULL);
-    EXPECT_OK(run_algorithm(executor, record_sort, node_argsort(in, 1), positions));
-    expect_elements(executor, positions, order, "argsort", dtype);
-    Node *elements = offset_array(executor, dtype, shape, NULL);
-    EXPECT_OK(run_algorithm(executor, record_sort, node_sort(in, 1), elements));
-    expect_bytes(executor, elements, sorted, "sort");
-    Node *restored = offset_array(executor, dtype, shape, NULL);
-    EXPECT_OK(
-        run_algorithm(executor, record_placement, node_place(elements, positions, 1), restored));
-    expect_bytes(executor, restored, data, "placement");
+    return (Unsorted){data, order, offset_array(executor, dtype, shape, data)};
+}
+
+void check_argsort(Executor *executor, clv_dtype dtype, Lines lines) {
+    static int calls;
+    Unsorted in = make_unsorted(executor, dtype, lines, ++calls % 5 ? 4 : 1);
+    Node *out = offset_array(executor, CLV_I64, in.node->shape, NULL);
+    EXPECT_OK(run_algorithm(executor, record_sort, node_argsort(in.node, 1), out));
+    expect_elements(executor, out, in.order, "argsort", dtype);
+}
+
+static unsigned char *in_order(Unsorted in, Lines lines) {
+    int64_t size = node_item_size(in.node);
+    unsigned char *sorted = elements_new(in.node->dtype, shape_count(&in.node->shape));
+    for (int64_t line = 0; line < lines.outer * lines.inner; line++)
+        for (int64_t k = 0; k < lines.length; k++) {
+            int64_t at = line_element(lines, line, k);
+            memcpy(sorted + at * size, in.data + line_element(lines, line, in.order[at]) * size,
+                   (size_t)size);
+        }
+    return sorted;
+}
+
+void check_sort(Executor *executor, clv_dtype dtype, Lines lines) {
+    Unsorted in = make_unsorted(executor, dtype, lines, 4);
+    Node *out = offset_array(executor, dtype, in.node->shape, NULL);
+    EXPECT_OK(run_algorithm(executor, record_sort, node_sort(in.node, 1), out));
+    expect_bytes(executor, out, in_order(in, lines), "sort");
+}
+
+void check_placement(Executor *executor, clv_dtype dtype, Lines lines) {
+    Unsorted in = make_unsorted(executor, dtype, lines, 4);
+    Node *sorted = offset_array(executor, dtype, in.node->shape, in_order(in, lines));
+    Node *order = offset_array(executor, CLV_I64, in.node->shape, in.order);
+    Node *out = offset_array(executor, dtype, in.node->shape, NULL);
+    EXPECT_OK(run_algorithm(executor, record_placement, node_place(sorted, order, 1), out));
+    expect_bytes(executor, out, in.data, "placement");
 }
 
 void check_search(Executor *executor, clv_dtype dtype, int64_t length, int64_t count) {

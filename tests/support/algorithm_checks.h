@@ -11,10 +11,9 @@ Executor *executor_like(int compute_units, int group_size);
 Executor *executor_with_local_bytes(int compute_units, int group_size, int64_t local_bytes);
 
 void check_scan(Executor *executor, clv_dtype dtype, Reduction reduction, Lines lines);
-
-/* Finds the positions and the elements in order, and puts the elements back. */
+void check_argsort(Executor *executor, clv_dtype dtype, Lines lines);
 void check_sort(Executor *executor, clv_dtype dtype, Lines lines);
-
+void check_placement(Executor *executor, clv_dtype dtype, Lines lines);
 void check_search(Executor *executor, clv_dtype dtype, int64_t length, int64_t count);
 
 /* Captures `count` distinct values below `length` in random order, and again with one repeat. */
