@@ -1,11 +1,10 @@
 /* Chooses among the kernels of cl_kernels/scan.cl, and cuts lines into chunks when there are too
  * few to occupy the device. The cut depends only on the shape and the device, so results repeat. */
-#include "command/scan.h"
-
 #include "base/integer.h"
 #include "cl_kernels.h"
 #include "command/algorithms.h"
 #include "command/launch.h"
+#include "command/routine.h"
 
 enum { MIN_CHUNK = 32, MIN_CPU_BUNDLE = 64 };
 
@@ -89,8 +88,8 @@ static clv_status launch_scan(Recorder *recorder, Scan scan, const Node *in, Chu
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level is MIN_CHUNK times shorter than the last. */
-clv_status scan_lines(Recorder *recorder, Reduction reduction, Lines lines, const Node *in,
-                      const Node *out) {
+static clv_status scan_lines(Recorder *recorder, Reduction reduction, Lines lines, const Node *in,
+                             const Node *out) {
     Scan scan = plan_scan(recorder, reduction, lines, in->dtype);
     if (scan.parameters.chunks == 1)
         return launch_scan(recorder, scan, in, (Chunks){0}, out);
