@@ -1,10 +1,17 @@
 /* Functions whose plain formulas overflow, underflow or cancel, and their gradients. */
+#include "base/capabilities.h"
 #include "support/differences.h"
 #include "support/formulas.h"
 
 #include <math.h>
 
+/* Oclgrind simulates every item of a group, and these arrays would leave most of them idle. */
+static void use_small_groups(void) {
+    test_capabilities()->group_size = 8;
+}
+
 START_TEST(spread_survives_a_large_mean) {
+    use_small_groups();
     GIVES("var(copy(float32(10000000 + arange(800) % 8)))", "float32 5.25");
     GIVES("var(float32(16000000 + arange(12).reshape(4, 3)), axis=0, ddof=1)",
           "float32 [15.0, 15.0, 15.0]");
@@ -42,6 +49,7 @@ static void check_norms(clv_dtype dtype, double order, const double sizes[static
 }
 
 START_TEST(norms_have_the_whole_range) {
+    use_small_groups();
     /* Some rows have elements on both sides of a change of scale. */
     const double singles[] = {0x1p-120, 0x1p-70, 0x1.8p-43, 1, 0x1.8p43, 0x1p50, 0x1p70, 0x1p124};
     const double doubles[] = {1e-305, 1e-200, 0x1.8p-300, 1, 0x1.8p300, 1e100, 1e200, 1e307};
@@ -60,6 +68,7 @@ START_TEST(norms_have_the_whole_range) {
 END_TEST
 
 START_TEST(norms_of_special_values) {
+    use_small_groups();
     GIVES("x = array([[0, 0], [0, 2], [inf, 2], [1e300, nan], [inf, nan]])\n"
           "stack([norm(x, 2, 1), norm(x, 4, 1), norm(x, -1, 1)])",
           "float64 [[0.0, 2.0, inf, nan, nan], [0.0, 2.0, inf, nan, nan], "
@@ -69,6 +78,7 @@ START_TEST(norms_of_special_values) {
 END_TEST
 
 START_TEST(gradients_at_zero_are_zero) {
+    use_small_groups();
     GIVES("p = array([[0., 0], [3, 4], [6, 8]]); grad(sum(norm(p[:, None] - p, axis=-1)), p)",
           "float64 [[-2.4, -3.2], [0.0, 0.0], [2.4, 3.2]]");
     GIVES("x = array([[0., 0], [0, -4]])\n"
@@ -80,6 +90,7 @@ START_TEST(gradients_at_zero_are_zero) {
 END_TEST
 
 START_TEST(sums_of_exponentials_have_finite_gradients) {
+    use_small_groups();
     GIVES("x = array([[-inf, -inf], [1, 1]], float32); grad(logsumexp(logsumexp(x, axis=1)), x)",
           "float32 [[0.0, 0.0], [0.5, 0.5]]");
     const char *const losses[] = {"grad(sum(logsumexp(x, axis=1)), x)",
@@ -94,6 +105,7 @@ START_TEST(sums_of_exponentials_have_finite_gradients) {
 END_TEST
 
 START_TEST(sigmoid_and_softplus_keep_their_tails) {
+    use_small_groups();
     clv_array *x = ARRAY(CLV_F32, -INFINITY, -200, 0, 200, INFINITY, NAN);
     EXPECT(clv_sigmoid(x), CLV_F32, "(6,)", 0, 0, 0.5, 1, 1, NAN);
     EXPECT_NEAR(clv_softplus(x), 1e-6, CLV_F32, "(6,)", 0, 0, log(2), 200, INFINITY, NAN);
@@ -107,6 +119,7 @@ START_TEST(sigmoid_and_softplus_keep_their_tails) {
 END_TEST
 
 START_TEST(softmax_follows_scipy) {
+    use_small_groups();
     clv_array *x = clv_reshape(
         ARRAY(CLV_F32, 1000, 1001, 0, 200, -INFINITY, 5, -INFINITY, -INFINITY), CLV_DIMS(4, 2));
     EXPECT_NEAR(clv_softmax(x, CLV_DIMS(-1)), 1e-6, CLV_F32, "(4, 2)", 0.26894142, 0.73105858, 0, 1,
@@ -126,6 +139,7 @@ START_TEST(softmax_follows_scipy) {
 END_TEST
 
 START_TEST(rows_take_one_kernel) {
+    use_small_groups();
     const char *const statements[] = {"y = softmax(x, axis=1)",
                                       "y = x / norm(x, axis=1, keepdims=True)",
                                       "y = x / std(x, axis=1, keepdims=True)"};
@@ -144,6 +158,7 @@ static clv_array *weighted_sum(clv_array *x, const void *text) {
 }
 
 START_TEST(two_derivatives_match_differences) {
+    use_small_groups();
     const char *const texts[] = {
         "norm(x * 1e200, axis=0) / 1e200",
         "norm(x, -2.5, 1)",
