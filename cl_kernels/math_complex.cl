@@ -1,8 +1,33 @@
 /* The arithmetic of complex numbers, in the notation of lib/codegen/template.h.
  * Infinities, NaNs and signed zeros follow Annex G of the C standard, as NumPy does.
  *
- * The real parts of `a` are a.even, and the imaginary parts a.odd. Where one helper takes apart
+ * Real and imaginary parts alternate in a vector. Where one helper takes apart
  * what another has put together, the compiler drops both shuffles. */
+
+/* Not a.even and a.odd, which Oclgrind takes for uninitialised values. */
+static R re_T(T a) {
+#if LANES == 1
+    return a.s0;
+#elif LANES == 2
+    return (R)(a.s0, a.s2);
+#elif LANES == 4
+    return (R)(a.s0, a.s2, a.s4, a.s6);
+#else
+    return (R)(a.s0, a.s2, a.s4, a.s6, a.s8, a.sa, a.sc, a.se);
+#endif
+}
+
+static R im_T(T a) {
+#if LANES == 1
+    return a.s1;
+#elif LANES == 2
+    return (R)(a.s1, a.s3);
+#elif LANES == 4
+    return (R)(a.s1, a.s3, a.s5, a.s7);
+#else
+    return (R)(a.s1, a.s3, a.s5, a.s7, a.s9, a.sb, a.sd, a.sf);
+#endif
+}
 
 static T complex_of_T(R x, R y) {
 #if LANES == 1
@@ -18,85 +43,86 @@ static T complex_of_T(R x, R y) {
 }
 
 static T complex_choice_T(I condition, T a, T b) {
-    return complex_of_T(condition ? a.even : b.even, condition ? a.odd : b.odd);
+    return complex_of_T(condition ? re_T(a) : re_T(b), condition ? im_T(a) : im_T(b));
 }
 
 static T complex_swapped_T(T a) {
-    return complex_of_T(a.odd, a.even);
+    return complex_of_T(im_T(a), re_T(a));
 }
 
 static T complex_scaled_T(T a, R factor) {
-    return complex_of_T(a.even * factor, a.odd * factor);
+    return complex_of_T(re_T(a) * factor, im_T(a) * factor);
 }
 
 static T complex_rint_T(T a) {
-    return complex_of_T(real_rint_R(a.even), real_rint_R(a.odd));
+    return complex_of_T(real_rint_R(re_T(a)), real_rint_R(im_T(a)));
 }
 
 /* One comparison: a pair of them becomes a vector one, which Oclgrind widens wrongly. */
 static I complex_is_zero_T(T a) {
-    return fabs(a.even) + fabs(a.odd) == (R)0;
+    return fabs(re_T(a)) + fabs(im_T(a)) == (R)0;
 }
 
 static I complex_has_nan_T(T a) {
-    return a.even != a.even || a.odd != a.odd;
+    return re_T(a) != re_T(a) || im_T(a) != im_T(a);
 }
 
 static I complex_has_infinity_T(T a) {
-    return fabs(a.even) == (R)INFINITY || fabs(a.odd) == (R)INFINITY;
+    return fabs(re_T(a)) == (R)INFINITY || fabs(im_T(a)) == (R)INFINITY;
 }
 
 static I complex_equal_T(T a, T b) {
-    return a.even == b.even && a.odd == b.odd;
+    return re_T(a) == re_T(b) && im_T(a) == im_T(b);
 }
 
 static I complex_less_T(T a, T b) {
-    return (a.even < b.even && a.odd == a.odd && b.odd == b.odd) ||
-           (a.even == b.even && a.odd < b.odd);
+    return (re_T(a) < re_T(b) && im_T(a) == im_T(a) && im_T(b) == im_T(b)) ||
+           (re_T(a) == re_T(b) && im_T(a) < im_T(b));
 }
 
 static I complex_less_equal_T(T a, T b) {
-    return (a.even < b.even && a.odd == a.odd && b.odd == b.odd) ||
-           (a.even == b.even && a.odd <= b.odd);
+    return (re_T(a) < re_T(b) && im_T(a) == im_T(a) && im_T(b) == im_T(b)) ||
+           (re_T(a) == re_T(b) && im_T(a) <= im_T(b));
 }
 
 /* The lesser of a and b if `sign` is 1, the greater if it is -1, or else the first with a NaN. */
 static T complex_extreme_T(T a, T b, R sign) {
-    I tied = a.even == b.even;
-    R own = (tied ? a.odd : a.even) * sign, other = (tied ? b.odd : b.even) * sign;
-    return complex_choice_T(complex_has_nan_T(a) || (own <= other && b.odd == b.odd), a, b);
+    I tied = re_T(a) == re_T(b);
+    R own = (tied ? im_T(a) : re_T(a)) * sign, other = (tied ? im_T(b) : re_T(b)) * sign;
+    return complex_choice_T(complex_has_nan_T(a) || (own <= other && im_T(b) == im_T(b)), a, b);
 }
 
 static T complex_multiply_T(T a, T b) {
-    return complex_of_T(a.even * b.even - a.odd * b.odd, a.even * b.odd + a.odd * b.even);
+    return complex_of_T(re_T(a) * re_T(b) - im_T(a) * im_T(b),
+                        re_T(a) * im_T(b) + im_T(a) * re_T(b));
 }
 
 /* Smith's method, which never squares the divisor. */
 static T complex_divide_T(T a, T b) {
-    I flat = fabs(b.even) >= fabs(b.odd);
+    I flat = fabs(re_T(b)) >= fabs(im_T(b));
     I by_zero = complex_is_zero_T(b);
-    R larger = flat ? b.even : b.odd, smaller = flat ? b.odd : b.even;
+    R larger = flat ? re_T(b) : im_T(b), smaller = flat ? im_T(b) : re_T(b);
     R ratio = smaller / larger;
-    R x = flat ? a.even + a.odd * ratio : a.even * ratio + a.odd;
-    R y = flat ? a.odd - a.even * ratio : a.odd * ratio - a.even;
+    R x = flat ? re_T(a) + im_T(a) * ratio : re_T(a) * ratio + im_T(a);
+    R y = flat ? im_T(a) - re_T(a) * ratio : im_T(a) * ratio - re_T(a);
     R factor = by_zero ? (R)INFINITY : 1.0 / (larger + smaller * ratio);
-    return complex_of_T((by_zero ? a.even : x) * factor, (by_zero ? a.odd : y) * factor);
+    return complex_of_T((by_zero ? re_T(a) : x) * factor, (by_zero ? im_T(a) : y) * factor);
 }
 
 static T complex_reciprocal_T(T a) {
-    I flat = fabs(a.even) >= fabs(a.odd);
-    R larger = flat ? a.even : a.odd, smaller = flat ? a.odd : a.even;
+    I flat = fabs(re_T(a)) >= fabs(im_T(a));
+    R larger = flat ? re_T(a) : im_T(a), smaller = flat ? im_T(a) : re_T(a);
     R ratio = smaller / larger;
     R divisor = larger + smaller * ratio;
     return complex_of_T((flat ? (R)1 : ratio) / divisor, (flat ? -ratio : (R)-1) / divisor);
 }
 
 static R complex_size_T(T a) {
-    return BY_SCHEDULE(own_hypot_R, hypot)(a.even, a.odd);
+    return BY_SCHEDULE(own_hypot_R, hypot)(re_T(a), im_T(a));
 }
 
 static T complex_sign_T(T a) {
-    R x = a.even, y = a.odd;
+    R x = re_T(a), y = im_T(a);
     R size = complex_size_T(a);
     I endless_x = fabs(x) == (R)INFINITY, endless_y = fabs(y) == (R)INFINITY;
     T on_axis = complex_of_T(endless_x ? real_with_sign_R((R)1, x) : (R)0,
@@ -106,7 +132,7 @@ static T complex_sign_T(T a) {
 }
 
 static T complex_sqrt_T(T a) {
-    R x = a.even, y = a.odd;
+    R x = re_T(a), y = im_T(a);
     /* The sum below must neither overflow nor lose bits to underflow. */
     R size = fabs(x) + fabs(y);
     R back = size > (R)0x1.0p100 ? (R)2 : size < (R)0x1.0p-100 ? (R)0x1.0p-30 : (R)1;
@@ -120,7 +146,7 @@ static T complex_sqrt_T(T a) {
 
 /* An infinite number as a unit in its direction; any other with 0 for each NaN. */
 static T complex_direction_T(T a) {
-    R x = a.even, y = a.odd;
+    R x = re_T(a), y = im_T(a);
     T unit = complex_of_T(real_with_sign_R(fabs(x) == (R)INFINITY ? (R)1 : (R)0, x),
                           real_with_sign_R(fabs(y) == (R)INFINITY ? (R)1 : (R)0, y));
     return complex_choice_T(complex_has_infinity_T(a), unit,
@@ -130,7 +156,7 @@ static T complex_direction_T(T a) {
 /* C's product, in which an infinite factor gives an infinity even if a part is NaN. */
 static T complex_careful_product_T(T a, T b) {
     T product = complex_multiply_T(a, b);
-    I lost = product.even != product.even && product.odd != product.odd;
+    I lost = re_T(product) != re_T(product) && im_T(product) != im_T(product);
     if (!any_lane_I(lost))
         return product;
     T direction = complex_multiply_T(complex_direction_T(a), complex_direction_T(b));

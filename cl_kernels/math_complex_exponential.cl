@@ -8,14 +8,14 @@ static T complex_turn_T(R angle) {
 
 /* The result can be finite though exp(x) is not, so a large x gives two factors. */
 static T complex_exp_T(T a) {
-    R x = a.even, y = a.odd;
+    R x = re_T(a), y = im_T(a);
     I large = x > (R)BY_TYPE(88, 709);
     R factor = own_exp_R(large ? x * 0.5 : x);
     T z = complex_scaled_T(complex_scaled_T(complex_turn_T(y), factor), large ? factor : (R)1);
     I aimless = fabs(x) == (R)INFINITY && !(fabs(y) < (R)INFINITY);
-    return complex_of_T(aimless ? factor : z.even, y == (R)0             ? y
-                                                   : aimless && x < (R)0 ? (R)0
-                                                                         : z.odd);
+    return complex_of_T(aimless ? factor : re_T(z), y == (R)0             ? y
+                                                    : aimless && x < (R)0 ? (R)0
+                                                                          : im_T(z));
 }
 
 static T complex_exp2_T(T a) {
@@ -23,15 +23,15 @@ static T complex_exp2_T(T a) {
 }
 
 static T complex_expm1_T(T a) {
-    T turn = complex_turn_T(a.odd);
-    R half_sine = own_sin_R(a.odd * 0.5);
-    return complex_of_T(own_expm1_R(a.even) * turn.even - 2.0 * half_sine * half_sine,
-                        own_exp_R(a.even) * turn.odd);
+    T turn = complex_turn_T(im_T(a));
+    R half_sine = own_sin_R(im_T(a) * 0.5);
+    return complex_of_T(own_expm1_R(re_T(a)) * re_T(turn) - 2.0 * half_sine * half_sine,
+                        own_exp_R(re_T(a)) * im_T(turn));
 }
 
 /* abs(a)^2 - 1 */
 static R complex_excess_T(T a) {
-    R x = fabs(a.even), y = fabs(a.odd);
+    R x = fabs(re_T(a)), y = fabs(im_T(a));
     R larger = x > y ? x : y, smaller = x > y ? y : x;
     return (larger - 1.0) * (larger + 1.0) + smaller * smaller;
 }
@@ -39,12 +39,12 @@ static R complex_excess_T(T a) {
 /* log(abs(a)), as half the logarithm of a sum of squares. Near the unit circle that sum is
  * 1 + excess, whose rounding comes back through the derivative. Far from it, `a` is scaled. */
 static R complex_log_size_T(T a, R excess) {
-    R size = fabs(a.even) + fabs(a.odd);
+    R size = fabs(re_T(a)) + fabs(im_T(a));
     I tiny = size<(R)BY_TYPE(0x1.0p-40, 0x1.0p-400), huge = size>(R) BY_TYPE(0x1.0p50, 0x1.0p400);
     R scale = tiny ? (R)BY_TYPE(0x1.0p90, 0x1.0p700) : (R)1;
     T z = complex_scaled_T(a, huge ? (R)BY_TYPE(0x1.0p-90, 0x1.0p-700) : scale);
     I close = excess > (R)-0.5 && excess < (R)1;
-    R sum = close ? 1.0 + excess : z.even * z.even + z.odd * z.odd;
+    R sum = close ? 1.0 + excess : re_T(z) * re_T(z) + im_T(z) * im_T(z);
     R lost = close ? (excess - (sum - 1.0)) / sum : (R)0;
     R k;
     R f = log_split_R(sum, &k);
@@ -54,7 +54,7 @@ static R complex_log_size_T(T a, R excess) {
 }
 
 static T complex_log_T(T a) {
-    return complex_of_T(complex_log_size_T(a, complex_excess_T(a)), own_atan2_R(a.odd, a.even));
+    return complex_of_T(complex_log_size_T(a, complex_excess_T(a)), own_atan2_R(im_T(a), re_T(a)));
 }
 
 static T complex_log2_T(T a) {
@@ -66,22 +66,22 @@ static T complex_log10_T(T a) {
 }
 
 static T complex_log1p_T(T a) {
-    R x = a.even, y = a.odd;
+    R x = re_T(a), y = im_T(a);
     T sum = complex_of_T(1.0 + x, y);
     I small = fabs(x) < (R)0.25 && fabs(y) < (R)0.25;
     R excess = small ? x * (2.0 + x) + y * y : complex_excess_T(sum);
-    return complex_of_T(complex_log_size_T(sum, excess), own_atan2_R(y, sum.even));
+    return complex_of_T(complex_log_size_T(sum, excess), own_atan2_R(y, re_T(sum)));
 }
 
 /* Small whole powers are products, so that they are exact where they can be. */
 static T complex_power_T(T a, T b) {
-    I whole = b.odd == (R)0 && b.even == real_rint_R(b.even) && fabs(b.even) < (R)100;
+    I whole = im_T(b) == (R)0 && re_T(b) == real_rint_R(re_T(b)) && fabs(re_T(b)) < (R)100;
     T power = a;
     if (any_lane_I(!whole))
         power = complex_exp_T(complex_careful_product_T(b, complex_log_T(a)));
     if (any_lane_I(whole))
-        power = complex_choice_T(whole, complex_whole_power_T(a, whole ? b.even : (R)0), power);
-    R of_zero = b.even > (R)0 ? (R)0 : (R)NAN;
+        power = complex_choice_T(whole, complex_whole_power_T(a, whole ? re_T(b) : (R)0), power);
+    R of_zero = re_T(b) > (R)0 ? (R)0 : (R)NAN;
     return complex_choice_T(complex_is_zero_T(a) && !complex_is_zero_T(b),
                             complex_of_T(of_zero, of_zero), power);
 }
@@ -89,34 +89,35 @@ static T complex_power_T(T a, T b) {
 /* sinh(a), or else cosh(a), but for their special values. Where sinh(x) and cosh(x) could overflow,
  * each is its value at x / 2, times 2 cosh(x / 2). */
 static T complex_hyperbolic_T(T a, int is_sine) {
-    I large = fabs(a.even) > (R)BY_TYPE(88, 709);
-    R x = large ? a.even * 0.5 : a.even;
+    I large = fabs(re_T(a)) > (R)BY_TYPE(88, 709);
+    R x = large ? re_T(a) * 0.5 : re_T(a);
     R sine = own_sinh_R(x), cosine = own_cosh_R(x);
-    T turn = complex_turn_T(a.odd);
-    T z = complex_of_T(turn.even * (is_sine ? sine : cosine), turn.odd * (is_sine ? cosine : sine));
+    T turn = complex_turn_T(im_T(a));
+    T z = complex_of_T(re_T(turn) * (is_sine ? sine : cosine),
+                       im_T(turn) * (is_sine ? cosine : sine));
     return complex_scaled_T(z, large ? 2.0 * cosine : (R)1);
 }
 
 static T complex_sinh_T(T a) {
-    R x = a.even, y = a.odd;
+    R x = re_T(a), y = im_T(a);
     T z = complex_hyperbolic_T(a, 1);
     I aimless = !(fabs(y) < (R)INFINITY) && (x == (R)0 || fabs(x) == (R)INFINITY);
-    return complex_of_T(aimless ? x : z.even, y == (R)0 ? y : z.odd);
+    return complex_of_T(aimless ? x : re_T(z), y == (R)0 ? y : im_T(z));
 }
 
 static T complex_cosh_T(T a) {
-    R x = a.even, y = a.odd;
+    R x = re_T(a), y = im_T(a);
     T z = complex_hyperbolic_T(a, 0);
     I aimless = !(fabs(y) < (R)INFINITY);
-    return complex_of_T(aimless && fabs(x) == (R)INFINITY ? (R)INFINITY : z.even,
+    return complex_of_T(aimless && fabs(x) == (R)INFINITY ? (R)INFINITY : re_T(z),
                         y == (R)0              ? real_with_sign_R(y, x)
                         : aimless && x == (R)0 ? (R)0
-                                               : z.odd);
+                                               : im_T(z));
 }
 
 /* Kahan's formula, which does not cancel near the poles. For a large x, it takes its limit. */
 static T complex_tanh_T(T a) {
-    R x = a.even, y = a.odd;
+    R x = re_T(a), y = im_T(a);
     I large = fabs(x) > (R)22;
     R t = own_tan_R(y), sine = own_sinh_R(x), cosine = own_cosh_R(x);
     R secant_squared = 1.0 + t * t;
@@ -135,7 +136,7 @@ static T complex_sin_T(T a) {
 }
 
 static T complex_cos_T(T a) {
-    return complex_cosh_T(complex_of_T(-a.odd, a.even));
+    return complex_cosh_T(complex_of_T(-im_T(a), re_T(a)));
 }
 
 static T complex_tan_T(T a) {

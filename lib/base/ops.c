@@ -292,15 +292,15 @@ const OpInfo ops[OP_COUNT] = {
 
     [OP_REAL] = {
         .name = "real", .arity = 1, .result = RESULT_REAL,
-        .code = {ON_REAL("a"), ON_COMPLEX("a.even")},
+        .code = {ON_REAL("a"), ON_COMPLEX("re_T(a)")},
         .on_numbers = number_same, .derivatives = {{"g"}}},
     [OP_IMAG] = {
         .name = "imag", .arity = 1, .result = RESULT_REAL,
-        .code = {ON_REAL("(T)0"), ON_COMPLEX("a.odd")},
+        .code = {ON_REAL("(T)0"), ON_COMPLEX("im_T(a)")},
         .on_numbers = number_imag, .derivatives = {{"0"}}},
     [OP_CONJ] = {
         .name = "conjugate", .alias = "conj", .arity = 1, .operands = OPERANDS_NUMBERS,
-        .code = {ON_INTEGER("a"), ON_FLOAT("a"), ON_COMPLEX("complex_of_T(a.even, -a.odd)")},
+        .code = {ON_INTEGER("a"), ON_FLOAT("a"), ON_COMPLEX("complex_of_T(re_T(a), -im_T(a))")},
         .on_numbers = number_conjugate, .derivatives = {{"g"}}},
 
     [OP_EQUAL] = {
@@ -339,7 +339,7 @@ const OpInfo ops[OP_COUNT] = {
     [OP_ISFINITE] = {
         .name = "isfinite", .arity = 1, .result = RESULT_BOOL,
         .code = {ON_WHOLE("(T)1"), ON_FLOAT("fabs(a) < (T)INFINITY"),
-                 ON_COMPLEX("fabs(a.even) < (R)INFINITY && fabs(a.odd) < (R)INFINITY")},
+                 ON_COMPLEX("fabs(re_T(a)) < (R)INFINITY && fabs(im_T(a)) < (R)INFINITY")},
         .on_numbers = number_isfinite},
     [OP_SIGNBIT] = {
         .name = "signbit", .arity = 1, .result = RESULT_BOOL,
