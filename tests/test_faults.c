@@ -99,6 +99,16 @@ static clv_status gradients(clv_context *context, bool *right) {
     return equals(clv_formula(context, text, CLV_ARGS(x)), 5, right);
 }
 
+/* A definition, a loop that carries a value, and locals that are stored for writes. */
+static clv_status blocks(clv_context *context, bool *right) {
+    clv_array *x = one_to_four(context);
+    const char *text = "def f(a): return a + 1\n"
+                       "t = f(x); v = t[1:]; p = x[0]; u = x + p; x[0] = 0; v[0] = 0\n"
+                       "for i, k in enumerate(range(1)): u = f(u)\n"
+                       "(t + u)[1]";
+    return equals(clv_formula(context, text, CLV_ARGS(x)), 4, right);
+}
+
 /* More layers than a kernel takes, so that they fold into a table. */
 static clv_status deep_view(clv_context *context, bool *right) {
     clv_array *a = clv_reshape(one_to_four(context), CLV_DIMS(2, 2));
@@ -258,6 +268,7 @@ static void sweep_all(FaultKind kind) {
     SWEEP(random_order);
     SWEEP(own_structs);
     SWEEP(gradients);
+    SWEEP(blocks);
     SWEEP(deep_view);
     SWEEP(npy_file);
     SWEEP(npz_file);

@@ -28,7 +28,7 @@ START_TEST(overlap_and_repeats) {
     GIVES("y = zeros(3); accumulate(y[[0, 0, 2]], array([1., 2, 3])); y",
           "float64 [3.0, 0.0, 3.0]");
     REFUSES("y = zeros(3); y[[0, 0, 2]] += 1; y", CLV_ERR_REPEATED, "accumulate");
-    REFUSES("x = arange(3); t = x + 1; x[...] = 0; t", CLV_ERR_STALE, "copy");
+    GIVES("x = arange(3); t = x + 1; x[...] = 0; t", "int64 [1, 2, 3]");
 }
 END_TEST
 

@@ -35,7 +35,7 @@ START_TEST(views) {
     GIVES("array([-1], int8).view(uint8)", "uint8 [255]");
     REFUSES("zeros(1, int16).dtype", CLV_ERR_TYPE, "the type int16");
     GIVES("(array([[1, 2]]) * 1j).view(float64)[0, ::-1]", "float64 [2.0, 0.0, 1.0, 0.0]");
-    REFUSES("x = arange(2); t = (x + 1).view(int32); x[0] = 5; t", CLV_ERR_STALE, "copy");
+    GIVES("x = arange(2); t = (x + 1).view(int32); x[0] = 5; t", "int32 [1, 0, 2, 0]");
     GIVES("take([[1, 2], [3, 4]], [3, 0])", "int64 [4, 1]");
     GIVES("array([1, 2])[[]]", "int64 (0,)");
     GIVES("array([1, 2])[True]", "int64 [[1, 2]]");
@@ -131,9 +131,9 @@ START_TEST(arguments) {
     REFUSES("sum([1], 0, axis=0)", CLV_ERR_ARGUMENT, "twice");
     REFUSES("sum([1], keepdims='yes')", CLV_ERR_TYPE, "True or False");
     REFUSES("zeros(2, 3)", CLV_ERR_TYPE, "dtype must be a type");
-    REFUSES("zeros(2, 'f4')", CLV_ERR_TYPE, "unknown type");
+    REFUSES("zeros(2, 'f3')", CLV_ERR_TYPE, "unknown type");
     REFUSES("sin(1, 2)", CLV_ERR_ARGUMENT, "takes 1 argument");
-    REFUSES("sin(1, out=2)", CLV_ERR_ARGUMENT, "no keywords");
+    REFUSES("sin(1, order=2)", CLV_ERR_ARGUMENT, "no keywords");
     REFUSES("normal(size=3)", CLV_ERR_ARGUMENT, "'seed' is missing");
 }
 END_TEST

@@ -52,10 +52,7 @@ START_TEST(mistakes_name_their_cure) {
     clv_array *u = ARRAY(CLV_F32, 1, 2);
     clv_array *dt = clv_num(ctx, 0.5);
     clv_array *twice = clv_add(u, u);
-    EXPECT_ERROR(clv_run(ctx, "t = u + 1; t[0] = 5; u = t", CLV_ARGS(u)), CLV_ERR_READ_ONLY,
-                 "copy(");
-    EXPECT_ERROR(clv_run(ctx, "t = u + 1; t += 5; u = t", CLV_ARGS(u)), CLV_ERR_READ_ONLY,
-                 "t = copy(");
+    EXPECT_ERROR(clv_run(ctx, "(u + 1)[0] = 5", CLV_ARGS(u)), CLV_ERR_READ_ONLY, "t = copy(");
     EXPECT_ERROR(clv_run(ctx, "accumulate(u + 1, 1)", CLV_ARGS(u)), CLV_ERR_READ_ONLY, "copy(");
     EXPECT_ERROR(clv_run(ctx, "u = 0; v = u + 1", CLV_ARGS(u)), CLV_ERR_NAME, "pass it in");
     EXPECT_ERROR(clv_run(ctx, "old = u; u += old", CLV_ARGS(u)), CLV_ERR_NAME, "old = copy(");
@@ -142,14 +139,14 @@ START_TEST(several_results) {
     EXPECT_ERROR(clv_run_with(ctx, "x", CLV_ARGS(x), &(clv_run_options){.reserved = {NULL, x}}),
                  CLV_ERR_ARGUMENT, "reserved");
     EXPECT_ERROR(clv_run_with(ctx, "x", CLV_ARGS(x), &options), CLV_ERR_NAME, "output 'y'");
-    EXPECT_ERROR(clv_run_with(ctx, "y = x * 2; x += 1; x", CLV_ARGS(x), &options), CLV_ERR_STALE,
+    ck_assert(!outputs[0] && !outputs[1] && !last);
+    EXPECT_OK(clv_run_with(ctx, "y = x * 2; x += 1; x", CLV_ARGS(x), &options));
+    EXPECT(outputs[0], CLV_F32, "(2,)", 4, 6);
+    clv_array *y = clv_add(x, x);
+    EXPECT_OK(clv_assign(x, clv_int(ctx, 0)));
+    EXPECT_ERROR(clv_run_with(ctx, "x += 1; x", CLV_ARGS(x, y), &options), CLV_ERR_STALE,
                  "output 'y'");
     ck_assert(!outputs[0] && !outputs[1] && !last);
-    clv_array *many[4];
-    options = (clv_run_options){.output_names = "a, b, c, d", .output_count = 4, .outputs = many};
-    EXPECT_ERROR(
-        clv_run_with(ctx, "c = x * 2; x += 1; a = -x; b = -a; d = b + c", CLV_ARGS(x), &options),
-        CLV_ERR_STALE, "output 'c'");
 }
 END_TEST
 

@@ -58,8 +58,8 @@ START_TEST(precedence) {
     GIVES("[1 | 2 == 3, (1 < 2) < 1, 2 >= 2, 2 <= 1, 1 != 2]",
           "bool [True, False, True, False, True]");
     GIVES("1 + 2 * array([1, 2]) @ [3, 4]", "int64 23");
-    REFUSES("1 < 2 < 3", CLV_ERR_SYNTAX, "(a < b) & (b < c)");
-    REFUSES("x = arange(3); x > 0 & x < 2", CLV_ERR_SYNTAX, "bind tighter");
+    REFUSES("1 < arange(2) < 3", CLV_ERR_SHAPE, "(a < b) & (b < c)");
+    REFUSES("x = arange(3); x > 0 & x < 2", CLV_ERR_SHAPE, "bind tighter");
 }
 END_TEST
 
@@ -143,9 +143,9 @@ START_TEST(errors_point_to_their_place) {
     REFUSES("x[]", CLV_ERR_SYNTAX, "expected a value");
     REFUSES("'open", CLV_ERR_SYNTAX, "not closed");
     REFUSES("p->x", CLV_ERR_SYNTAX, "p.x");
-    REFUSES("True and False", CLV_ERR_SYNTAX, "(a) & (b)");
-    REFUSES("1 if x else 2", CLV_ERR_SYNTAX, "where(");
-    REFUSES("import numpy", CLV_ERR_SYNTAX, "no import");
+    REFUSES("True && False", CLV_ERR_SYNTAX, "single &");
+    REFUSES("1 if arange(2) else 2", CLV_ERR_SHAPE, "where(");
+    REFUSES("[k for k in x]", CLV_ERR_SYNTAX, "no comprehensions");
     REFUSES("sum(axis=0, x)", CLV_ERR_SYNTAX, "can't follow");
     REFUSES("diagonal(A) = 0", CLV_ERR_SYNTAX, "[...]");
     REFUSES("a + b = 0", CLV_ERR_SYNTAX, "can be assigned");
@@ -166,7 +166,7 @@ START_TEST(misspelt_names) {
     REFUSES("components(u=[1], v=2) + components(u=1, v=2)", CLV_ERR_NAME,
             "'u' has the two shapes (1,) and ()");
     REFUSES("array([1.5]) ^ 2", CLV_ERR_TYPE, "a power is written **");
-    REFUSES("np.sin(1)", CLV_ERR_NAME, "no prefix");
+    REFUSES("math.sin(1)", CLV_ERR_NAME, "no prefix");
     REFUSES("[1].sum", CLV_ERR_NAME, "write .sum()");
     REFUSES("x = [1]; x(0)", CLV_ERR_NAME, "x[...]");
     REFUSES("q", CLV_ERR_NAME, "pass it in");

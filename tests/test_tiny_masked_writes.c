@@ -42,7 +42,7 @@ START_TEST(refusals_are_those_of_a_masked_view) {
     REFUSES("x = array([1, -2, 3]); x[x > 0] = x; x", CLV_ERR_SHAPE, "does not broadcast");
     REFUSES("x = array([1, -2, 3]); x[x > 0] /= 2; x", CLV_ERR_TYPE, "in place");
     REFUSES("x = ones(2, uint8); x[x > 0] = 300; x", CLV_ERR_TYPE, "300");
-    REFUSES("x = ones(2) + 1; x[x > 0] = 3; x", CLV_ERR_READ_ONLY, "computed");
+    GIVES("x = ones(2) + 1; x[x > 0] = 3; x", "float64 [3.0, 3.0]");
 }
 END_TEST
 

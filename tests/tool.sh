@@ -79,6 +79,26 @@ expect 2 'two outputs' run 'a = 1; b = 2' -o a=x.npy -o b=here/./x.npy
 expect 2 'two outputs' run 'a = x; b = x' x=x.npy -o a=x.png -o b=link.png
 ln -s o.npz alias.npy
 expect 2 'two outputs' run 'a = 1; b = 2' -o a=o.npz -o b=alias.npy
+printf 'for i in range(2):\r\n\tprint(i, np.sum(x) > 0)\r\n' >loop.txt
+expect 0 '1 True' run -f loop.txt x=x.npy
+check test ! -s stderr
+expect 0 '3' run $'a = 3\na + 1\na'
+check grep -q 'warning: line 2: the value of this expression is dropped' stderr
+CLVIEW_STRICT=1 expect 1 'strict mode' run $'a = 3\na + 1\na'
+
+# Ctrl-C, once the loop has started. Without job control a background command would ignore it.
+cp x.npy kept.npy
+mkfifo started
+set -m
+"$tool" run $'print(1)\nwhile True: y = 1' -o y=kept.npy >started 2>stderr &
+set +m
+read -r <started
+kill -INT $!
+wait $!
+check test $? = 130
+check grep -q interrupted stderr
+check cmp -s x.npy kept.npy
+
 expect 0 'kernel void' explain 'y = x + 1' x=x.npy -o y=absent/y.npy
 
 # Pictures are saved as arrays are.

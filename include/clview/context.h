@@ -15,14 +15,35 @@ CLV_API clv_context *clv_open(const char *device);
 
 /** How much a remark in the log matters. Failures are not logged: their calls report them. */
 typedef enum clv_log_level {
-    CLV_LOG_DEBUG = 0,  /**< Routine work, such as the build of one kernel. */
-    CLV_LOG_INFO = 1,   /**< A choice that clview made, such as the device. */
-    CLV_LOG_WARNING = 2 /**< Something that costs time or limits the work, but is no error. */
+    CLV_LOG_DEBUG = 0,   /**< Routine work, such as the build of one kernel. */
+    CLV_LOG_INFO = 1,    /**< A choice that clview made, such as the device. */
+    CLV_LOG_WARNING = 2, /**< Something that costs time or limits the work, but is no error. */
+    CLV_LOG_SURPRISE = 3 /**< Under CLV_STRICT_WARN alone: what strict mode would refuse. */
 } clv_log_level;
 
 /** Receives one remark, without a newline, during a call on the context and in that call's thread.
  * It must not call clview. The text is valid until it returns, and its wording may change. */
 typedef void (*clv_log_callback)(void *data, clv_log_level level, const char *message);
+
+/** Whether rules that can surprise are errors: see docs/formulas.md. Whatever is chosen, they are
+ * in a text that has a block or says `np.`. */
+typedef enum clv_strictness {
+    CLV_STRICT_DEFAULT = 0, /**< Errors if CLVIEW_STRICT is 1. */
+    CLV_STRICT_ON = 1,      /**< Errors. */
+    CLV_STRICT_OFF = 2,     /**< No errors. */
+    CLV_STRICT_WARN = 3     /**< Errors if CLVIEW_STRICT is 1, and otherwise remarks in the log. */
+} clv_strictness;
+
+/** How far a run has come. Later versions may add members at the end. */
+typedef struct clv_progress {
+    int64_t trips_done; /**< Of the outermost loop that is running; 0 outside loops. */
+    int64_t trip_count; /**< Of that loop: -1 if it is not known, and 0 outside loops. */
+} clv_progress;
+
+/** Is called often while a text runs, in that call's thread: at least once for each trip of a loop.
+ * It must be quick, and must not call clview. Any result but 0 stops the run between two
+ * statements, with CLV_ERR_CANCELLED. Those that ran stand, and the context stays usable. */
+typedef int (*clv_progress_callback)(void *data, const clv_progress *progress);
 
 /** The `cache_bytes` that turns the disk cache off. */
 #define CLV_CACHE_OFF (-1)
@@ -37,7 +58,16 @@ typedef struct clv_options {
     int64_t cache_bytes;             /**< The limit on that folder, or CLV_CACHE_OFF. */
     clv_log_callback log;            /**< Receives remarks until clv_close() returns. */
     void *log_data;                  /**< The first argument of `log`. */
-    int64_t reserved[16];            /**< Must be zeros: room for what later versions add. */
+    /** Members that take the place of the first of `reserved`. */
+    __extension__ union {
+        int64_t reserved[16]; /**< Must not be set: room for what later versions add. */
+        /** They are named as if they stood directly in clv_options. */
+        __extension__ struct {
+            clv_strictness strict;          /**< Strict mode. */
+            clv_progress_callback progress; /**< Follows running texts, and can cancel them. */
+            void *progress_data;            /**< The first argument of `progress`. */
+        };
+    };
 } clv_options;
 
 /** clv_open() with options, which are copied. NULL stands for all zeros. */

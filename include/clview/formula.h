@@ -6,8 +6,9 @@
  * @endcode
  *
  * A formula builds the same kernels as the calls that it stands for.
- * A context remembers the texts that it ran last, so a loop parses its text once. A text
- * has at most 1 MiB, and nests at most 100 deep. docs/formulas.md describes the language.
+ * It may have loops, conditions and functions, and nothing in it goes stale. A context
+ * remembers the texts that it ran last, so a loop parses its text once. A text has at most 1 MiB,
+ * and nests at most 100 deep. docs/formulas.md describes the language.
  */
 #ifndef CLVIEW_FORMULA_H
 #define CLVIEW_FORMULA_H
@@ -18,7 +19,8 @@
  * CLV_ARGS(). Assigning to one of them writes into it; any other name is a local.
  *
  * The whole text is parsed, and its names looked up, before any of it runs. If a later statement
- * fails, earlier ones stand. The message gives the line and column, and shows a caret. */
+ * fails, earlier ones stand. The message gives the line and column, and shows a caret. The
+ * `progress` callback of clv_open_with() can cancel a run. */
 CLV_API clv_status clv_run(clv_context *ctx, const char *text, const char *names, size_t count,
                            clv_array *const *values);
 
@@ -28,7 +30,8 @@ CLV_API clv_array *clv_formula(clv_context *ctx, const char *text, const char *n
 
 /** Prints the kernels, temporaries, bytes moved and OpenCL source of each assignment in `text`,
  * and of its last line, without running them. The arrays that the text creates, and its index
- * arrays and masks, are computed for real, from `values` as they are now. */
+ * arrays and masks, are computed for real, from `values` as they are now. Of a loop it shows the
+ * first trip. */
 CLV_API clv_status clv_explain_formula(clv_context *ctx, const char *text, const char *names,
                                        size_t count, clv_array *const *values, FILE *stream);
 
@@ -44,8 +47,13 @@ typedef struct clv_run_options {
     clv_array **last;
     /** Where to explain the statements and results, as clv_explain_formula(), not running them. */
     FILE *explanation;
-    /** Must be NULLs: room for what later versions add. */
-    void *reserved[4];
+    /** A member that takes the place of the first of `reserved`. */
+    __extension__ union {
+        /** Must not be set: room for what later versions add. */
+        void *reserved[4];
+        /** Where `print` writes, in place of stdout. */
+        FILE *print_stream;
+    };
 } clv_run_options;
 
 /** clv_run() that can hand back several results. */

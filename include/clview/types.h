@@ -32,24 +32,26 @@ typedef struct clv_array clv_array;
 /** The outcome of a call. clv_last_error() has the details of a failure. */
 typedef enum clv_status {
     CLV_OK = 0,
-    CLV_ERR_ARGUMENT = 1,    /**< An argument is NULL, out of range, released or misused. */
-    CLV_ERR_SHAPE = 2,       /**< Shapes or axes don't fit. */
-    CLV_ERR_TYPE = 3,        /**< The operation has no meaning for this type or value. */
-    CLV_ERR_INDEX = 4,       /**< An index lies outside its axis. */
-    CLV_ERR_NAME = 5,        /**< An unknown or repeated field, function or variable. */
-    CLV_ERR_READ_ONLY = 6,   /**< The destination can't be written. */
-    CLV_ERR_REPEATED = 7,    /**< The destination repeats elements: see clv_accumulate(). */
-    CLV_ERR_STALE = 8,       /**< What an expression reads was written after it was built. */
-    CLV_ERR_GRADIENT = 9,    /**< The derivative does not exist or has no rule. */
-    CLV_ERR_SYNTAX = 10,     /**< A formula is malformed. */
-    CLV_ERR_FILE = 11,       /**< A file can't be opened, read or written. */
-    CLV_ERR_FORMAT = 12,     /**< A file is damaged or holds what clview can't represent. */
-    CLV_ERR_LIMIT = 13,      /**< A size is past a documented limit. */
-    CLV_ERR_MEMORY = 14,     /**< The host or the device is out of memory. */
-    CLV_ERR_NO_DEVICE = 15,  /**< No OpenCL device matches. */
-    CLV_ERR_DEVICE = 16,     /**< The OpenCL runtime reported a failure. */
-    CLV_ERR_BUILD = 17,      /**< A kernel did not compile; the message holds the driver's log. */
-    CLV_ERR_UNSUPPORTED = 18 /**< The device lacks a feature that the work needs. */
+    CLV_ERR_ARGUMENT = 1,     /**< An argument is NULL, out of range, released or misused. */
+    CLV_ERR_SHAPE = 2,        /**< Shapes or axes don't fit. */
+    CLV_ERR_TYPE = 3,         /**< The operation has no meaning for this type or value. */
+    CLV_ERR_INDEX = 4,        /**< An index lies outside its axis. */
+    CLV_ERR_NAME = 5,         /**< An unknown or repeated field, function or variable. */
+    CLV_ERR_READ_ONLY = 6,    /**< The destination can't be written. */
+    CLV_ERR_REPEATED = 7,     /**< The destination repeats elements: see clv_accumulate(). */
+    CLV_ERR_STALE = 8,        /**< What an expression reads was written after it was built. */
+    CLV_ERR_GRADIENT = 9,     /**< The derivative does not exist or has no rule. */
+    CLV_ERR_SYNTAX = 10,      /**< A formula is malformed. */
+    CLV_ERR_FILE = 11,        /**< A file can't be opened, read or written. */
+    CLV_ERR_FORMAT = 12,      /**< A file is damaged or holds what clview can't represent. */
+    CLV_ERR_LIMIT = 13,       /**< A size is past a documented limit. */
+    CLV_ERR_MEMORY = 14,      /**< The host or the device is out of memory. */
+    CLV_ERR_NO_DEVICE = 15,   /**< No OpenCL device matches. */
+    CLV_ERR_DEVICE = 16,      /**< The OpenCL runtime reported a failure. */
+    CLV_ERR_BUILD = 17,       /**< A kernel did not compile; the message holds the driver's log. */
+    CLV_ERR_UNSUPPORTED = 18, /**< The device lacks a feature that the work needs. */
+    CLV_ERR_STRICT = 19,      /**< Strict mode refuses something that could surprise. */
+    CLV_ERR_CANCELLED = 20    /**< The progress callback asked to stop. */
 } clv_status;
 
 /** The type of an array's elements. */

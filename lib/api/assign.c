@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "api/check.h"
 #include "api/statement.h"
+#include "api/strict.h"
 #include "exec/distinct.h"
 
 static clv_status write_or_explain(Executor *executor, Writes writes, FILE *stream) {
@@ -26,6 +27,8 @@ static clv_status carry_out(PairRule rule, size_t count, clv_array *const *dsts,
     Writes writes = {statement.pairs.items, statement.pairs.count, rule == PAIR_ACCUMULATE};
     for (size_t k = 0; rule == PAIR_UPDATE && k < writes.count; k++)
         TRY(exec_require_distinct(call.executor, writes.pairs[k].destination));
+    if (rule == PAIR_UPDATE)
+        TRY(strict_check_update(call.context, writes));
     return write_or_explain(call.executor, writes, stream);
 }
 

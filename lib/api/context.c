@@ -3,18 +3,25 @@
 #include "api/check.h"
 #include "api/claim.h"
 #include "api/scope.h"
+#include "api/strict.h"
 #include "base/integer.h"
 
 #include <clview/version.h>
 #include <string.h>
 
-static clv_context *context_new(Device *device) {
+static clv_context *context_new(Device *device, const clv_options *options,
+                                clv_strictness strictness) {
     if (!device)
         return NULL;
     clv_context *context = claim_new_context();
     if (context) {
         context->device = device;
+        context->log = (Log){options->log, options->log_data};
+        context->strictness = strictness;
+        context->progress = options->progress;
+        context->progress_data = options->progress_data;
         if (!scopes_start(context) && !executor_start(&context->executor, device)) {
+            context->executor.tracks_history = strictness != CLV_STRICT_OFF;
             claim_drop(context);
             return context;
         }
@@ -30,7 +37,10 @@ const char *clv_version(void) {
 }
 
 static clv_status check_options(const clv_options *options) {
-    for (size_t k = 0; k < COUNT_OF(options->reserved); k++)
+    size_t taken =
+        (offsetof(clv_options, progress_data) - offsetof(clv_options, reserved)) / sizeof(int64_t) +
+        1;
+    for (size_t k = taken; k < COUNT_OF(options->reserved); k++)
         if (options->reserved[k])
             return error_set(CLV_ERR_ARGUMENT,
                              "the options set a member that clview " CLVIEW_VERSION_STRING
@@ -43,10 +53,13 @@ static clv_status check_options(const clv_options *options) {
 }
 
 clv_context *clv_open_with(const clv_options *options) {
-    if (options && check_options(options) != CLV_OK)
+    static const clv_options zeros;
+    clv_strictness strictness = CLV_STRICT_OFF;
+    options = options ? options : &zeros;
+    if (check_options(options) != CLV_OK || strict_choose(options->strict, &strictness) != CLV_OK)
         return NULL;
     PoolMark mark = pool_mark();
-    clv_context *context = context_new(device_open(options));
+    clv_context *context = context_new(device_open(options), options, strictness);
     pool_drain(mark);
     return context;
 }

@@ -3,6 +3,7 @@
 #define CLVIEW_API_CONTEXT_H
 
 #include "base/list.h"
+#include "device/log.h"
 #include "exec/exec.h"
 
 #include <clview/context.h>
@@ -12,6 +13,11 @@ typedef struct Scope {
     uint64_t serial; /* grows with depth; never used twice in a context */
     struct Slot *handles;
 } Scope;
+
+typedef struct TextPlace {
+    const char *text; /* NULL outside a formula */
+    size_t at;
+} TextPlace;
 
 struct clv_context {
     /* These two outlast closing, which zeroes the rest. */
@@ -23,6 +29,12 @@ struct clv_context {
 
     Device *device;
     Executor executor;
+
+    Log log;
+    clv_strictness strictness; /* never the default; a text may raise it while it runs */
+    TextPlace place;           /* what the running formula is at, for warnings */
+    clv_progress_callback progress;
+    void *progress_data;
 
     LIST_OF(Scope) scopes; /* the first is the context itself, and the last the innermost */
 

@@ -3,6 +3,7 @@
 
 #include "api/call.h"
 #include "api/check.h"
+#include "api/strict.h"
 #include "graph/elementwise.h"
 
 /* The arrays of variable k are gradients[starts[k]] up to gradients[starts[k + 1]]. */
@@ -97,6 +98,9 @@ static clv_status differentiate(Node *output, Node *seed, size_t count, clv_arra
         return error_status();
     Request request = {0};
     TRY(list_variables(count, wrt, &request));
+    for (size_t k = 0; k < request.gradients.count; k++)
+        TRY(strict_check_gradient(handle_context(wrt[0]), output,
+                                  request.gradients.items[k].variable));
     TRY(grad_backward(output, seed, request.gradients.count, request.gradients.items));
     for (size_t k = 0; k < count; k++) {
         results[k] = gradient_of(&request, k, handle_value(wrt[k]));

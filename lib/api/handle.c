@@ -134,6 +134,16 @@ clv_array *handle_new(clv_context *context, Value value) {
     return (clv_array *)slot_bits(slot); // NOLINT(performance-no-int-to-ptr): never dereferenced
 }
 
+void handle_replace(clv_array *a, Value value) {
+    Slot *slot = handle_slot(a);
+    Value old = slot->value;
+    value_retain(value);
+    slot->value = value;
+    object_release(slot->packed);
+    slot->packed = NULL;
+    value_release(old);
+}
+
 void handle_move_out(clv_array *a, size_t depth) {
     Slot *slot = handle_slot(a);
     if (slot->depth <= depth)

@@ -50,6 +50,9 @@ const Layout *handle_packed_layout(const clv_array *a);
 /* The values of handles, in pool memory. */
 Value *handle_values(size_t count, clv_array *const *arrays);
 
+/* Makes a handle that the user never sees stand for another value. */
+void handle_replace(clv_array *a, Value value);
+
 /* Gives a handle to the scope at `depth`, unless it belongs to one further out. */
 void handle_move_out(clv_array *a, size_t depth);
 

@@ -7,6 +7,7 @@
 #include "api/statement.h"
 #include "base/element.h"
 #include "graph/elementwise.h"
+#include "graph/history.h"
 #include "graph/packing.h"
 
 #include <inttypes.h>
@@ -117,6 +118,7 @@ static clv_status write_same_type(Executor *executor, Node *node, const void *da
     if (bytes == 0)
         return CLV_OK;
     watch_report_write(node->storage, node->map, size);
+    history_note_overwrite(node);
     return device_write(executor->device, node->storage, node->map->offset.base, data, bytes);
 }
 

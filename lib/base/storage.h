@@ -18,6 +18,7 @@ typedef struct Storage {
     bool hidden_from_host; /* wrapped from a buffer that the host may not both read and write */
     bool temporary;        /* it is the first member of a Temporary: see graph/temporary.h */
     Object *tables;        /* index tables made from its elements; retained */
+    Object *history;       /* see graph/history.h; retained */
 
     /* Who must hear of writes. For view/watch.c alone. */
     struct Watch *new_watches;

@@ -29,6 +29,7 @@ typedef struct BufferFacts {
 static void finish_wrapping(void *self) {
     Wrapping *wrapping = self;
     object_release(wrapping->storage.tables);
+    object_release(wrapping->storage.history);
     release_buffer(wrapping->storage.buffer);
     wrapping->device->memory.generation++;
     share_forget(wrapping->device, &wrapping->storage);

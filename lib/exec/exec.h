@@ -10,8 +10,9 @@
 typedef struct Executor {
     Device *device;
     const Capabilities *capabilities;
-    struct Plan *plan; /* room to plan kernels in */
-    FILE *trace;       /* gets what each stage makes; may be NULL */
+    struct Plan *plan;   /* room to plan kernels in */
+    FILE *trace;         /* gets what each stage makes; may be NULL */
+    bool tracks_history; /* of each write, for strict mode */
 } Executor;
 
 clv_status executor_start(Executor *executor, Device *device);

@@ -3,6 +3,7 @@
 #include "command/explain.h"
 #include "exec/results.h"
 #include "exec/run.h"
+#include "graph/history.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 clv_status executor_start(Executor *executor, Device *device) {
     const char *dump = getenv("CLVIEW_DUMP_STAGES");
     FILE *trace = dump && *dump && strcmp(dump, "0") != 0 ? stderr : NULL;
-    *executor = (Executor){device, device_capabilities(device), plan_new(), trace};
+    *executor = (Executor){device, device_capabilities(device), plan_new(), trace, false};
     return executor->plan ? CLV_OK : error_status();
 }
 
@@ -29,11 +30,15 @@ Node *exec_allocate(Executor *executor, clv_dtype dtype, const Shape *shape) {
 static clv_status write_within_pool(Executor *executor, Writes writes) {
     Compiled compiled;
     TRY(compile_statement(executor, writes, &compiled));
+    if (executor->tracks_history)
+        TRY(history_note_writes(writes));
     clv_status status = commands_run(executor->device, compiled.commands);
     /* A failure part way may have written some of them. */
     for (size_t k = 0; k < writes.count; k++) {
         const Node *written = writes.pairs[k].destination;
         watch_report_write(written->storage, written->map, node_item_size(written));
+        if (!executor->tracks_history && !writes.adds && !history_keeps_some(writes.pairs[k]))
+            history_note_overwrite(written);
     }
     if (!status)
         results_remember(&compiled);

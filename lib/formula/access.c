@@ -4,6 +4,7 @@
 #include "base/integer.h"
 #include "formula/builtins.h"
 #include "formula/literal.h"
+#include "formula/numpy_names.h"
 #include "formula/suggest.h"
 
 #include <inttypes.h>
@@ -112,6 +113,8 @@ Datum access_subscript(clv_context *ctx, const Datum *base, const Datum *index) 
 static Datum refuse_attribute(clv_array *array, const char *name) {
     if (builtin_find(name) || op_find(name, strlen(name)) != OP_COUNT)
         return error_datum(CLV_ERR_NAME, "'%s' is a function; write .%s()", name, name);
+    if (is_numpy_name(name) && clv_field_count(array) == 0)
+        return error_datum(CLV_ERR_NAME, "NumPy's '%s' is not supported in formulas", name);
     Suggestion suggestion = {.misspelt = name};
     for (int64_t k = 0; k < clv_field_count(array); k++)
         suggestion_consider(&suggestion, clv_field_name(array, k));

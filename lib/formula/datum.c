@@ -17,13 +17,63 @@ Datum datum_of(clv_array *array) {
 }
 
 static bool holds_sequence(const Datum *datum) {
-    return datum_is_sequence(datum) || datum->kind == DATUM_SLICE;
+    return datum_is_sequence(datum) || datum->kind == DATUM_SLICE ||
+           datum->kind == DATUM_FUNCTION || datum->kind == DATUM_ITERATOR;
+}
+
+bool datum_is_computed(const Datum *datum) {
+    if (datum->kind != DATUM_ARRAY)
+        return false;
+    Value value = handle_value(datum->array);
+    return !(value.node && value.node->weak && value.node->constant) && !value_is_stored(value);
+}
+
+clv_status datum_adopt(Datum *datum) {
+    if (datum->cell || (!datum->picked && !datum_is_computed(datum)))
+        return CLV_OK;
+    if (!(datum->cell = datum->picked ? cell_new_pick(datum->array) : cell_new(datum->array)))
+        return error_status();
+    datum->array = datum->cell->array;
+    return CLV_OK;
+}
+
+/* Whether that was its first holder or its last. */
+static bool count_holder(Sequence *owner, bool holds) {
+    return holds ? owner->holders++ == 0 : --owner->holders == 0;
+}
+
+/* Lists nest to any depth, so this goes by their `pending` links and not by recursion. */
+static void change_holders(Sequence *sequence, Holdings *holdings, bool holds) {
+    Sequence *pending = NULL;
+    for (Sequence *owner = count_holder(sequence->owner, holds) ? sequence->owner : NULL; owner;) {
+        owner->holdings = holdings;
+        for (const Datum *item = owner->room; item < owner->room + owner->used; item++) {
+            (holds ? cell_hold : cell_unhold)(item->cell, holdings);
+            if (holds_sequence(item) && count_holder(item->sequence->owner, holds)) {
+                item->sequence->owner->pending = pending;
+                pending = item->sequence->owner;
+            }
+        }
+        owner = pending;
+        pending = pending ? pending->pending : NULL;
+    }
+}
+
+void sequence_hold(Sequence *sequence, Holdings *holdings) {
+    change_holders(sequence, holdings, true);
+}
+
+void sequence_unhold(Sequence *sequence, Holdings *holdings) {
+    change_holders(sequence, holdings, false);
 }
 
 static void sequence_finish(void *self) {
     Sequence *sequence = self;
     for (size_t k = 0; k < sequence->used; k++) {
-        clv_release(sequence->room[k].array);
+        if (sequence->room[k].cell)
+            object_release(sequence->room[k].cell);
+        else
+            clv_release(sequence->room[k].array);
         if (holds_sequence(&sequence->room[k]))
             object_release(sequence->room[k].sequence);
     }
@@ -49,11 +99,16 @@ static Sequence *sequence_new(size_t count, Sequence *owner, size_t capacity) {
 static bool fill(Sequence *owner, size_t count, const Datum *items) {
     for (size_t k = 0; k < count; k++) {
         Datum item = items[k];
-        if (item.kind == DATUM_FAILED ||
-            (item.array && !(item.array = clv_keep(clv_alias(item.array)))))
+        if (item.kind == DATUM_FAILED || datum_adopt(&item) ||
+            (item.array && !item.cell && !(item.array = clv_keep(clv_alias(item.array)))))
             return false;
         if (holds_sequence(&item))
             object_retain(item.sequence);
+        object_retain(item.cell);
+        if (owner->holders > 0)
+            cell_hold(item.cell, owner->holdings);
+        if (owner->holders > 0 && holds_sequence(&item))
+            sequence_hold(item.sequence, owner->holdings);
         owner->room[owner->used++] = item;
     }
     return true;
@@ -122,14 +177,35 @@ Datum unpack_datum(const Datum *datum) {
 
 const char *datum_description(const Datum *datum) {
     static const char *const descriptions[] = {
-        [DATUM_FAILED] = "nothing",  [DATUM_NONE] = "None",          [DATUM_ELLIPSIS] = "'...'",
-        [DATUM_BOOL] = "a bool",     [DATUM_INTEGER] = "an integer", [DATUM_ARRAY] = "an array",
-        [DATUM_STRING] = "a string", [DATUM_TYPE] = "a type",        [DATUM_TUPLE] = "a tuple",
-        [DATUM_LIST] = "a list",     [DATUM_SLICE] = "a slice",      [DATUM_TARGET] = "a name",
+        [DATUM_FAILED] = "nothing",      [DATUM_NONE] = "None",
+        [DATUM_ELLIPSIS] = "'...'",      [DATUM_BOOL] = "a bool",
+        [DATUM_INTEGER] = "an integer",  [DATUM_ARRAY] = "an array",
+        [DATUM_STRING] = "a string",     [DATUM_TYPE] = "a type",
+        [DATUM_TUPLE] = "a tuple",       [DATUM_LIST] = "a list",
+        [DATUM_SLICE] = "a slice",       [DATUM_TARGET] = "a name",
+        [DATUM_FUNCTION] = "a function", [DATUM_ITERATOR] = "an iterator",
     };
     if (datum->kind == DATUM_ARRAY && clv_is_host_scalar(datum->array))
         return clv_dtype_of(datum->array) == CLV_C128 ? "a complex number" : "a float";
     return descriptions[datum->kind];
+}
+
+clv_status datum_truth(const Datum *datum, bool *truth) {
+    TRY(datum_status(*datum));
+    if (datum->kind != DATUM_ARRAY) {
+        *truth = datum_is_integer(datum)       ? datum->integer != 0
+                 : datum_is_sequence(datum)    ? datum->sequence->count > 0
+                 : datum->kind == DATUM_STRING ? datum->string[0] != '\0'
+                                               : datum->kind != DATUM_NONE;
+        return CLV_OK;
+    }
+    if (clv_size(datum->array) != 1)
+        return error_set(CLV_ERR_SHAPE,
+                         "an array of shape %s is neither true nor false; write any(a), all(a) or "
+                         "where(condition, a, b). For each element, write (a < b) & (b < c), "
+                         "(a) | (b) or ~(a): & and | bind tighter than comparisons",
+                         shape_text(handle_shape(datum->array)).text);
+    return clv_read(datum->array, CLV_BOOL, truth, sizeof *truth);
 }
 
 static clv_status refuse_number(const Datum *datum, const char *what, const char *wanted,

@@ -9,6 +9,7 @@
 #define CLVIEW_FORMULA_DATUM_H
 
 #include "base/object.h"
+#include "formula/cell.h"
 #include "syntax/numeral.h"
 
 #include <clview/clview.h>
@@ -25,15 +26,19 @@ typedef enum DatumKind {
     DATUM_TUPLE,
     DATUM_LIST,
     DATUM_SLICE,
-    DATUM_TARGET, /* a name on the left of a statement */
+    DATUM_TARGET,   /* a name on the left of a statement */
+    DATUM_FUNCTION, /* `integer` is the number of its definition, and `sequence` has its defaults */
+    DATUM_ITERATOR, /* see formula/iterables.h */
 } DatumKind;
 
 typedef struct Datum {
     DatumKind kind;
     bool passed;         /* the bare name of one of the caller's arrays */
     bool from_variable;  /* computed from a named array, so that a gradient may flow through it */
+    bool picked;         /* in strict mode: a view that NumPy would have copied */
     const char *keyword; /* of an argument, or NULL */
     clv_array *array;    /* DATUM_ARRAY; for a bool or an integer, NULL unless it has a handle */
+    Cell *cell;          /* if set, it owns the handle */
     union {
         const char *string;
         clv_dtype dtype;
@@ -48,9 +53,13 @@ typedef struct Datum {
 typedef struct Sequence {
     Object object;
     size_t count;
-    Datum *items;           /* with handles of their own, and their sequences retained */
+    Datum *items; /* with handles of their own, or cells; cells and sequences are retained */
     struct Sequence *owner; /* whose `room` holds the items; retained, unless it is this one */
     size_t used, capacity;  /* of `room` */
+    /* While an owner has holders, it holds all that is in its room. */
+    size_t holders;
+    Holdings *holdings;
+    struct Sequence *pending; /* the next that a change of holders has yet to pass through */
     Datum room[];
 } Sequence;
 
@@ -94,7 +103,20 @@ static inline Datum datum_bool(bool value) {
 /* An integer or a bool if the handle is such a host scalar. */
 Datum datum_of(clv_array *array);
 
-/* `kind` is DATUM_TUPLE, DATUM_LIST or DATUM_SLICE. */
+/* An expression, other than a host scalar. */
+bool datum_is_computed(const Datum *datum);
+
+/* Gives a computed array or a pick its cell, unless it has one. Items of sequences all do. */
+clv_status datum_adopt(Datum *datum);
+
+/* Holding a sequence holds the cells and sequences in it. */
+void sequence_hold(Sequence *sequence, Holdings *holdings);
+void sequence_unhold(Sequence *sequence, Holdings *holdings);
+
+/* Python's bool(). It waits for a value on the device. */
+clv_status datum_truth(const Datum *datum, bool *truth);
+
+/* `kind` is any that has a sequence. */
 Datum datum_sequence(DatumKind kind, size_t count, const Datum *items);
 
 /* `a` followed by `b`, which are both lists or both tuples. */

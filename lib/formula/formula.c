@@ -4,13 +4,15 @@
 #include "base/integer.h"
 #include "formula/cache.h"
 #include "formula/literal.h"
-#include "formula/machine.h"
+#include "formula/locals.h"
+#include "formula/strict.h"
 #include "syntax/location.h"
 
-/* Results are lazy, so without this staleness would show only when the caller used them. */
+/* A passed-in expression may have been stale from the start. Results are lazy, so without this that
+ * would show only when the caller used them. */
 static clv_status require_fresh(const Machine *machine, const clv_array *result) {
     Leaves leaves = {0};
-    if (machine->wrote)
+    if (machine->effects > 0)
         TRY(value_leaves(handle_value(result), &leaves));
     for (size_t k = 0; k < leaves.count; k++)
         TRY(node_require_fresh(leaves.nodes[k]));
@@ -41,7 +43,8 @@ static clv_status hand_back_all(const Machine *machine, const clv_run_options *o
         if (machine->explanation)
             fprintf(machine->explanation, ">>> %s\n", symbol->name);
         Datum value = machine_load(machine, k);
-        if (!(options->outputs[symbol->output] = hand_back(machine, &value)))
+        if (datum_status(value) || strict_check_read(machine, 1, &value) ||
+            !(options->outputs[symbol->output] = hand_back(machine, &value)))
             return error_set(error_status(), "the output '%s': %s", symbol->name, error_message());
     }
     return CLV_OK;
@@ -78,7 +81,7 @@ static clv_status run_text(Machine *machine, const char *text, const char *names
     TRY(check_pointer(text, "text"));
     if (count > 0)
         TRY(check_pointer(names, "names"));
-    for (size_t k = 0; k < COUNT_OF(options->reserved); k++)
+    for (size_t k = 1; k < COUNT_OF(options->reserved); k++)
         if (options->reserved[k])
             return error_set(CLV_ERR_ARGUMENT, "options.reserved must hold NULLs; start from {0}");
     if (options->output_count > 0)
@@ -92,6 +95,10 @@ static clv_status run_text(Machine *machine, const char *text, const char *names
     if (needs_value &&
         (script->steps.count == 0 || list_last(&script->steps)->opcode != DO_EXPRESSION))
         return refuse_no_value(script);
+    clv_context *ctx = machine->ctx;
+    if (script->strict)
+        ctx->strictness = CLV_STRICT_ON;
+    ctx->executor.tracks_history |= script->strict || (script->differentiates && script->writes);
     TRY(machine_run(machine));
     if (needs_value && !machine_result(machine))
         return refuse_no_value(script);
@@ -108,8 +115,14 @@ static clv_status run(clv_context *ctx, const char *text, const char *names, siz
     Machine machine = {.ctx = ctx,
                        .arguments = values,
                        .explanation = options->explanation,
+                       .print_stream = options->print_stream ? options->print_stream : stdout,
                        .wants_last = options->last != NULL};
+    clv_strictness strictness = ctx->strictness;
+    bool tracks_history = ctx->executor.tracks_history;
     clv_status status = run_text(&machine, text, names, count, options, needs_value);
+    ctx->strictness = strictness;
+    ctx->executor.tracks_history = tracks_history;
+    ctx->place = (TextPlace){0};
     machine_finish(&machine);
     if (status != CLV_OK)
         clear_results(options, true);

@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "base/text.h"
+#include "base/typecode.h"
 #include "formula/suggest.h"
 
 #include <inttypes.h>
@@ -12,21 +13,35 @@ clv_dtype dtype_named(const char *name) {
     static const struct {
         const char *name;
         clv_dtype dtype;
-    } aliases[] = {
-        {"int", CLV_I64}, {"float", CLV_F64}, {"complex", CLV_C128}, {"bool_", CLV_BOOL}};
+    } aliases[] = {{"int", CLV_I64},    {"float", CLV_F64},  {"complex", CLV_C128},
+                   {"bool_", CLV_BOOL}, {"int_", CLV_I64},   {"intp", CLV_I64},
+                   {"half", CLV_F16},   {"single", CLV_F32}, {"double", CLV_F64}};
     for (size_t k = 0; k < COUNT_OF(aliases); k++)
         if (strcmp(name, aliases[k].name) == 0)
             return aliases[k].dtype;
     return dtype_by_name(name);
 }
 
+clv_dtype dtype_spelt(const char *string) {
+    /* In the order of clv_dtype. */
+    static const char letters[] = "?bhilBHILefdFD";
+    static const char *const codes[] = {"b1", "i1", "i2", "i4", "i8", "u1", "u2",
+                                        "u4", "u8", "f2", "f4", "f8", "c8", "c16"};
+    const char *code = string + (*string == HOST_BYTE_ORDER || *string == '=' || *string == '|');
+    for (size_t k = 0; k < COUNT_OF(codes); k++)
+        if (strcmp(code, codes[k]) == 0 || (code[0] == letters[k] && !code[1]))
+            return (clv_dtype)k;
+    return dtype_named(string);
+}
+
 static clv_status convert_dtype(const Datum *datum, clv_dtype *dtype) {
     if (datum->kind != DATUM_TYPE && datum->kind != DATUM_STRING)
         return error_set(CLV_ERR_TYPE, "dtype must be a type such as float32, not %s",
                          datum_description(datum));
-    *dtype = datum->kind == DATUM_TYPE ? datum->dtype : dtype_named(datum->string);
+    *dtype = datum->kind == DATUM_TYPE ? datum->dtype : dtype_spelt(datum->string);
     if (*dtype == ANY_DTYPE)
-        return error_set(CLV_ERR_TYPE, "unknown type '%s'; types have names such as 'float32'",
+        return error_set(CLV_ERR_TYPE,
+                         "unknown type '%s'; types have names such as 'float32' or 'f4'",
                          datum->string);
     return CLV_OK;
 }
@@ -155,7 +170,8 @@ static clv_status match(const Function *function, size_t count, const Datum *dat
 }
 
 static bool means_left_out(const Parameter *parameter, const Datum *datum) {
-    return datum->kind == DATUM_NONE && !parameter->required && parameter->conversion != AS_AXIS;
+    return datum->kind == DATUM_NONE && !parameter->required && parameter->conversion != AS_AXIS &&
+           parameter->conversion != AS_ANYTHING;
 }
 
 Datum builtin_call(clv_context *ctx, const Function *function, FILE *explanation, size_t count,

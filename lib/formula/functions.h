@@ -13,6 +13,7 @@ enum { MAX_PARAMETERS = 6, MAX_INTEGERS = 2 * CLV_MAX_RANK };
 /* Which member of its Argument a parameter fills. */
 typedef enum Conversion {
     AS_DATUM,    /* none but `datum` */
+    AS_ANYTHING, /* the same, and None is not taken for leaving it out */
     AS_ARRAY,    /* array */
     AS_INDICES,  /* array */
     AS_INTEGER,  /* integer */
@@ -88,6 +89,9 @@ Datum builtin_call(clv_context *ctx, const Function *function, FILE *explanation
 
 /* The type with one of NumPy's names, or ANY_DTYPE. */
 clv_dtype dtype_named(const char *name);
+
+/* The same for a string, which may also be a code such as "f4". */
+clv_dtype dtype_spelt(const char *string);
 
 /* For use in `apply`. */
 clv_status convert_integers(const Datum *datum, const char *name, Argument *argument);

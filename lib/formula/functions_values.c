@@ -35,7 +35,7 @@ static Datum dtype(const Invocation *call, const Argument *a) {
     (void)call;
     const Datum *datum = a[0].datum;
     clv_dtype found = datum->kind == DATUM_TYPE     ? datum->dtype
-                      : datum->kind == DATUM_STRING ? dtype_named(datum->string)
+                      : datum->kind == DATUM_STRING ? dtype_spelt(datum->string)
                       : datum->array                ? clv_dtype_of(datum->array)
                                                     : ANY_DTYPE;
     if (!dtype_is_numeric(found))

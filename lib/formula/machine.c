@@ -1,14 +1,29 @@
 #include "formula/machine.h"
 
-#include "formula/access.h"
-#include "formula/functions.h"
+#include "api/strict.h"
+#include "formula/calls.h"
+#include "formula/constants.h"
+#include "formula/definitions.h"
+#include "formula/locals.h"
+#include "formula/loops.h"
 #include "formula/masked.h"
-#include "formula/names.h"
 #include "formula/operators.h"
 #include "formula/statements.h"
+#include "formula/strict.h"
+#include "formula/views.h"
 #include "syntax/location.h"
 
 #include <string.h>
+
+static clv_status run_from(Machine *machine, size_t next, Datum *stack, uint32_t *failed_at);
+
+static Local *last_line(const Machine *machine) {
+    return &machine->locals[machine->script->symbols.count];
+}
+
+static Local *returned(const Machine *machine) {
+    return last_line(machine) + 1;
+}
 
 static Datum number_datum(clv_context *ctx, const Numeral *number) {
     if (number->kind == NUMERAL_INTEGER)
@@ -17,42 +32,64 @@ static Datum number_datum(clv_context *ctx, const Numeral *number) {
                                                  : clv_complex(ctx, 0, number->real));
 }
 
-static clv_status require_positional(const char *name, size_t count, const Datum *arguments) {
-    if (count > 0 && arguments[count - 1].keyword)
-        return error_set(CLV_ERR_ARGUMENT, "%s takes no keywords, such as '%s'", name,
-                         arguments[count - 1].keyword);
+/* A statement that is running. */
+typedef struct Frame {
+    Datum *bottom, *top; /* of its operands on the stack */
+    uint32_t failed_at;  /* the byte of the text that its error points to */
+} Frame;
+
+static Datum call_definition(Machine *machine, const Datum *function, size_t count, Frame *frame) {
+    if (definition_enter(machine, function, count, frame->top))
+        return FAILED_DATUM;
+    const ScriptStep *statement = machine->statement;
+    size_t loop_count = machine->loop_count;
+    clv_status status = run_from(machine, definition_of(machine, function)->step + 1,
+                                 frame->top + count, &frame->failed_at);
+    machine->statement = statement;
+    while (machine->loop_count > loop_count)
+        loop_close(machine);
+    Sequence *box = status ? NULL : pool_hold(returned(machine)->box);
+    local_bind(machine, returned(machine), NULL);
+    definition_leave(machine, function);
+    Datum result = box ? box->items[0] : FAILED_DATUM;
+    result.passed = false;
+    return result;
+}
+
+/* The user's own function of that name, or NULL. */
+static const Datum *defined_callee(const Machine *machine, const ScriptStep *step) {
+    const Sequence *box = machine->locals[step->symbol].box;
+    bool defined =
+        step->opcode == DO_CALL && !step->prefixed && box && box->items[0].kind == DATUM_FUNCTION;
+    return defined ? box->items : NULL;
+}
+
+/* A call that writes must not spoil the operands that wait beneath its own. */
+static clv_status hold_waiting(Machine *machine, Frame *frame, Local *holder) {
+    size_t count = (size_t)(frame->top - frame->bottom);
+    if (count == 0 || !machine->script->writes)
+        return CLV_OK;
+    Sequence *waiting = datum_sequence(DATUM_TUPLE, count, frame->bottom).sequence;
+    if (!waiting)
+        return error_status();
+    memcpy(frame->bottom, waiting->items, count * sizeof *frame->bottom);
+    local_bind(machine, holder, waiting);
     return CLV_OK;
 }
 
-static Datum call_user_function(clv_context *ctx, const char *name, size_t count,
-                                const Datum *arguments) {
-    clv_array **operands = pool_array(count, sizeof *operands);
-    if (!operands || require_positional(name, count, arguments) != CLV_OK)
+static Datum call(Machine *machine, const ScriptStep *step, Frame *frame) {
+    const Datum *function = defined_callee(machine, step);
+    if (!function && !call_writes(machine->script, step))
+        return call_builtin(machine, step, frame->top);
+    Local holder = {0};
+    if (hold_waiting(machine, frame, &holder))
         return FAILED_DATUM;
-    for (size_t k = 0; k < count; k++)
-        if (!(operands[k] = datum_to_array(ctx, &arguments[k])))
-            return FAILED_DATUM;
-    return datum_of(clv_call(ctx, name, count, operands));
-}
-
-static Datum call(Machine *machine, const Symbol *callee, size_t count, const Datum *arguments) {
-    clv_context *ctx = machine->ctx;
-    if (is_user_function(ctx, callee->name))
-        return call_user_function(ctx, callee->name, count, arguments);
-    if (callee->function) {
-        Datum result = builtin_call(ctx, callee->function, machine->explanation, count, arguments);
-        machine->wrote |= result.kind == DATUM_NONE;
-        return result;
-    }
-    size_t arity = callee->op == OP_COUNT ? 1 : (size_t)ops[callee->op].arity;
-    if (require_positional(callee->name, count, arguments) != CLV_OK)
-        return FAILED_DATUM;
-    if (count != arity)
-        return error_datum(CLV_ERR_ARGUMENT, "%s takes %zu argument%s, not %zu", callee->name,
-                           arity, arity == 1 ? "" : "s", count);
-    if (callee->op != OP_COUNT)
-        return apply_elementwise(ctx, callee->op, arguments);
-    return datum_of(clv_astype(datum_to_array_as(ctx, arguments, callee->dtype), callee->dtype));
+    if (!function && step + 1 == machine->statement)
+        machine_unhold_spent(machine);
+    Datum result = function ? call_definition(machine, function, step->count, frame)
+                            : call_builtin(machine, step, frame->top);
+    local_bind(machine, &holder, NULL);
+    return result;
 }
 
 static Datum access(Machine *machine, const ScriptStep *step, const Datum *operands) {
@@ -60,15 +97,49 @@ static Datum access(Machine *machine, const ScriptStep *step, const Datum *opera
         return error_datum(CLV_ERR_READ_ONLY, "%s can't be changed; make it an array([...])",
                            datum_description(&operands[0]));
     if (step->opcode == DO_SUBSCRIPT)
-        return access_subscript(machine->ctx, &operands[0], &operands[1]);
-    Datum view = access_attribute(machine->ctx, operands, script_name(machine->script, step));
+        return view_subscript(machine, &operands[0], &operands[1], step->in_destination);
+    Datum view = view_attribute(machine, operands, script_name(machine->script, step));
     if (step->written && view.kind != DATUM_FAILED && view.kind != DATUM_ARRAY)
         return error_datum(CLV_ERR_READ_ONLY, "this attribute can't be changed");
     return view;
 }
 
-static Datum evaluate(Machine *machine, const ScriptStep *step, const Datum *operands) {
+/* The steps that may skip others. */
+static Datum choose(const Machine *machine, const ScriptStep *step, const Datum *operands,
+                    bool *skips) {
+    *skips = step->opcode == DO_THEN;
+    if (*skips)
+        return operands[1];
+    Datum tested = step->opcode == DO_CHAIN ? apply_operator(machine->ctx, step->op, 2, operands)
+                                            : operands[0];
+    bool holds = false;
+    if (datum_truth(&tested, &holds))
+        return FAILED_DATUM;
+    *skips = holds == (step->opcode == DO_OR);
+    return step->opcode == DO_CHAIN && holds ? operands[1] : tested;
+}
+
+/* Whether a step looks at the elements of its operands, and does not just pass them on. */
+static bool reads_elements(const Machine *machine, const ScriptStep *step, const Datum *operands) {
+    if (step->opcode == DO_SUBSCRIPT || step->opcode == DO_OPERATOR)
+        return !datum_is_sequence(operands) ||
+               (step->opcode == DO_OPERATOR && operands[step->count - 1].kind == DATUM_ARRAY);
+    if (step->opcode != DO_CALL && step->opcode != DO_METHOD && step->opcode != DO_ATTRIBUTE)
+        return step->opcode == DO_NOT || (step->opcode >= DO_AND && step->opcode <= DO_CHAIN);
+    static const char *const queries[] = {"len", "shape", "size", "ndim", "dtype", NULL};
+    const char *const *query = queries;
+    while (*query && strcmp(*query, script_name(machine->script, step)) != 0)
+        query++;
+    return !*query;
+}
+
+static Datum evaluate(Machine *machine, const ScriptStep *step, Frame *frame, bool *skips) {
     const Script *script = machine->script;
+    const Datum *operands = frame->top;
+    bool holds = false;
+    if (machine->holdings.pick_count > 0 && reads_elements(machine, step, operands) &&
+        strict_check_read(machine, step->count, operands))
+        return FAILED_DATUM;
     switch (step->opcode) {
     case DO_NUMBER:
         return number_datum(machine->ctx, &step->number);
@@ -79,7 +150,8 @@ static Datum evaluate(Machine *machine, const ScriptStep *step, const Datum *ope
     case DO_ELLIPSIS:
         return (Datum){.kind = DATUM_ELLIPSIS};
     case DO_LOAD:
-        return machine_load(machine, step->symbol);
+        return step->prefixed ? builtin_value(machine->ctx, &script->symbols.items[step->symbol])
+                              : machine_load(machine, step->symbol);
     case DO_TARGET:
         return (Datum){.kind = DATUM_TARGET, .symbol = step->symbol};
     case DO_TUPLE:
@@ -93,93 +165,201 @@ static Datum evaluate(Machine *machine, const ScriptStep *step, const Datum *ope
         return access(machine, step, operands);
     case DO_CALL:
     case DO_METHOD:
-        return call(machine, &script->symbols.items[step->symbol], step->count, operands);
+        return call(machine, step, frame);
     case DO_OPERATOR:
         return apply_operator(machine->ctx, step->op, step->count, operands);
+    case DO_NOT:
+        return datum_truth(operands, &holds) ? FAILED_DATUM : datum_bool(!holds);
+    case DO_IS_NONE:
+        return datum_bool(operands->kind == DATUM_NONE);
+    case DO_ITEM:
+        return loop_item(machine);
+    case DO_AND:
+    case DO_OR:
+    case DO_CHAIN:
+    case DO_THEN:
+        return choose(machine, step, operands, skips);
     default:
-        return operands[0];
+        return operands[step->count - 1];
     }
 }
 
-static clv_status finish_expression(Machine *machine, const ScriptStep *statement,
-                                    const Datum *value) {
+static void point_at(const Machine *machine, Frame *frame, const ScriptStep *step) {
+    frame->failed_at = step->at;
+    machine->ctx->place = (TextPlace){machine->script->text, step->at};
+}
+
+/* For the steps that masked.c runs, which neither skip nor write. */
+static Datum evaluate_alone(Machine *machine, const ScriptStep *step, const Datum *operands) {
+    Frame frame = {(Datum *)operands, (Datum *)operands, step->at};
+    return evaluate(machine, step, &frame, &(bool){false});
+}
+
+/* Sets `chosen` if a write through a mask has become an assignment to the whole array. */
+static clv_status evaluate_operands(Machine *machine, Frame *frame, bool *chosen) {
+    const ScriptStep *statement = machine->statement;
+    for (const ScriptStep *step = machine->script->steps.items + statement->first; step < statement;
+         step++) {
+        bool skips = false;
+        point_at(machine, frame, step);
+        frame->top -= step->count;
+        *chosen = step->opcode == DO_SUBSCRIPT && step->written && frame->top == frame->bottom &&
+                  masked_write_as_choice(machine, step, frame->bottom, evaluate_alone);
+        if (*chosen)
+            break;
+        Datum result = evaluate(machine, step, frame, &skips);
+        TRY(datum_status(result));
+        for (uint32_t k = 0; k < step->count; k++)
+            result.from_variable |= frame->top[k].from_variable;
+        result.keyword = step->opcode == DO_KEYWORD ? script_name(machine->script, step) : NULL;
+        *frame->top++ = result;
+        if (skips)
+            step += step->skip;
+    }
+    point_at(machine, frame, statement);
+    return CLV_OK;
+}
+
+static clv_status keep_value(Machine *machine, Local *local, const Datum *value) {
+    Sequence *box = box_datum(value);
+    if (!box)
+        return error_status();
+    local_bind(machine, local, box);
+    return CLV_OK;
+}
+
+static clv_status finish_expression(Machine *machine, const Datum *value, bool had_effect) {
     const Script *script = machine->script;
-    const ScriptStep *root = statement - 1;
-    bool dropped =
-        !machine->wants_last || statement + 1 < script->steps.items + script->steps.count;
+    const ScriptStep *root = machine->statement - 1;
+    bool dropped = !machine->wants_last || machine->statement < list_last(&script->steps);
     bool sorts = root->opcode == DO_METHOD && strcmp(script_name(script, root), "sort") == 0;
     if (sorts && (dropped || script->output_count > 0))
         return error_set(CLV_ERR_SYNTAX, ".sort() does not sort in place; write x[...] = sort(x)");
     if (dropped)
+        return had_effect ? CLV_OK : strict_check_dropped(machine, value);
+    TRY(strict_check_read(machine, 1, value));
+    return keep_value(machine, last_line(machine), value);
+}
+
+/* Sets `jumps` if the statement at its `jump` comes next. */
+static clv_status run_statement(Machine *machine, Frame *frame, bool *jumps) {
+    const ScriptStep *statement = machine->statement;
+    const Datum *operands = frame->bottom;
+    uint64_t effects = machine->effects;
+    bool holds = false;
+    bool chosen = false;
+    TRY(evaluate_operands(machine, frame, &chosen));
+    if (chosen)
+        return run_assignment(machine, 1, operands);
+    switch (statement->opcode) {
+    case DO_EXPRESSION:
+        return finish_expression(machine, operands, machine->effects != effects);
+    case DO_ASSIGN:
+        return run_assignment(machine, statement->count - 1, operands);
+    case DO_UPDATE:
+        return run_update(machine, statement->op, operands);
+    case DO_BRANCH:
+        TRY(strict_check_read(machine, 1, operands));
+        TRY(datum_truth(operands, &holds));
+        *jumps = !holds;
         return CLV_OK;
-    Datum box = datum_sequence(DATUM_TUPLE, 1, value);
-    TRY(datum_status(box));
-    machine_bind(machine, script->symbols.count, box.sequence);
+    case DO_FOR:
+    case DO_WHILE:
+        TRY(strict_check_read(machine, statement->count, operands));
+        return loop_open(machine, statement, statement->count ? operands : NULL);
+    case DO_NEXT:
+        *jumps = !loop_has_item(machine);
+        return CLV_OK;
+    case DO_REPEAT:
+        /* An explanation writes nothing, so a loop might never end. It shows the first trip. */
+        *jumps = !machine->explanation;
+        return loop_end_trip(machine);
+    case DO_LEAVE:
+    case DO_BREAK:
+        *jumps = statement->opcode == DO_BREAK;
+        loop_close(machine);
+        return CLV_OK;
+    case DO_DEFINE:
+        *jumps = true;
+        return definition_bind(machine, statement, operands);
+    case DO_RETURN:
+        return keep_value(machine, returned(machine), operands);
+    default:
+        *jumps = statement->opcode == DO_JUMP;
+        return CLV_OK;
+    }
+}
+
+static void explain_heading(const Machine *machine) {
+    const ScriptStep *statement = machine->statement;
+    bool takes_item = statement->opcode == DO_ASSIGN && statement[-1].opcode == DO_ITEM;
+    if (statement->opcode == DO_REPEAT)
+        fputs(">>> # the end of the first trip; the others are not shown\n", machine->explanation);
+    else if ((statement->count > 0 && !takes_item) && statement->end > statement->begin)
+        fprintf(machine->explanation, ">>> %.*s\n", (int)(statement->end - statement->begin),
+                machine->script->text + statement->begin);
+}
+
+/* Runs statements until one returns or the text ends. */
+static clv_status run_from(Machine *machine, size_t next, Datum *stack, uint32_t *failed_at) {
+    const Script *script = machine->script;
+    while (next < script->steps.count) {
+        while (script->steps.items[next].opcode < DO_EXPRESSION)
+            next++;
+        const ScriptStep *statement = machine->statement = &script->steps.items[next];
+        if (machine->explanation)
+            explain_heading(machine);
+        machine_free_dead(machine);
+        Frame frame = {stack, stack, statement->at};
+        bool jumps = false;
+        PoolMark mark = pool_mark();
+        clv_scope scope = clv_scope_begin(machine->ctx);
+        clv_status status = scope.context ? report_progress(machine) : error_status();
+        if (status == CLV_OK)
+            status = run_statement(machine, &frame, &jumps);
+        clv_scope_end(scope);
+        pool_drain(mark);
+        if (status != CLV_OK)
+            *failed_at = frame.failed_at;
+        if (status != CLV_OK || statement->opcode == DO_RETURN)
+            return status;
+        next = jumps ? statement->jump : next + 1;
+    }
     return CLV_OK;
 }
 
-static clv_status located(const Machine *machine, const ScriptStep *step, clv_status status) {
-    return status == CLV_OK ? CLV_OK : locate_error(machine->script->text, step->at);
-}
-
-/* Runs from `*next` to the end of its statement, and moves past that. */
-static clv_status run_statement(Machine *machine, Datum *stack, const ScriptStep **next) {
-    const ScriptStep *step = *next;
-    for (Datum *top = stack; step->opcode < DO_EXPRESSION; step++) {
-        top -= step->count;
-        const ScriptStep *last = step->opcode == DO_SUBSCRIPT && step->written && top == stack
-                                     ? masked_write_as_choice(machine, step, stack, evaluate)
-                                     : NULL;
-        if (last) {
-            *next = last + 1;
-            return located(machine, last, run_assignment(machine, 1, stack));
-        }
-        Datum result = evaluate(machine, step, top);
-        if (result.kind == DATUM_FAILED)
-            return locate_error(machine->script->text, step->at);
-        for (uint32_t k = 0; k < step->count; k++)
-            result.from_variable |= top[k].from_variable;
-        result.keyword = step->opcode == DO_KEYWORD ? script_name(machine->script, step) : NULL;
-        *top++ = result;
+/* A passed-in expression is kept from going stale like any other. The caller's handle stays as it
+ * is. */
+static clv_status adopt_expressions(Machine *machine) {
+    for (uint32_t k = 0; machine->script->writes && k < machine->script->argument_count; k++) {
+        Datum value = machine_load(machine, k);
+        if (!datum_is_computed(&value))
+            continue;
+        TRY(keep_value(machine, &machine->locals[k], &value));
+        machine->locals[k].box->items[0].cell->read_only = true;
     }
-    *next = step + 1;
-    clv_status status = step->opcode == DO_EXPRESSION ? finish_expression(machine, step, stack)
-                        : step->opcode == DO_ASSIGN
-                            ? run_assignment(machine, step->count - 1, stack)
-                            : run_update(machine, step->op, stack);
-    return located(machine, step, status);
-}
-
-static void explain_heading(const Machine *machine, const ScriptStep *statement) {
-    while (statement->opcode < DO_EXPRESSION)
-        statement++;
-    fprintf(machine->explanation, ">>> %.*s\n", (int)(statement->end - statement->begin),
-            machine->script->text + statement->begin);
+    return CLV_OK;
 }
 
 clv_status machine_run(Machine *machine) {
     const Script *script = machine->script;
-    machine->locals = pool_array(script->symbols.count + 1, sizeof(Sequence *));
-    Datum *stack = machine->locals ? pool_array(script->max_depth, sizeof *stack) : NULL;
-    if (!stack)
+    machine->locals = pool_array(script->symbols.count + 2, sizeof(Local));
+    Datum *stack =
+        machine->locals ? pool_array(script->max_depth + script->call_depth, sizeof *stack) : NULL;
+    if (!stack ||
+        (script->loop_count && !(machine->loops = pool_array(script->loop_count, sizeof(Loop)))) ||
+        (script->definitions.count &&
+         !(machine->running = pool_array(script->definitions.count, sizeof(bool)))))
         return error_status();
-    clv_status status = CLV_OK;
-    const ScriptStep *next = script->steps.items;
-    for (size_t done = 0; status == CLV_OK && done < script->steps.count;) {
-        if (machine->explanation)
-            explain_heading(machine, next);
-        PoolMark mark = pool_mark();
-        clv_scope scope = clv_scope_begin(machine->ctx);
-        status = scope.context ? run_statement(machine, stack, &next) : error_status();
-        clv_scope_end(scope);
-        pool_drain(mark);
-        done = (size_t)(next - script->steps.items);
-    }
-    return status;
+    TRY(adopt_expressions(machine));
+    uint32_t failed_at = 0;
+    return run_from(machine, 0, stack, &failed_at) ? locate_error(script->text, failed_at) : CLV_OK;
 }
 
 void machine_finish(Machine *machine) {
-    for (size_t k = 0; machine->locals && k <= machine->script->symbols.count; k++)
-        object_release(machine->locals[k]);
+    while (machine->loop_count > 0)
+        loop_close(machine);
+    for (size_t k = 0; machine->locals && k < machine->script->symbols.count + 2; k++)
+        local_bind(machine, &machine->locals[k], NULL);
     machine->locals = NULL;
 }

@@ -1,37 +1,59 @@
 /* Running a script, one statement at a time.
  *
  * Each statement has a scope and a pool mark of its own, so a long formula holds only what its
- * locals hold. */
+ * locals hold. There is no recursion, so the locals of every definition have fixed places. */
 #ifndef CLVIEW_FORMULA_MACHINE_H
 #define CLVIEW_FORMULA_MACHINE_H
 
 #include "formula/datum.h"
 #include "syntax/script.h"
 
-/* Starts with its first five members set. */
+typedef struct Local {
+    Sequence *box; /* of one item, retained; or NULL */
+    bool held;     /* its value may be read again */
+} Local;
+
+/* A loop that is running. */
+typedef struct Loop {
+    const ScriptStep *opening;
+    Local iterable;
+    int64_t trip, trip_count; /* the count is -1 for a `while` */
+    uint64_t last_serial;     /* of the cells that were held before it started */
+    bool unrolled;            /* it stores nothing, so that a gradient can pass through it */
+} Loop;
+
+/* How far the host may run ahead of the device: see loops.c. */
+typedef struct Pace {
+    int64_t trips, trips_per_wait;
+    double last_wait; /* seconds */
+} Pace;
+
+/* Starts with its first six members set. */
 typedef struct Machine {
     clv_context *ctx;
     const Script *script;
     clv_array *const *arguments;
     FILE *explanation; /* if set, writes are described there and not run */
-    bool wants_last;   /* the value of the last line */
+    FILE *print_stream;
+    bool wants_last; /* the value of the last line */
 
-    /* For each symbol, and then for the last line: a sequence of one item, retained, or NULL. */
-    Sequence **locals;
-    bool wrote; /* to an array, so that an expression may have gone stale */
+    Local *locals; /* for each symbol, then for the last line, then for what was last returned */
+    Holdings holdings;
+    const ScriptStep *statement; /* the one that is running */
+    uint64_t effects;            /* counts what has been written and printed */
+
+    Loop *loops; /* from the outermost */
+    size_t loop_count;
+    Pace pace;
+    int64_t unrolled_trips;
+
+    bool *running; /* for each definition */
+    int call_depth;
+    int64_t calls; /* of definitions, since a trip last ended */
 } Machine;
 
 /* Errors are located. Whatever the outcome, call machine_finish before draining the pool. */
 clv_status machine_run(Machine *machine);
 void machine_finish(Machine *machine);
-
-/* The present value of a name. */
-Datum machine_load(const Machine *machine, uint32_t symbol);
-
-/* The value of the last line, or NULL if it has none. */
-const Datum *machine_result(const Machine *machine);
-
-/* Gives a local the one item of `box`. A datum with its old value is no longer valid. */
-void machine_bind(Machine *machine, size_t symbol, Sequence *box);
 
 #endif

@@ -1,9 +1,10 @@
 #include "formula/masked.h"
 
 #include "api/call.h"
+#include "formula/calls.h"
 #include "formula/literal.h"
-#include "formula/names.h"
 #include "formula/operators.h"
+#include "formula/strict.h"
 #include "view/overlap.h"
 
 /* The steps of the mask, and its value. */
@@ -31,12 +32,13 @@ static bool is_elementwise(const Machine *machine, const ScriptStep *step) {
     if (step->opcode != DO_CALL)
         return step->opcode == DO_OPERATOR && step->op != OP_MATRIX_PRODUCT;
     const Symbol *callee = &machine->script->symbols.items[step->symbol];
-    return !callee->function && !is_user_function(machine->ctx, callee->name);
+    return !callee->function && !callee->special && (step->prefixed || !callee->variable) &&
+           !is_user_function(machine->ctx, callee->name);
 }
 
 /* Whether both steps give the same value from the same operands. */
 static bool steps_agree(const Machine *machine, const ScriptStep *a, const ScriptStep *b) {
-    if (a->opcode != b->opcode || a->count != b->count)
+    if (a->opcode != b->opcode || a->count != b->count || a->prefixed != b->prefixed)
         return false;
     if (a->opcode == DO_NUMBER)
         return a->number.kind == b->number.kind &&
@@ -73,7 +75,7 @@ static Datum value_everywhere(Machine *machine, const Mask *mask, const ScriptSt
         top -= step->count;
         Datum value = *top = evaluate(machine, step, top);
         top++;
-        if (value.kind == DATUM_FAILED)
+        if (value.kind == DATUM_FAILED || strict_check_read(machine, 1, &value))
             return FAILED_DATUM;
         if (!named || step[1].opcode == DO_ATTRIBUTE || datum_is_integer(&value) ||
             is_plain_array(&value, &(Shape){0}))

@@ -4,62 +4,34 @@
 #include "api/context.h"
 #include "base/integer.h"
 #include "formula/builtins.h"
-#include "formula/suggest.h"
+#include "formula/calls.h"
+#include "formula/constants.h"
+#include "formula/liveness.h"
+#include "formula/numpy_names.h"
+#include "formula/roles.h"
 #include "syntax/lexer.h"
 #include "syntax/location.h"
 #include "syntax/parser.h"
 
-#include <math.h>
 #include <string.h>
 
-typedef struct Constant {
-    const char *name;
-    DatumKind kind;
-    bool reserved; /* no variable may hide it */
-    double value;
-} Constant;
-
-static const Constant constants[] = {
-    {"pi", DATUM_ARRAY, false, M_PI},  {"inf", DATUM_ARRAY, false, INFINITY},
-    {"nan", DATUM_ARRAY, false, NAN},  {"True", DATUM_BOOL, true, 1},
-    {"False", DATUM_BOOL, true, 0},    {"None", DATUM_NONE, true, 0},
-    {"newaxis", DATUM_NONE, false, 0},
-};
-
-static const char *const module_names[] = {"np", "numpy", "linalg", "math", "rng", "random"};
+static const char *const module_names[] = {"np",  "numpy",  "linalg", "math",
+                                           "rng", "random", "scipy"};
 
 /* What the statements so far have done with a name. */
 typedef struct Use {
     const ScriptStep *first_target;
     const ScriptStep *assigned_by; /* the latest statement that has it as a target */
     bool defined, read;
+    bool assigned; /* anywhere in the text */
 } Use;
 
 typedef struct Resolver {
     const clv_context *ctx;
     Script *script;
     Use *uses;
+    size_t loop_end; /* the last step of the outermost loop so far */
 } Resolver;
-
-static const Constant *find_constant(const char *name) {
-    for (size_t k = 0; k < COUNT_OF(constants); k++)
-        if (strcmp(name, constants[k].name) == 0)
-            return &constants[k];
-    return NULL;
-}
-
-Datum builtin_value(clv_context *ctx, const Symbol *symbol) {
-    const Constant *constant = find_constant(symbol->name);
-    if (!constant)
-        return (Datum){.kind = DATUM_TYPE, .dtype = symbol->dtype};
-    if (constant->kind == DATUM_ARRAY)
-        return datum_of(clv_num(ctx, constant->value));
-    return (Datum){.kind = constant->kind, .integer = constant->value != 0};
-}
-
-bool is_user_function(const clv_context *ctx, const char *name) {
-    return function_find((UserFunction *)ctx->functions, name);
-}
 
 static clv_status declare(Script *script, const char *name, size_t length, bool output) {
     uint32_t number = 0;
@@ -68,6 +40,7 @@ static clv_status declare(Script *script, const char *name, size_t length, bool 
     int64_t *place = output ? &symbol->output : &symbol->argument;
     if (*place >= 0)
         return error_set(CLV_ERR_NAME, "the name '%s' is listed twice", symbol->name);
+    symbol->variable |= !output;
     *place = (int64_t)(output ? script->output_count++ : script->argument_count++);
     return CLV_OK;
 }
@@ -100,37 +73,61 @@ static void consider_types(Suggestion *suggestion) {
         suggestion_consider(suggestion, dtypes[dtype].name);
 }
 
-static bool is_callable(const Resolver *resolver, const Symbol *symbol) {
-    return symbol->function || symbol->op != OP_COUNT || symbol->dtype != ANY_DTYPE ||
-           is_user_function(resolver->ctx, symbol->name);
+static clv_status refuse_numpy_name(const char *name) {
+    static const struct {
+        const char *start, *cure;
+    } cures[] = {
+        {"random.", "; random numbers come from functions such as normal(size=n, seed=1)"},
+        {"append", "; write concatenate((x, y)), or for a list, items = items + [x]"},
+    };
+    const char *cure = "";
+    for (size_t k = 0; k < COUNT_OF(cures); k++)
+        if (strncmp(name, cures[k].start, strlen(cures[k].start)) == 0)
+            cure = cures[k].cure;
+    return error_set(CLV_ERR_NAME, "NumPy's '%s' is not supported in formulas%s", name, cure);
 }
 
-static clv_status refuse_variable(const Resolver *resolver, const Symbol *symbol) {
+static clv_status refuse_variable(const Resolver *resolver, Symbol *symbol, bool prefixed) {
     const char *name = symbol->name;
-    for (size_t k = 0; k < COUNT_OF(module_names); k++)
+    for (size_t k = 0; !prefixed && k < COUNT_OF(module_names); k++)
         if (strcmp(name, module_names[k]) == 0)
-            return error_set(CLV_ERR_NAME,
-                             "unknown name '%s'; NumPy's functions need no prefix: write sin(x)",
-                             name);
-    if (is_callable(resolver, symbol))
+            return error_set(
+                CLV_ERR_NAME,
+                "unknown name '%s'; a function needs no prefix, or has np. alone: write sin(x)",
+                name);
+    if (look_up_function(symbol) || is_user_function(resolver->ctx, name))
         return error_set(CLV_ERR_NAME, "'%s' is a function; call it, or pass an array of that name",
                          name);
+    if (strchr(name, '.') || (prefixed && is_numpy_name(name)))
+        return refuse_numpy_name(name);
     Suggestion suggestion = {.misspelt = name};
-    consider_variables(resolver, &suggestion);
-    for (size_t k = 0; k < COUNT_OF(constants); k++)
-        suggestion_consider(&suggestion, constants[k].name);
+    if (!prefixed)
+        consider_variables(resolver, &suggestion);
+    if (!suggestion.text[0] && is_numpy_name(name))
+        return error_set(
+            CLV_ERR_NAME,
+            "unknown name '%s'; pass it in, or assign it first (NumPy's '%s' is not supported)",
+            name, name);
+    consider_constants(&suggestion);
     consider_types(&suggestion);
     return error_set(CLV_ERR_NAME, "unknown name '%s'%s", name,
-                     suggestion.text[0] ? suggestion.text : "; pass it in, or assign it first");
+                     suggestion.text[0] || prefixed ? suggestion.text
+                                                    : "; pass it in, or assign it first");
 }
 
-static clv_status refuse_function(const Resolver *resolver, uint32_t number) {
-    const char *name = resolver->script->symbols.items[number].name;
-    if (resolver->uses[number].defined)
+static clv_status refuse_function(const Resolver *resolver, const ScriptStep *step) {
+    const char *name = script_name(resolver->script, step);
+    if (resolver->uses[step->symbol].defined && !step->prefixed)
         return error_set(CLV_ERR_NAME, "'%s' is not a function; index it with %s[...]", name, name);
-    if (strcmp(name, "print") == 0)
-        return error_set(CLV_ERR_NAME, "there is no print; the last line is the result");
+    if (strchr(name, '.') || is_numpy_name(name))
+        return refuse_numpy_name(name);
     Suggestion suggestion = {.misspelt = name};
+    for (size_t k = 0; k < resolver->script->definitions.count; k++) {
+        const Script *script = resolver->script;
+        suggestion_consider(
+            &suggestion,
+            script_name(script, &script->steps.items[script->definitions.items[k].step]));
+    }
     for (const UserFunction *function = (const UserFunction *)resolver->ctx->functions; function;
          function = function->older)
         suggestion_consider(&suggestion, function->name);
@@ -140,61 +137,99 @@ static clv_status refuse_function(const Resolver *resolver, uint32_t number) {
         suggestion_consider(&suggestion, ops[op].name ? ops[op].name : name);
         suggestion_consider(&suggestion, ops[op].alias ? ops[op].alias : name);
     }
+    for (size_t k = 0; special_at(k); k++)
+        suggestion_consider(&suggestion,
+                            special_at(k)->name[0] == '.' ? name : special_at(k)->name);
     consider_types(&suggestion);
     return error_set(CLV_ERR_NAME, "unknown function '%s'%s", name, suggestion.text);
 }
 
-static void look_up_function(Symbol *symbol) {
-    symbol->function = builtin_find(symbol->name);
-    symbol->op = op_find(symbol->name, strlen(symbol->name));
+/* Whether the name may be a variable when `step` runs, which then counts as reading it. In a loop
+ * or a definition, an assignment further down may have run. */
+static bool note_read(const Resolver *resolver, const ScriptStep *step,
+                      const ScriptStep *statement) {
+    const Script *script = resolver->script;
+    Use *use = &resolver->uses[step->symbol];
+    bool in_loop = (size_t)(step - script->steps.items) < resolver->loop_end;
+    bool outer = statement->definition != script->symbols.items[step->symbol].definition;
+    bool variable = !step->prefixed && (use->defined || (use->assigned && (in_loop || outer)));
+    use->read |= variable;
+    return variable;
 }
 
-static clv_status check_read(const Resolver *resolver, uint32_t number) {
-    Symbol *symbol = &resolver->script->symbols.items[number];
-    Use *use = &resolver->uses[number];
-    use->read |= use->defined;
-    if (use->defined || find_constant(symbol->name) || symbol->dtype != ANY_DTYPE)
+static clv_status check_read(const Resolver *resolver, const ScriptStep *step,
+                             const ScriptStep *statement) {
+    Symbol *symbol = &resolver->script->symbols.items[step->symbol];
+    if (note_read(resolver, step, statement) || (has_builtin_value(symbol) && !symbol->definition))
         return CLV_OK;
-    look_up_function(symbol);
-    return refuse_variable(resolver, symbol);
+    if (symbol->definition)
+        return error_set(CLV_ERR_NAME,
+                         "the function assigns '%s', so it is a local, and has no value yet; "
+                         "to write into an outer array, add [...] to its name",
+                         symbol->name);
+    return refuse_variable(resolver, symbol, step->prefixed);
+}
+
+static clv_status check_call(const Resolver *resolver, const ScriptStep *step,
+                             const ScriptStep *statement) {
+    Symbol *symbol = &resolver->script->symbols.items[step->symbol];
+    bool builtin = look_up_function(symbol);
+    bool defined = step->opcode == DO_CALL && resolver->script->definitions.count > 0 &&
+                   symbol->argument < 0 && note_read(resolver, step, statement);
+    if (builtin || defined || (!step->prefixed && is_user_function(resolver->ctx, symbol->name)))
+        return CLV_OK;
+    return refuse_function(resolver, step);
+}
+
+/* Python programs leave names unread, in loops, functions and unpacking. No output is lost so. */
+static bool may_go_unread(const Resolver *resolver, const ScriptStep *statement) {
+    const Script *script = resolver->script;
+    const ScriptStep *target = script->steps.items + statement[-1].first - 1;
+    return statement->definition || statement[-1].opcode == DO_ITEM ||
+           (script->strict && (target->opcode == DO_TUPLE || target->opcode == DO_LIST));
 }
 
 static clv_status check_step(const Resolver *resolver, const ScriptStep *step,
                              const ScriptStep *statement) {
     Opcode opcode = step->opcode;
-    if (opcode != DO_LOAD && opcode != DO_TARGET && opcode != DO_CALL && opcode != DO_METHOD)
+    if (opcode == DO_CALL || opcode == DO_METHOD)
+        return check_call(resolver, step, statement);
+    if (opcode != DO_LOAD && opcode != DO_TARGET && opcode != DO_DEFINE)
         return CLV_OK;
-    Symbol *symbol = &resolver->script->symbols.items[step->symbol];
+    const Symbol *symbol = &resolver->script->symbols.items[step->symbol];
     Use *use = &resolver->uses[step->symbol];
-    if (opcode == DO_CALL || opcode == DO_METHOD) {
-        look_up_function(symbol);
-        return is_callable(resolver, symbol) ? CLV_OK : refuse_function(resolver, step->symbol);
-    }
     if (opcode == DO_LOAD) {
-        bool in_target = step < resolver->script->steps.items + statement[-1].first;
-        if (in_target && use->assigned_by == statement)
+        if (use->assigned_by == statement && !step->prefixed &&
+            step < resolver->script->steps.items + statement[-1].first)
             return error_set(CLV_ERR_NAME,
                              "one target changes '%s' and a later one uses it; "
                              "write two statements",
                              symbol->name);
-        return check_read(resolver, step->symbol);
+        return check_read(resolver, step, statement);
     }
-    const Constant *constant = find_constant(symbol->name);
-    if (constant && constant->reserved)
+    if (is_reserved_name(symbol->name))
         return error_set(CLV_ERR_NAME, "can't assign to %s", symbol->name);
-    use->first_target = use->first_target ? use->first_target : step;
+    if (symbol->argument >= 0 && (opcode == DO_DEFINE || statement[-1].opcode == DO_ITEM))
+        return error_set(CLV_ERR_NAME,
+                         "'%s' is passed in, so it can't be the name of a %s; choose another",
+                         symbol->name, opcode == DO_DEFINE ? "function" : "loop's variable");
+    if (!use->first_target && opcode == DO_TARGET && !may_go_unread(resolver, statement))
+        use->first_target = step;
     use->assigned_by = statement;
-    return statement->opcode == DO_UPDATE ? check_read(resolver, step->symbol) : CLV_OK;
+    return statement->opcode == DO_UPDATE ? check_read(resolver, step, statement) : CLV_OK;
 }
 
-static clv_status check_statement(const Resolver *resolver, const ScriptStep *statement) {
+static clv_status check_statement(Resolver *resolver, const ScriptStep *statement) {
     const ScriptStep *first = resolver->script->steps.items + statement->first;
-    for (const ScriptStep *step = first; step < statement; step++)
+    for (const ScriptStep *step = first; step <= statement; step++)
         if (check_step(resolver, step, statement) != CLV_OK)
             return locate_error(resolver->script->text, step->at);
-    for (const ScriptStep *step = first; step < statement; step++)
-        if (step->opcode == DO_TARGET)
+    for (const ScriptStep *step = first; step <= statement; step++)
+        if (step->opcode == DO_TARGET || step->opcode == DO_DEFINE)
             resolver->uses[step->symbol].defined = true;
+    if ((statement->opcode == DO_FOR || statement->opcode == DO_WHILE) &&
+        statement->jump > resolver->loop_end)
+        resolver->loop_end = statement->jump;
     return CLV_OK;
 }
 
@@ -230,25 +265,45 @@ static clv_status check_locals_are_read(const Resolver *resolver) {
 }
 
 static clv_status resolve(const clv_context *ctx, Script *script) {
-    Resolver resolver = {ctx, script, pool_array(script->symbols.count, sizeof(Use))};
+    Resolver resolver = {ctx, script, pool_array(script->symbols.count, sizeof(Use)), 0};
     if (!resolver.uses)
         return error_status();
     for (size_t k = 0; k < script->symbols.count; k++) {
         resolver.uses[k].defined = script->symbols.items[k].argument >= 0;
         script->symbols.items[k].dtype = dtype_named(script->symbols.items[k].name);
     }
+    for (size_t k = 0; k < script->definitions.count; k++)
+        for (size_t n = 0; n < script->definitions.items[k].parameter_count; n++)
+            resolver.uses[script->definitions.items[k].first_local + n].defined = true;
+    for (size_t k = 0; k < script->steps.count; k++)
+        if (script->steps.items[k].opcode == DO_TARGET ||
+            script->steps.items[k].opcode == DO_DEFINE)
+            resolver.uses[script->steps.items[k].symbol].assigned = true;
     for (size_t k = 0; k < script->steps.count; k++)
         if (script->steps.items[k].opcode >= DO_EXPRESSION)
             TRY(check_statement(&resolver, &script->steps.items[k]));
     TRY(check_outputs(&resolver));
-    return check_locals_are_read(&resolver);
+    TRY(check_locals_are_read(&resolver));
+    mark_roles(ctx, script);
+    return script->writes || script->loop_count > 0 ? find_releases(script) : CLV_OK;
+}
+
+/* `not` is the one keyword that a function in OpenCL C can be named. */
+static clv_status declare_user_functions(const clv_context *ctx, Script *script) {
+    uint32_t number = 0;
+    if (!is_user_function(ctx, "not"))
+        return CLV_OK;
+    TRY(script_intern(script, "not", strlen("not"), &number));
+    script->symbols.items[number].variable = true;
+    return CLV_OK;
 }
 
 Script *script_compile(const clv_context *ctx, const char *text, const char *arguments,
                        const char *outputs) {
     Script *script = script_new(text);
     if (!script || declare_list(script, arguments, false) != CLV_OK ||
-        declare_list(script, outputs, true) != CLV_OK || script_parse(script) != CLV_OK ||
+        declare_list(script, outputs, true) != CLV_OK ||
+        declare_user_functions(ctx, script) != CLV_OK || script_parse(script) != CLV_OK ||
         resolve(ctx, script) != CLV_OK)
         return NULL;
     return script;

@@ -10,9 +10,4 @@
 Script *script_compile(const clv_context *ctx, const char *text, const char *arguments,
                        const char *outputs);
 
-/* The meaning of a name that is not a variable: `pi`, `None`, `float32`. */
-Datum builtin_value(clv_context *ctx, const Symbol *symbol);
-
-bool is_user_function(const clv_context *ctx, const char *name);
-
 #endif

@@ -1,8 +1,12 @@
 #include "formula/statements.h"
 
 #include "api/call.h"
-#include "formula/literal.h"
+#include "formula/keywords.h"
+#include "formula/locals.h"
 #include "formula/operators.h"
+#include "formula/storing.h"
+#include "formula/strict.h"
+#include "formula/views.h"
 
 typedef struct Binding {
     uint32_t symbol;
@@ -28,10 +32,12 @@ static const Symbol *target_symbol(const Machine *machine, const Datum *target) 
 }
 
 /* The stored array that a target stands for. */
-static clv_array *destination_of(const Machine *machine, const Datum *target) {
+static clv_array *destination_of(Machine *machine, const Datum *target) {
     const Symbol *symbol = target_symbol(machine, target);
     Datum value = symbol ? machine_load(machine, target->symbol) : *target;
-    if (value.kind == DATUM_FAILED || (value.kind == DATUM_ARRAY && clv_is_stored(value.array)))
+    if (value.kind == DATUM_FAILED || store_for_writing(machine, &value))
+        return NULL;
+    if (value.kind == DATUM_ARRAY && clv_is_stored(value.array))
         return value.array;
     if (symbol && symbol->argument >= 0)
         return error_null(CLV_ERR_READ_ONLY,
@@ -41,33 +47,34 @@ static clv_array *destination_of(const Machine *machine, const Datum *target) {
                           datum_is_host_number(&value) ? "a host scalar" : "an expression");
     if (symbol)
         return error_null(CLV_ERR_READ_ONLY,
-                          "'%s' is computed, not stored, so it can't be written; "
-                          "make it with %s = copy(...), or rebind it, as in %s = %s + 1",
-                          symbol->name, symbol->name, symbol->name, symbol->name);
-    return error_null(CLV_ERR_READ_ONLY, "this is part of a computed value, which can't be "
-                                         "written; store the value first, as in t = copy(...)");
+                          "'%s' is %s that can't be written; "
+                          "make it with %s = copy(...), or rebind it, as in %s = %s + ...",
+                          symbol->name, datum_description(&value), symbol->name, symbol->name,
+                          symbol->name);
+    return error_null(CLV_ERR_READ_ONLY,
+                      "this is part of a value that has no name or was passed in as an "
+                      "expression, so it can't be written; store it first, as in t = copy(...)");
 }
 
 static clv_status plan_binding(const Machine *machine, const Datum *target, const Datum *value,
                                Effects *effects) {
-    if (value->passed && value->kind == DATUM_ARRAY && !clv_is_host_scalar(value->array)) {
+    if (value->passed && !machine->statement->definition &&
+        machine->statement[-1].opcode != DO_ITEM && value->kind == DATUM_ARRAY &&
+        !clv_is_host_scalar(value->array)) {
         const char *name = target_symbol(machine, target)->name;
         return error_set(CLV_ERR_NAME,
                          "'%s' would be another name for the passed-in array, not a copy; "
                          "write %s = copy(...) to keep its values, or add [...] for a view",
                          name, name);
     }
-    /* A gradient knows its variable by the handle. */
-    Datum named = *value;
-    if (datum_is_int64(value) && !(named.array = datum_to_array(machine->ctx, value)))
+    Sequence *box = box_named(machine->ctx, value);
+    if (!box)
         return error_status();
-    Datum box = datum_sequence(DATUM_TUPLE, 1, &named);
-    TRY(datum_status(box));
-    effects->bindings[effects->binding_count++] = (Binding){target->symbol, box.sequence};
+    effects->bindings[effects->binding_count++] = (Binding){target->symbol, box};
     return CLV_OK;
 }
 
-static clv_status plan_write(const Machine *machine, const Datum *target, const Datum *value,
+static clv_status plan_write(Machine *machine, const Datum *target, const Datum *value,
                              Effects *effects) {
     clv_array *destination = destination_of(machine, target);
     if (!destination)
@@ -76,6 +83,10 @@ static clv_status plan_write(const Machine *machine, const Datum *target, const 
     if (datum_is_sequence(value) && clv_dtype_of(destination) == CLV_RECORD)
         return error_set(CLV_ERR_TYPE, "can't assign %s to a record; write columns(a=..., b=...)",
                          datum_description(value));
+    TRY(strict_check_read(machine, 1, value));
+    if (target->kind == DATUM_TARGET)
+        TRY(strict_check_rebinding(machine, target_symbol(machine, target)->name, destination,
+                                   value));
     clv_array *source = datum_to_array_as(machine->ctx, value, clv_dtype_of(destination));
     if (!source)
         return error_status();
@@ -84,14 +95,16 @@ static clv_status plan_write(const Machine *machine, const Datum *target, const 
     return CLV_OK;
 }
 
-static clv_status plan(const Machine *machine, const Datum *target, const Datum *value,
+static clv_status plan(Machine *machine, const Datum *target, const Datum *value,
                        Effects *effects) {
     const Symbol *symbol = target_symbol(machine, target);
     if (symbol && symbol->argument < 0)
         return plan_binding(machine, target, value, effects);
     if (!datum_is_sequence(target))
         return plan_write(machine, target, value, effects);
-    Datum values = unpack_datum(value);
+    if (!datum_is_sequence(value))
+        TRY(strict_check_read(machine, 1, value));
+    Datum values = view_rows(machine, value);
     TRY(datum_status(values));
     size_t count = target->sequence->count;
     if (values.sequence->count != count)
@@ -102,17 +115,36 @@ static clv_status plan(const Machine *machine, const Datum *target, const Datum 
     return CLV_OK;
 }
 
+static clv_status write_all(Machine *machine, const Effects *effects) {
+    size_t count = effects->write_count;
+    TRY(store_before_writing(machine, count, effects->destinations));
+    return machine->explanation ? clv_explain_many(count, effects->destinations, effects->sources,
+                                                   machine->explanation)
+                                : clv_assign_many(count, effects->destinations, effects->sources);
+}
+
+/* The new values are held during the writes, which might spoil them. The old ones are not. */
 static clv_status perform(Machine *machine, const Effects *effects) {
+    const Binding *end = effects->bindings + effects->binding_count;
+    clv_status status = CLV_OK;
     if (effects->write_count > 0) {
-        machine->wrote = true;
-        TRY(machine->explanation
-                ? clv_explain_many(effects->write_count, effects->destinations, effects->sources,
-                                   machine->explanation)
-                : clv_assign_many(effects->write_count, effects->destinations, effects->sources));
+        for (const Binding *binding = effects->bindings; binding < end; binding++)
+            sequence_hold(binding->box, &machine->holdings);
+        machine_unhold_spent(machine);
+        status = write_all(machine, effects);
+        for (const Binding *binding = effects->bindings; binding < end; binding++)
+            sequence_unhold(binding->box, &machine->holdings);
     }
-    for (size_t k = 0; k < effects->binding_count; k++)
-        machine_bind(machine, effects->bindings[k].symbol, effects->bindings[k].box);
-    return CLV_OK;
+    for (const Binding *binding = effects->bindings; status == CLV_OK && binding < end; binding++)
+        local_bind(machine, &machine->locals[binding->symbol], binding->box);
+    return status;
+}
+
+clv_status write_fill(Machine *machine, const Datum *destination, const Datum *value) {
+    clv_array *pair[2];
+    Effects effects = {.destinations = pair, .sources = pair + 1};
+    TRY(plan_write(machine, destination, value, &effects));
+    return write_all(machine, &effects);
 }
 
 clv_status run_assignment(Machine *machine, size_t target_count, const Datum *data) {
@@ -123,8 +155,11 @@ clv_status run_assignment(Machine *machine, size_t target_count, const Datum *da
     if (!effects.destinations || !(effects.bindings = pool_array(count, sizeof(Binding))))
         return error_status();
     effects.sources = effects.destinations + count;
+    Datum value = data[target_count];
+    if (target_count > 1) /* the targets share one array */
+        TRY(datum_adopt(&value));
     for (size_t k = 0; k < target_count; k++)
-        TRY(plan(machine, &data[k], &data[target_count], &effects));
+        TRY(plan(machine, &data[k], &value, &effects));
     return perform(machine, &effects);
 }
 
@@ -146,21 +181,60 @@ static Operation *const updates[OP_MATRIX_PRODUCT + 1] = {
     [OP_MATRIX_PRODUCT] = clv_matmul,
 };
 
+static clv_status update(Machine *machine, clv_array *destination, Operation *operation,
+                         clv_array *source) {
+    TRY(source ? store_before_writing(machine, 1, &destination) : error_status());
+    if (machine->explanation)
+        return explain_update(destination, operation(destination, source), machine->explanation);
+    return clv_update(destination, operation, source);
+}
+
 clv_status run_update(Machine *machine, Op op, const Datum *data) {
+    TRY(strict_check_read(machine, 1, &data[1]));
     const Symbol *symbol = target_symbol(machine, &data[0]);
     if (symbol && symbol->argument < 0) {
         /* As in Python, a number or a tuple is not changed: its name gets a new value. */
         Datum operands[] = {machine_load(machine, data[0].symbol), data[1]};
         TRY(datum_status(operands[0]));
-        if (operands[0].kind == DATUM_TUPLE || datum_is_host_number(&operands[0])) {
+        if (operands[0].kind == DATUM_TUPLE || datum_is_host_number(&operands[0]) ||
+            (operands[0].cell && operands[0].cell->scalar)) {
             Datum assignment[] = {data[0], apply_operator(machine->ctx, op, 2, operands)};
+            TRY(datum_status(assignment[1]));
             return run_assignment(machine, 1, assignment);
         }
     }
     clv_array *destination = destination_of(machine, &data[0]);
     clv_array *source = destination ? datum_to_array(machine->ctx, &data[1]) : NULL;
-    machine->wrote = true;
-    if (machine->explanation)
-        return explain_update(destination, updates[op](destination, source), machine->explanation);
-    return clv_update(destination, updates[op], source);
+    machine_unhold_spent(machine);
+    return update(machine, destination, updates[op], source);
+}
+
+static clv_array *replace(clv_array *destination, clv_array *source) {
+    (void)destination;
+    return source;
+}
+
+/* As an update, since that has NumPy's rule for the types of `out`. */
+clv_status write_out(Machine *machine, const Datum *out, const Datum *value, const Datum *where,
+                     bool elementwise) {
+    if (out->kind != DATUM_ARRAY)
+        return error_set(CLV_ERR_TYPE, "out must be an array, not %s", datum_description(out));
+    clv_array *destination = destination_of(machine, out);
+    clv_array *source = destination ? datum_to_array(machine->ctx, value) : NULL;
+    if (!source)
+        return error_status();
+    const Shape *shape = handle_shape(destination);
+    if (!elementwise && !shape_equal(handle_shape(source), shape))
+        return error_set(CLV_ERR_SHAPE, "out has the shape %s, and the result %s",
+                         shape_text(shape).text, shape_text(handle_shape(source)).text);
+    if (where)
+        source = clv_where(keywords_mask(machine->ctx, where), source, destination);
+    return update(machine, destination, replace,
+                  clv_broadcast_to(source, shape->rank, shape->dims));
+}
+
+clv_status prepare_write(Machine *machine, const Datum *destination) {
+    TRY(store_for_writing(machine, destination));
+    bool writable = destination->kind == DATUM_ARRAY && clv_is_stored(destination->array);
+    return writable ? store_before_writing(machine, 1, &destination->array) : CLV_OK;
 }

@@ -11,4 +11,15 @@ clv_status run_assignment(Machine *machine, size_t target_count, const Datum *da
 /* `target += operand` and its kin: `data` holds the two. */
 clv_status run_update(Machine *machine, Op op, const Datum *data);
 
+/* `destination.fill(value)`. */
+clv_status write_fill(Machine *machine, const Datum *destination, const Datum *value);
+
+/* The `out` of a call, and its `where` or NULL. Only an elementwise result is broadcast. */
+clv_status write_out(Machine *machine, const Datum *out, const Datum *value, const Datum *where,
+                     bool elementwise);
+
+/* Stores what must be stored before a function writes into `destination`, if that can be written.
+ */
+clv_status prepare_write(Machine *machine, const Datum *destination);
+
 #endif

@@ -34,13 +34,17 @@ void memo_link(Node *node, size_t k) {
     inherit(node, node->inputs[k]);
 }
 
+void memo_unlink(Node *node, size_t k) {
+    NodeUse *use = &node->uses[k];
+    *use->link = use->next;
+    if (use->next)
+        use->next->link = use->link;
+}
+
 void memo_finish(Node *node) {
-    for (size_t k = 0; k < node->input_count && node->uses[k].link; k++) {
-        NodeUse *use = &node->uses[k];
-        *use->link = use->next;
-        if (use->next)
-            use->next->link = use->link;
-    }
+    for (size_t k = 0; k < node->input_count && node->uses[k].link; k++)
+        memo_unlink(node, k);
+    object_release(node->memo.history);
     object_release(node->memo.result);
     object_release(node->memo.tables);
 }

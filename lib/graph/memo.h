@@ -36,9 +36,10 @@ typedef struct Memo {
     bool foreign; /* it reads memory that the application can change unseen */
     bool inner;   /* a step within a gradient, which has no handle and so is no variable */
 
-    size_t demand;  /* its handles, and its uses by demanded nodes that have no result */
-    Node *result;   /* where an earlier statement left its elements; retained */
-    Object *tables; /* index tables made from its elements; retained */
+    size_t demand;   /* its handles, and its uses by demanded nodes that have no result */
+    Node *result;    /* where an earlier statement left its elements; retained */
+    Object *tables;  /* index tables made from its elements; retained */
+    Object *history; /* see graph/history.h; retained */
     /* 0 until a statement computes it; then 1 more than the greatest among those of its inputs
      * that an earlier statement computed. */
     int generation;
@@ -48,8 +49,9 @@ typedef struct Memo {
     Node *memory; /* where its commands so far have put the node */
 } Memo;
 
-/* For node.c: enters `node` among the users of its input k, and takes all of its inputs out. */
+/* For node.c: enters `node` among the users of its input k, takes it out, and does that for all. */
 void memo_link(Node *node, size_t k);
+void memo_unlink(Node *node, size_t k);
 void memo_finish(Node *node);
 
 /* For a NODE_LOAD whose elements were written, or whose storage became foreign. */

@@ -66,7 +66,23 @@ Node *node_position(const Map *map, clv_dtype dtype) {
 }
 
 static void hear_of_change(Watch *watch) {
-    memo_spread_change((Node *)(void *)((char *)watch - offsetof(Node, watch)));
+    memo_spread_change(node_of_watch(watch));
+}
+
+Node *node_of_watch(Watch *watch) {
+    return watch->notify == hear_of_change ? (Node *)(void *)((char *)watch - offsetof(Node, watch))
+                                           : NULL;
+}
+
+void node_forget_inputs(Node *node) {
+    for (size_t k = 0; k < node->input_count; k++) {
+        if (node->memo.demand > 0 && !node->memo.result)
+            node_waive(node->inputs[k]);
+        memo_unlink(node, k);
+        object_release(node->inputs[k]);
+    }
+    node->input_count = 0;
+    node->kind = NODE_CONSTANT;
 }
 
 Node *node_snapshot(Node *node) {

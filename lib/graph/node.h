@@ -54,6 +54,12 @@ Node *node_stored(Storage *storage, const Map *map, clv_dtype dtype);
 /* The present value of a stored node, as a NODE_LOAD. Any other node is returned as it is. */
 Node *node_snapshot(Node *node);
 
+/* The NODE_LOAD that owns a watch, or NULL if something else does. */
+Node *node_of_watch(Watch *watch);
+
+/* Makes a host scalar a plain constant of the same value. */
+void node_forget_inputs(Node *node);
+
 Node *node_constant(clv_dtype dtype, Scalar value);
 Node *node_position(const Map *map, clv_dtype dtype);
 

@@ -3,6 +3,7 @@
 static void release_memory(void *self) {
     Temporary *temporary = self;
     object_release(temporary->storage.tables);
+    object_release(temporary->storage.history);
     object_release(temporary->backing);
 }
 

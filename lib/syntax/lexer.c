@@ -79,8 +79,12 @@ static size_t number_length(const char *text) {
     }
 }
 
-/* 0 if the line ends first. */
+/* 0 if the line ends first, or for triple quotes, the text. */
 static size_t string_length(const char *text) {
+    if (text[1] == text[0] && text[2] == text[0]) {
+        const char *end = strstr(text + 3, text[0] == '"' ? "\"\"\"" : "'''");
+        return end ? (size_t)(end - text) + 3 : 0;
+    }
     for (size_t k = 1; text[k] && text[k] != '\n' && text[k] != '\r'; k++) {
         if (text[k] == text[0])
             return k + 1;

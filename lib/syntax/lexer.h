@@ -1,6 +1,6 @@
 /* Splitting a formula into tokens, by Python's rules.
  *
- * Indentation means nothing, and no word is reserved: C programs name their arrays `in` and
+ * Indentation is left to the parser, and no word is reserved: C programs name their arrays `in` and
  * `lambda`. Line ends inside brackets or after a backslash are blanks. */
 #ifndef CLVIEW_SYNTAX_LEXER_H
 #define CLVIEW_SYNTAX_LEXER_H

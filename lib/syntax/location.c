@@ -46,13 +46,24 @@ static Excerpt excerpt_around(const char *line, size_t at) {
     return excerpt;
 }
 
+static bool ends_line(const char *byte) {
+    return byte[0] == '\n' || (byte[0] == '\r' && byte[1] != '\n');
+}
+
+size_t line_number(const char *text, size_t at) {
+    size_t line = 1;
+    for (size_t k = 0; k < at; k++)
+        line += ends_line(text + k);
+    return line;
+}
+
 clv_status locate_error(const char *text, size_t at) {
     size_t start = byte_order_mark_length(text);
     size_t line = 1;
     size_t column = 1;
     at = at < start ? start : at;
     for (size_t k = start; k < at; k++) {
-        if (text[k] == '\n' || (text[k] == '\r' && text[k + 1] != '\n')) {
+        if (ends_line(text + k)) {
             line++;
             column = 1;
             start = k + 1;

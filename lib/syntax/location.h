@@ -8,6 +8,9 @@
  * after it. Returns the error's status. */
 clv_status locate_error(const char *text, size_t at);
 
+/* The line of the byte `at`, counted from 1. */
+size_t line_number(const char *text, size_t at);
+
 /* error_set, then locate_error. */
 #define error_at(text, at, ...) (error_set(__VA_ARGS__), locate_error(text, at))
 

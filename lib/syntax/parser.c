@@ -1,445 +1,343 @@
-/* Recursive descent over this part of Python's grammar:
+/* Lines and blocks:
  *
- *   statement  = list ("=" list)* | list UPDATE list
- *   list       = expression ("," expression)* [","]
- *   expression = unary (BINARY unary)*
- *   unary      = ("-" | "+" | "~") unary | postfix ["**" unary]
- *   postfix    = atom ("[" indices "]" | "." NAME ["(" arguments ")"])*
- *   atom       = NUMBER | STRING | "..." | NAME ["(" arguments ")"] | "(" [list] ")" | "[" [list]
- * "]"
- */
+ *   line     = (simple ";")* [simple | compound]
+ *   compound = "if" expression block ("elif" expression block)* ["else" block]
+ *            | ("for" targets "in" list | "while" expression) block ["else" block]
+ *            | "def" NAME "(" [NAME ["=" expression] ("," ...)*] ")" block
+ *   block    = ":" (simple (";" simple)* | NEWLINE line+, all indented alike and further)
+ *
+ * Outside blocks, indentation means nothing. Each function here that takes a line or a block
+ * leaves the parser at the first token of the next line that has one. */
 #include "syntax/parser.h"
 
 #include "base/integer.h"
 #include "base/text.h"
-#include "syntax/lexer.h"
+#include "syntax/expressions.h"
 #include "syntax/location.h"
+#include "syntax/statements.h"
 
 #include <string.h>
 
-typedef struct Parser {
-    Script *script;
-    Lexer lexer;
-    Token previous;
-    int nesting;
-} Parser;
+/* As in Python, two lines must compare the same way whether a tab is 8 columns wide or 1. */
+typedef struct Indent {
+    size_t columns, characters;
+} Indent;
 
-typedef struct Operator {
-    const char *sign, *update;
-    int precedence;
-    Op op;
-} Operator;
-
-enum { COMPARISON = 1, SHOWN_BYTES = 40 };
-
-/* `**` has no precedence here, since parse_unary takes it. */
-static const Operator binary_operators[] = {
-    {"<", NULL, COMPARISON, OP_LESS},    {"<=", NULL, COMPARISON, OP_LESS_EQUAL},
-    {">", NULL, COMPARISON, OP_GREATER}, {">=", NULL, COMPARISON, OP_GREATER_EQUAL},
-    {"==", NULL, COMPARISON, OP_EQUAL},  {"!=", NULL, COMPARISON, OP_NOT_EQUAL},
-    {"|", "|=", 2, OP_BITWISE_OR},       {"^", "^=", 3, OP_BITWISE_XOR},
-    {"&", "&=", 4, OP_BITWISE_AND},      {"<<", "<<=", 5, OP_LEFT_SHIFT},
-    {">>", ">>=", 5, OP_RIGHT_SHIFT},    {"+", "+=", 6, OP_ADD},
-    {"-", "-=", 6, OP_SUBTRACT},         {"*", "*=", 7, OP_MULTIPLY},
-    {"/", "/=", 7, OP_DIVIDE},           {"//", "//=", 7, OP_FLOOR_DIVIDE},
-    {"%", "%=", 7, OP_REMAINDER},        {"@", "@=", 7, OP_MATRIX_PRODUCT},
-    {"**", "**=", 0, OP_POWER},
-};
-
-static const Operator unary_operators[] = {
-    {"-", NULL, 0, OP_NEGATIVE},
-    {"+", NULL, 0, OP_POSITIVE},
-    {"~", NULL, 0, OP_INVERT},
-};
-
-/* Python and C that formulas lack. */
-static const struct {
-    const char *word, *cure;
-} absent_words[] = {
-    {"and", "write (a) & (b)"},
-    {"or", "write (a) | (b)"},
-    {"not", "write ~(a)"},
-    {"&", "'and' is a single &"},
-    {"|", "'or' is a single |"},
-    {"//", "comments start with #"},
-    {"if", "write where(condition, a, b)"},
-    {"for", "formulas have no loops"},
-    {"while", "formulas have no loops"},
-    {"import", "NumPy's functions need no import and no prefix"},
-    {"from", "NumPy's functions need no import and no prefix"},
-    {"def", "formulas can't define functions"},
-    {"lambda", "formulas can't define functions"},
-    {"return", "the last line is the result"},
-};
-
-static bool sees(const Parser *parser, const char *spelling) {
-    return lexer_sees(&parser->lexer, spelling);
+static Indent line_indent(const Parser *parser) {
+    const char *next = parser->lexer.text + parser->line_start;
+    Indent indent = {0, 0};
+    for (next += byte_order_mark_length(next); *next == ' ' || *next == '\t'; next++) {
+        indent.columns += *next == ' ' ? 1 : 8 - indent.columns % 8;
+        indent.characters++;
+    }
+    return indent;
 }
 
-static clv_status advance(Parser *parser) {
-    parser->previous = parser->lexer.token;
-    return lexer_advance(&parser->lexer);
+static clv_status refuse_here(const Parser *parser, const char *message) {
+    return error_at(parser->lexer.text, parser->lexer.token.at, CLV_ERR_SYNTAX, "%s", message);
 }
 
-static const char *cure_for(const Parser *parser) {
-    Lexer before = {.text = parser->lexer.text, .token = parser->previous};
-    for (size_t k = 0; k < COUNT_OF(absent_words); k++)
-        if (sees(parser, absent_words[k].word) ||
-            (before.token.kind == TOKEN_NAME && lexer_sees(&before, absent_words[k].word)))
-            return absent_words[k].cure;
-    if (sees(parser, ">") && before.token.kind == TOKEN_SIGN && lexer_sees(&before, "-"))
-        return "a field follows a dot, as in p.x";
-    if (parser->lexer.token.kind == TOKEN_NEWLINE)
-        return "to continue a line, put the expression in parentheses";
-    return NULL;
-}
-
-static clv_status expected(const Parser *parser, const char *what) {
-    const char *text = parser->lexer.text;
-    Token token = parser->lexer.token;
-    const char *cure = cure_for(parser);
-    if (token.kind == TOKEN_END || token.kind == TOKEN_NEWLINE)
-        error_set(CLV_ERR_SYNTAX, "expected %s, but the line ends", what);
-    else
-        error_set(CLV_ERR_SYNTAX, "expected %s, but found '%.*s'", what,
-                  (int)int_min(token.length, SHOWN_BYTES), text + token.at);
-    if (cure)
-        error_set(CLV_ERR_SYNTAX, "%s; %s", error_message(), cure);
-    return locate_error(text, token.at);
-}
-
-static clv_status close_bracket(Parser *parser, uint32_t opened_at) {
-    const char *text = parser->lexer.text;
-    bool round = text[opened_at] == '(';
-    if (sees(parser, round ? ")" : "]"))
-        return advance(parser);
+/* The sign of the current line's indentation less `other`. The end of the text has the least. */
+static clv_status compare_indent(const Parser *parser, Indent other, int *order) {
+    Indent own = line_indent(parser);
+    *order = (own.columns > other.columns) - (own.columns < other.columns);
     if (parser->lexer.token.kind == TOKEN_END)
-        return error_at(text, opened_at, CLV_ERR_SYNTAX, "this '%c' is never closed",
-                        text[opened_at]);
-    return expected(parser, round ? "',' or ')'" : "',' or ']'");
+        *order = -1;
+    else if (*order != (own.characters > other.characters) - (own.characters < other.characters))
+        return refuse_here(parser, "the indentation mixes tabs and spaces; use one or the other");
+    return CLV_OK;
 }
 
+static clv_status skip_line_ends(Parser *parser) {
+    while (parser->lexer.token.kind == TOKEN_NEWLINE) {
+        parser->line_start = parser->lexer.token.at + parser->lexer.token.length;
+        TRY(parser_advance(parser));
+    }
+    return CLV_OK;
+}
+
+static ScriptStep *step_at(const Parser *parser, uint32_t index) {
+    return &parser->script->steps.items[index];
+}
+
+/* A statement of the header that began at the byte `at`. */
 static clv_status emit(Parser *parser, Opcode opcode, uint32_t at, uint32_t count) {
-    return script_emit(parser->script, (ScriptStep){.opcode = opcode, .at = at, .count = count});
+    return parser_emit_statement(parser, (ScriptStep){.opcode = opcode, .at = at, .count = count},
+                                 at);
 }
 
-static clv_status emit_operator(Parser *parser, Opcode opcode, uint32_t at, uint32_t count, Op op) {
-    return script_emit(parser->script,
-                       (ScriptStep){.opcode = opcode, .at = at, .count = count, .op = op});
+static clv_status parse_line(Parser *parser, bool may_open_block);
+
+static clv_status parse_indented_lines(Parser *parser) {
+    Indent header = line_indent(parser);
+    int order = 0;
+    TRY(skip_line_ends(parser));
+    TRY(compare_indent(parser, header, &order));
+    if (order <= 0)
+        return refuse_here(parser, "expected an indented block");
+    Indent body = line_indent(parser);
+    do {
+        TRY(parse_line(parser, true));
+        TRY(compare_indent(parser, body, &order));
+    } while (order == 0);
+    TRY(compare_indent(parser, header, &order));
+    return order > 0 ? refuse_here(parser, "this indentation matches no block") : CLV_OK;
 }
 
-static clv_status emit_named(Parser *parser, Opcode opcode, Token name, uint32_t count) {
-    ScriptStep step = {.opcode = opcode, .at = name.at, .count = count};
-    TRY(script_intern(parser->script, parser->lexer.text + name.at, name.length, &step.symbol));
-    return script_emit(parser->script, step);
+static clv_status parse_block(Parser *parser) {
+    TRY(parser_take(parser, ":"));
+    if (parser->lexer.token.kind <= TOKEN_NEWLINE)
+        return parser_nest(parser, parse_indented_lines);
+    Indent header = line_indent(parser);
+    int order = 0;
+    TRY(parse_line(parser, false));
+    TRY(compare_indent(parser, header, &order));
+    return order > 0 ? refuse_here(parser, "this line is indented, but the block ended with the "
+                                           "line of its colon")
+                     : CLV_OK;
 }
 
-static ScriptStep *last_step(const Parser *parser) {
-    return list_last(&parser->script->steps);
+/* Whether the line starts with `word`, and lines up with `header`. */
+static bool continues_with(const Parser *parser, Indent header, const char *word) {
+    Indent own = line_indent(parser);
+    return parser_sees_word(parser, word) && own.columns == header.columns &&
+           own.characters == header.characters;
 }
 
-static bool ends_list(const Parser *parser) {
-    return parser->lexer.token.kind <= TOKEN_NEWLINE || sees(parser, ")") || sees(parser, "]") ||
-           sees(parser, ";") || sees(parser, "=");
-}
-
-typedef clv_status ParseItem(Parser *parser);
-
-/* Items with commas between them, and perhaps one after. */
-static clv_status parse_items(Parser *parser, ParseItem *parse_item, uint32_t *count, bool *comma) {
-    *comma = false;
-    for (*count = 0; !ends_list(parser);) {
-        TRY(parse_item(parser));
-        ++*count;
-        if (!sees(parser, ","))
-            break;
-        *comma = true;
-        TRY(advance(parser));
-    }
-    return CLV_OK;
-}
-
-/* One item, or a tuple if there is a comma. */
-static clv_status parse_tuple(Parser *parser, ParseItem *parse_item) {
-    uint32_t at = parser->lexer.token.at;
-    uint32_t count = 0;
-    bool comma = false;
-    TRY(parse_items(parser, parse_item, &count, &comma));
-    if (count == 0)
-        return expected(parser, "a value");
-    return comma ? emit(parser, DO_TUPLE, at, count) : CLV_OK;
-}
-
-static clv_status parse_expression(Parser *parser);
-
-static clv_status parse_argument(Parser *parser) {
-    Token name = parser->lexer.token;
-    Lexer ahead = parser->lexer;
-    if (name.kind == TOKEN_NAME)
-        TRY(lexer_advance(&ahead));
-    if (name.kind != TOKEN_NAME || !lexer_sees(&ahead, "="))
-        return parse_expression(parser);
-    parser->lexer = ahead;
-    TRY(advance(parser));
-    TRY(parse_expression(parser));
-    return emit_named(parser, DO_KEYWORD, name, 1);
-}
-
-static clv_status require_keywords_last(const Parser *parser, uint32_t count) {
-    const Script *script = parser->script;
-    const ScriptStep *positional = NULL;
-    for (size_t last = script->steps.count - 1; count > 0; count--) {
-        const ScriptStep *argument = &script->steps.items[last];
-        if (argument->opcode != DO_KEYWORD)
-            positional = argument;
-        else if (positional)
-            return error_at(script->text, script->steps.items[positional->first].at, CLV_ERR_SYNTAX,
-                            "an argument without a keyword can't follow one with a keyword");
-        last = script_previous_operand(script, last);
-    }
-    return CLV_OK;
-}
-
-static clv_status parse_call(Parser *parser, Opcode opcode, Token name) {
-    uint32_t opened_at = parser->lexer.token.at;
-    uint32_t count = 0;
-    bool comma = false;
-    TRY(advance(parser));
-    TRY(parse_items(parser, parse_argument, &count, &comma));
-    TRY(close_bracket(parser, opened_at));
-    TRY(require_keywords_last(parser, count));
-    return emit_named(parser, opcode, name, count + (opcode == DO_METHOD));
-}
-
-static clv_status parse_slice_part(Parser *parser) {
-    if (sees(parser, ":") || sees(parser, ",") || ends_list(parser))
-        return emit(parser, DO_NONE, parser->lexer.token.at, 0);
-    return parse_expression(parser);
-}
-
-static clv_status parse_index(Parser *parser) {
-    uint32_t at = parser->lexer.token.at;
-    TRY(sees(parser, ":") ? emit(parser, DO_NONE, at, 0) : parse_expression(parser));
-    if (!sees(parser, ":"))
+static clv_status parse_else(Parser *parser, Indent header) {
+    if (!continues_with(parser, header, "else"))
         return CLV_OK;
-    TRY(advance(parser));
-    TRY(parse_slice_part(parser));
-    if (sees(parser, ":")) {
-        TRY(advance(parser));
-        TRY(parse_slice_part(parser));
+    TRY(parser_advance(parser));
+    return parse_block(parser);
+}
+
+/* Takes a keyword and its condition. */
+static clv_status parse_branch(Parser *parser, uint32_t *branch) {
+    uint32_t at = parser->lexer.token.at;
+    TRY(parser_advance(parser));
+    TRY(parse_expression(parser));
+    *branch = parser_next_step(parser);
+    return emit(parser, DO_BRANCH, at, 1);
+}
+
+static clv_status parse_if(Parser *parser) {
+    uint32_t at = parser->lexer.token.at;
+    Indent header = line_indent(parser);
+    LIST_OF(uint32_t) ends = {0};
+    do {
+        uint32_t branch = 0;
+        TRY(parse_branch(parser, &branch));
+        TRY(parse_block(parser));
+        TRY(list_append(&ends, parser_next_step(parser)));
+        TRY(emit(parser, DO_JUMP, at, 0));
+        step_at(parser, branch)->jump = parser_next_step(parser);
+    } while (continues_with(parser, header, "elif"));
+    TRY(parse_else(parser, header));
+    for (size_t k = 0; k < ends.count; k++)
+        step_at(parser, ends.items[k])->jump = parser_next_step(parser);
+    return emit(parser, DO_PASS, at, 0);
+}
+
+/* The targets come first in the text and last in the script, so they are parsed twice. */
+static clv_status parse_for_header(Parser *parser, uint32_t *open, uint32_t *test) {
+    Script *script = parser->script;
+    uint32_t at = parser->lexer.token.at;
+    size_t start = script->steps.count;
+    TRY(parser_advance(parser));
+    Parser targets = *parser;
+    TRY(parse_loop_targets(parser));
+    script->steps.count = start;
+    script->depth = 0;
+    TRY(parser_take(parser, "in"));
+    TRY(parse_list(parser));
+    *open = parser_next_step(parser);
+    TRY(emit(parser, DO_FOR, at, 1));
+    *test = parser_next_step(parser);
+    TRY(emit(parser, DO_NEXT, at, 0));
+    TRY(parse_loop_targets(&targets));
+    TRY(parser_make_target(&targets));
+    TRY(script_emit(script, (ScriptStep){.opcode = DO_ITEM, .at = at}));
+    return emit(parser, DO_ASSIGN, at, 2);
+}
+
+static clv_status parse_loop(Parser *parser) {
+    uint32_t at = parser->lexer.token.at;
+    Indent header = line_indent(parser);
+    uint32_t open = parser_next_step(parser);
+    uint32_t test = 0;
+    if (parser_sees(parser, "for")) {
+        TRY(parse_for_header(parser, &open, &test));
     } else {
-        TRY(emit(parser, DO_NONE, at, 0));
+        TRY(emit(parser, DO_WHILE, at, 0));
+        TRY(parse_branch(parser, &test));
     }
-    return emit(parser, DO_SLICE, at, 3);
-}
-
-static clv_status parse_number(Parser *parser) {
-    Token token = parser->lexer.token;
-    ScriptStep step = {.opcode = DO_NUMBER, .at = token.at};
-    PoolMark mark = pool_mark();
-    clv_status status = numeral_parse(parser->lexer.text + token.at, token.length, &step.number);
-    pool_drain(mark);
-    if (status != CLV_OK)
-        return locate_error(parser->lexer.text, token.at);
-    TRY(script_emit(parser->script, step));
-    return advance(parser);
-}
-
-static clv_status parse_string(Parser *parser) {
-    const char *text = parser->lexer.text;
-    Token token = parser->lexer.token;
-    Text content = {0};
-    for (size_t k = token.at + 1; k + 1 < token.at + token.length; k++) {
-        if (text[k] == '\\' && !strchr("\\'\"", text[++k]))
-            return error_at(text, k - 1, CLV_ERR_SYNTAX,
-                            "only a quote or a backslash can follow a backslash");
-        text_append_bytes(&content, text + k, 1);
+    parser->script->loop_count++;
+    OpenLoop loop = {{0}};
+    OpenLoop *outer = parser->loop;
+    parser->loop = &loop;
+    clv_status status = parse_block(parser);
+    parser->loop = outer;
+    TRY(status);
+    uint32_t repeat = parser_next_step(parser);
+    TRY(emit(parser, DO_REPEAT, at, 0));
+    step_at(parser, repeat)->jump = open + 1;
+    step_at(parser, open)->jump = step_at(parser, test)->jump = parser_next_step(parser);
+    TRY(emit(parser, DO_LEAVE, at, 0));
+    TRY(parse_else(parser, header));
+    for (size_t k = 0; k < loop.exits.count; k++) {
+        ScriptStep *leaving = step_at(parser, loop.exits.items[k]);
+        leaving->jump = leaving->opcode == DO_BREAK ? parser_next_step(parser) : repeat;
     }
-    const char *spelling = text_string(&content);
-    if (!spelling)
-        return error_status();
-    ScriptStep step = {.opcode = DO_STRING, .at = token.at};
-    TRY(script_intern(parser->script, spelling, content.length, &step.symbol));
-    TRY(script_emit(parser->script, step));
-    return advance(parser);
+    return emit(parser, DO_PASS, at, 0);
 }
 
-static clv_status parse_brackets(Parser *parser) {
-    uint32_t at = parser->lexer.token.at;
-    bool square = sees(parser, "[");
-    uint32_t count = 0;
-    bool comma = false;
-    TRY(advance(parser));
-    TRY(parse_items(parser, parse_expression, &count, &comma));
-    TRY(close_bracket(parser, at));
-    if (square || comma || count == 0)
-        return emit(parser, square ? DO_LIST : DO_TUPLE, at, count);
-    return CLV_OK;
-}
+typedef LIST_OF(uint32_t) Symbols;
 
-static clv_status parse_atom(Parser *parser) {
-    Token token = parser->lexer.token;
-    if (token.kind == TOKEN_NUMBER)
-        return parse_number(parser);
-    if (token.kind == TOKEN_STRING)
-        return parse_string(parser);
-    if (sees(parser, "(") || sees(parser, "["))
-        return parse_brackets(parser);
-    if (token.kind != TOKEN_NAME && !sees(parser, "..."))
-        return expected(parser, "a value");
-    TRY(advance(parser));
-    if (token.kind != TOKEN_NAME)
-        return emit(parser, DO_ELLIPSIS, token.at, 0);
-    return sees(parser, "(") ? parse_call(parser, DO_CALL, token)
-                             : emit_named(parser, DO_LOAD, token, 0);
-}
-
-static clv_status parse_subscript(Parser *parser) {
-    uint32_t at = parser->lexer.token.at;
-    TRY(advance(parser));
-    if (parser->lexer.token.kind != TOKEN_END)
-        TRY(parse_tuple(parser, parse_index));
-    TRY(close_bracket(parser, at));
-    return emit(parser, DO_SUBSCRIPT, at, 2);
-}
-
-static clv_status parse_attribute(Parser *parser) {
-    TRY(advance(parser));
+static clv_status take_variable(Parser *parser, const char *what, uint32_t *symbol) {
     Token name = parser->lexer.token;
     if (name.kind != TOKEN_NAME)
-        return expected(parser, "a name after the dot");
-    TRY(advance(parser));
-    return sees(parser, "(") ? parse_call(parser, DO_METHOD, name)
-                             : emit_named(parser, DO_ATTRIBUTE, name, 1);
+        return parser_expected(parser, what);
+    TRY(script_intern(parser->script, parser->lexer.text + name.at, name.length, symbol));
+    parser->script->symbols.items[*symbol].variable = true;
+    return parser_advance(parser);
 }
 
-static clv_status parse_postfix(Parser *parser) {
-    TRY(parse_atom(parser));
-    while (sees(parser, "[") || sees(parser, "."))
-        TRY(sees(parser, "[") ? parse_subscript(parser) : parse_attribute(parser));
-    return CLV_OK;
-}
-
-static clv_status parse_unary(Parser *parser);
-
-static clv_status parse_signed_power(Parser *parser) {
-    uint32_t at = parser->lexer.token.at;
-    for (size_t k = 0; k < COUNT_OF(unary_operators); k++) {
-        if (sees(parser, unary_operators[k].sign)) {
-            TRY(advance(parser));
-            TRY(parse_unary(parser));
-            return emit_operator(parser, DO_OPERATOR, at, 1, unary_operators[k].op);
+static clv_status parse_parameters(Parser *parser, Symbols *names, uint32_t *default_count) {
+    TRY(parser_take(parser, "("));
+    while (!parser_sees(parser, ")")) {
+        uint32_t symbol = 0;
+        TRY(take_variable(parser, "the name of a parameter", &symbol));
+        TRY(list_append(names, symbol));
+        if (*default_count > 0 || parser_sees(parser, "=")) {
+            TRY(parser_take(parser, "="));
+            TRY(parse_expression(parser));
+            ++*default_count;
         }
+        if (!parser_sees(parser, ","))
+            break;
+        TRY(parser_advance(parser));
     }
-    TRY(parse_postfix(parser));
-    if (!sees(parser, "**"))
+    return parser_take(parser, ")");
+}
+
+/* The symbol that stands for the name `outer` within the definition being read. Its spelling is the
+ * name, a zero byte and the definition's number. Unless `add` is set, it must exist to be found. */
+static clv_status local_symbol(const Parser *parser, uint32_t outer, bool add, uint32_t *symbol) {
+    Script *script = parser->script;
+    const char *name = script->symbols.items[outer].name;
+    char room[64];
+    Text key = {.characters = room, .capacity = sizeof room};
+    text_append_bytes(&key, name, strlen(name) + 1);
+    text_append_bytes(&key, (const char *)&parser->definition, sizeof parser->definition);
+    if (key.failed)
+        return error_status();
+    if (!add && !script_find(script, key.characters, key.length))
         return CLV_OK;
-    at = parser->lexer.token.at;
-    TRY(advance(parser));
-    TRY(parse_unary(parser));
-    return emit_operator(parser, DO_OPERATOR, at, 2, OP_POWER);
-}
-
-/* Every cycle of the descent that the text can repeat passes through here. */
-static clv_status parse_unary(Parser *parser) {
-    if (parser->nesting > MAX_NESTING)
-        return error_at(parser->lexer.text, parser->lexer.token.at, CLV_ERR_LIMIT,
-                        "the nesting is deeper than the limit of %d; give the inner parts names",
-                        MAX_NESTING);
-    parser->nesting++;
-    clv_status status = parse_signed_power(parser);
-    parser->nesting--;
-    return status;
-}
-
-static const Operator *find_operator(const Parser *parser, bool update) {
-    if (parser->lexer.token.kind != TOKEN_SIGN)
-        return NULL;
-    for (size_t k = 0; k < COUNT_OF(binary_operators); k++) {
-        const char *sign = update ? binary_operators[k].update : binary_operators[k].sign;
-        if (sign && sees(parser, sign))
-            return &binary_operators[k];
-    }
-    return NULL;
-}
-
-static clv_status parse_binary(Parser *parser, int least_precedence) {
-    TRY(parse_unary(parser));
-    for (bool compared = false;;) {
-        const Operator *found = find_operator(parser, false);
-        if (!found || found->precedence < least_precedence)
-            return CLV_OK;
-        uint32_t at = parser->lexer.token.at;
-        if (compared)
-            return error_at(parser->lexer.text, at, CLV_ERR_SYNTAX,
-                            "comparisons can't be chained, and & and | bind tighter than they do; "
-                            "write (a < b) & (b < c)");
-        compared = found->precedence == COMPARISON;
-        TRY(advance(parser));
-        TRY(parse_binary(parser, found->precedence + 1));
-        TRY(emit_operator(parser, DO_OPERATOR, at, 2, found->op));
-    }
-}
-
-static clv_status parse_expression(Parser *parser) {
-    return parse_binary(parser, COMPARISON);
-}
-
-/* Turns the expression that ends at `last` into the left side of a statement. */
-static clv_status make_target(Script *script, size_t last, bool may_unpack) {
-    ScriptStep *root = &script->steps.items[last];
-    if (may_unpack && (root->opcode == DO_TUPLE || root->opcode == DO_LIST)) {
-        size_t item = last - 1;
-        for (uint32_t k = 0; k < root->count; k++, item = script_previous_operand(script, item))
-            TRY(make_target(script, item, true));
-        return CLV_OK;
-    }
-    if (root->opcode == DO_LOAD)
-        root->opcode = DO_TARGET;
-    else if (root->opcode == DO_CALL || root->opcode == DO_METHOD)
-        return error_at(script->text, root->at, CLV_ERR_SYNTAX,
-                        "can't assign to a call; to write through its view, add [...] after it");
-    else if (root->opcode != DO_SUBSCRIPT && root->opcode != DO_ATTRIBUTE)
-        return error_at(script->text, root->at, CLV_ERR_SYNTAX,
-                        "only a name, a subscript or a field can be assigned to");
-    root->written = true;
+    TRY(script_intern(script, key.characters, key.length, symbol));
+    script->symbols.items[*symbol].definition = parser->definition;
+    script->symbols.items[*symbol].variable = true;
     return CLV_OK;
 }
 
-static clv_status parse_statement(Parser *parser) {
+/* As in Python, the parameters and every name that the body assigns are its own. */
+static clv_status separate_locals(Parser *parser, const Symbols *parameters, Definition *made) {
     Script *script = parser->script;
-    TRY(parse_tuple(parser, parse_expression));
-    uint32_t at = parser->lexer.token.at;
-    const Operator *update = find_operator(parser, true);
-    if (!update && !sees(parser, "="))
-        return emit(parser, DO_EXPRESSION, last_step(parser)->at, 1);
-    uint32_t count = 1;
-    do {
-        TRY(make_target(script, script->steps.count - 1, !update));
-        TRY(advance(parser));
-        TRY(parse_tuple(parser, parse_expression));
-        count++;
-    } while (!update && sees(parser, "="));
-    return update ? emit_operator(parser, DO_UPDATE, at, count, update->op)
-                  : emit(parser, DO_ASSIGN, at, count);
+    const ScriptStep *define = step_at(parser, made->step);
+    made->first_local = (uint32_t)script->symbols.count;
+    made->parameter_count = (uint32_t)parameters->count;
+    for (size_t k = 0; k < parameters->count; k++)
+        TRY(local_symbol(parser, parameters->items[k], true, &(uint32_t){0}));
+    if (script->symbols.count - made->first_local != parameters->count)
+        return error_at(script->text, define->at, CLV_ERR_SYNTAX, "two parameters have one name");
+    ScriptStep *end = step_at(parser, parser_next_step(parser));
+    for (ScriptStep *step = step_at(parser, made->step + 1); step < end; step++)
+        if (step->opcode == DO_TARGET)
+            TRY(local_symbol(parser, step->symbol, true, &step->symbol));
+    for (ScriptStep *step = step_at(parser, made->step + 1); step < end; step++) {
+        if ((step->opcode != DO_LOAD && step->opcode != DO_CALL) || step->prefixed)
+            continue;
+        TRY(local_symbol(parser, step->symbol, false, &step->symbol));
+        if (step->opcode == DO_CALL && step->symbol == define->symbol)
+            return error_at(script->text, step->at, CLV_ERR_LIMIT,
+                            "'%s' calls itself, and formulas have no recursion; write a loop",
+                            script_name(script, step));
+    }
+    made->local_count = (uint32_t)script->symbols.count - made->first_local;
+    return CLV_OK;
 }
 
-static bool ends_statement(const Parser *parser) {
-    return parser->lexer.token.kind <= TOKEN_NEWLINE || sees(parser, ";");
+static clv_status parse_definition(Parser *parser) {
+    Script *script = parser->script;
+    uint32_t at = parser->lexer.token.at;
+    if (parser->definition)
+        return refuse_here(parser, "a function can't be defined inside another; move it out");
+    ScriptStep define = {.opcode = DO_DEFINE, .at = at};
+    Symbols parameters = {0};
+    TRY(parser_advance(parser));
+    TRY(take_variable(parser, "the name of the function", &define.symbol));
+    TRY(parse_parameters(parser, &parameters, &define.count));
+    Definition made = {.step = parser_next_step(parser)};
+    TRY(parser_emit_statement(parser, define, at));
+
+    /* The body's operands go on the stack above those of its callers. */
+    size_t callers_depth = script->max_depth;
+    OpenLoop *outer = parser->loop;
+    script->max_depth = 0;
+    parser->loop = NULL;
+    parser->definition = (uint32_t)script->definitions.count + 1;
+    TRY(parse_block(parser));
+    TRY(script_emit(script, (ScriptStep){.opcode = DO_NONE, .at = at}));
+    TRY(script_emit(
+        script,
+        (ScriptStep){.opcode = DO_RETURN, .at = at, .count = 1, .definition = parser->definition}));
+    TRY(separate_locals(parser, &parameters, &made));
+    parser->definition = 0;
+    parser->loop = outer;
+    script->call_depth += script->max_depth;
+    script->max_depth = callers_depth;
+
+    step_at(parser, made.step)->jump = parser_next_step(parser);
+    TRY(list_append(&script->definitions, made));
+    return emit(parser, DO_PASS, at, 0);
+}
+
+typedef clv_status ParseCompound(Parser *parser);
+
+/* Leaves NULL if the statement is a simple one. */
+static clv_status find_compound(const Parser *parser, ParseCompound **parse) {
+    static const struct {
+        const char *word;
+        ParseCompound *parse;
+    } compounds[] = {
+        {"if", parse_if}, {"for", parse_loop}, {"while", parse_loop}, {"def", parse_definition}};
+    for (size_t k = 0; k < COUNT_OF(compounds); k++) {
+        bool seen = false;
+        TRY(parser_sees_prefix(parser, compounds[k].word, &seen));
+        if (seen)
+            *parse = compounds[k].parse;
+    }
+    return CLV_OK;
+}
+
+static clv_status parse_line(Parser *parser, bool may_open_block) {
+    while (parser->lexer.token.kind > TOKEN_NEWLINE) {
+        ParseCompound *parse_compound = NULL;
+        TRY(find_compound(parser, &parse_compound));
+        if (parse_compound && !may_open_block)
+            return refuse_here(parser, "a block within a block needs a line of its own");
+        if (parse_compound) {
+            parser->script->strict = true;
+            return parse_compound(parser);
+        }
+        TRY(parser_sees(parser, ";") ? parser_advance(parser) : parse_simple_statement(parser));
+    }
+    return skip_line_ends(parser);
 }
 
 clv_status script_parse(Script *script) {
     Parser parser = {.script = script, .lexer = {.text = script->text}};
-    do {
-        TRY(advance(&parser));
-        if (ends_statement(&parser))
-            continue;
-        uint32_t begin = parser.lexer.token.at;
-        TRY(parse_statement(&parser));
-        if (!ends_statement(&parser))
-            return expected(&parser, "an operator or the end of the statement");
-        last_step(&parser)->begin = begin;
-        last_step(&parser)->end = parser.previous.at + parser.previous.length;
-    } while (parser.lexer.token.kind != TOKEN_END);
+    TRY(parser_advance(&parser));
+    while (parser.lexer.token.kind != TOKEN_END)
+        TRY(parse_line(&parser, true));
     return CLV_OK;
 }

@@ -7,6 +7,8 @@ static void script_finish(void *self) {
     free(script->text);
     list_free(&script->steps);
     list_free(&script->symbols);
+    list_free(&script->definitions);
+    list_free(&script->releases);
     object_release(script->spellings);
 }
 
@@ -21,6 +23,7 @@ Script *script_new(const char *text) {
     if (!script)
         return NULL;
     script->steps.on_heap = script->symbols.on_heap = true;
+    script->definitions.on_heap = script->releases.on_heap = true;
     script->spellings = object_retain(numbering_new());
     script->text = script->spellings ? memory_resize(NULL, bytes) : NULL;
     if (!script->text)
@@ -38,6 +41,11 @@ clv_status script_emit(Script *script, ScriptStep step) {
     if (script->depth > script->max_depth)
         script->max_depth = script->depth;
     return CLV_OK;
+}
+
+Symbol *script_find(const Script *script, const char *spelling, size_t length) {
+    int64_t number = numbering_find(script->spellings, spelling, length);
+    return number < 0 ? NULL : &script->symbols.items[number];
 }
 
 clv_status script_intern(Script *script, const char *spelling, size_t length, uint32_t *symbol) {

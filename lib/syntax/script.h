@@ -1,7 +1,14 @@
 /* A parsed formula: steps for a stack machine, in the order of the text.
  *
  * Postfix code lets a sum of 100,000 addends or a stack of 1,000 views run without recursion. A
- * script holds no arrays, so one parse serves every later call with the same text and names. */
+ * script holds no arrays, so one parse serves every later call with the same text and names.
+ *
+ * Blocks keep their structure. The steps of one lie together, between those that open and close it:
+ *
+ *     for     iterable FOR    NEXT  target ITEM ASSIGN   body  REPEAT  LEAVE  [else]  PASS
+ *     while   WHILE           condition BRANCH           body  REPEAT  LEAVE  [else]  PASS
+ *     if      condition BRANCH  body  [JUMP  else]  PASS
+ *     def     defaults DEFINE  body  NONE RETURN  PASS */
 #ifndef CLVIEW_SYNTAX_SCRIPT_H
 #define CLVIEW_SYNTAX_SCRIPT_H
 
@@ -30,11 +37,35 @@ typedef enum Opcode {
     DO_CALL,
     DO_METHOD, /* a call whose first argument stood before the dot */
     DO_OPERATOR,
+    DO_NOT,
+    DO_IS_NONE,
+    DO_ITEM, /* what the innermost `for` gives this trip */
+
+    /* These may skip the `skip` steps after them, which leaves the stack as deep as running them.
+     *
+     *     a and b          a AND b SECOND           a < b < c    a b CHAIN c OPERATOR
+     *     a if c else b    c AND a THEN b SECOND */
+    DO_AND,    /* skips if its operand is false */
+    DO_OR,     /* skips if it is true */
+    DO_CHAIN,  /* gives its second operand if `op` holds; else gives False, and skips */
+    DO_THEN,   /* gives its second operand, and skips */
+    DO_SECOND, /* gives its second operand */
 
     /* Statements. */
     DO_EXPRESSION,
     DO_ASSIGN, /* one or more targets, the value */
     DO_UPDATE, /* the target, the other operand */
+    DO_PASS,
+    DO_BRANCH, /* goes to `jump` if its operand is false */
+    DO_JUMP,
+    DO_FOR,    /* opens a loop, whose DO_LEAVE is at `jump` */
+    DO_WHILE,  /* the same */
+    DO_NEXT,   /* goes to `jump` if the `for` has no more items */
+    DO_REPEAT, /* ends a trip, and goes back to `jump` */
+    DO_LEAVE,  /* closes the loop */
+    DO_BREAK,  /* closes the loop, and goes to `jump` */
+    DO_DEFINE, /* binds the name of a definition, and goes past its body to `jump` */
+    DO_RETURN,
 } Opcode;
 
 /* Stands for `@`, the one operator that is not elementwise. */
@@ -46,22 +77,54 @@ typedef struct ScriptStep {
     uint32_t count;
     uint32_t first; /* the first step of its operands, or itself */
     bool written;   /* a subscript or an attribute that the statement assigns to */
+    bool prefixed;  /* a name after `np.`, which nothing of the user's hides */
+
+    /* These three are left for lib/formula to set. */
+    bool in_destination; /* it leads to an array that is written */
+    bool iterated;       /* a call whose items are only ever taken one at a time */
+    bool differentiates; /* a loop in which a gradient may be asked for */
+
     union {
         Numeral number;
-        uint32_t symbol;
         struct {
-            Op op;               /* DO_OPERATOR, DO_UPDATE */
-            uint32_t begin, end; /* a statement's bytes in the text */
+            uint32_t symbol;
+            Op op;         /* DO_OPERATOR, DO_CHAIN, DO_UPDATE */
+            uint32_t skip; /* DO_AND to DO_THEN */
         };
     };
+
+    /* Statements alone have these. */
+    uint32_t begin, end;    /* its bytes in the text */
+    uint32_t jump;          /* the first step of another statement */
+    uint32_t definition;    /* 1 more than the number of the one that it is in, or 0 */
+    uint32_t first_release; /* see Script */
 } ScriptStep;
 
-/* A distinct name or string. The members after `name` are left for lib/formula to set. */
+/* A `def`. Its DO_DEFINE has the name as `symbol`, and its body starts at the next step. */
+typedef struct Definition {
+    uint32_t step;                         /* its DO_DEFINE */
+    uint32_t first_local, parameter_count; /* its locals are symbols in a row, parameters first */
+    uint32_t local_count;
+} Definition;
+
+/* A local whose value nothing reads once a statement has started, or has evaluated its operands. */
+typedef struct Release {
+    uint32_t statement, symbol;
+    bool at_start;
+} Release;
+
+/* A distinct name or string. Each definition's locals are symbols of their own. */
 typedef struct Symbol {
     const char *name;
+    uint32_t definition; /* 1 more than the number of the one that it is local to, or 0 */
+    bool variable;       /* passed in or assigned, so that it is neither a keyword nor a prefix */
+    bool module;         /* imported as a name for NumPy */
+
+    /* The rest are left for lib/formula to set. */
     int64_t argument;                /* its place among the passed-in names, or -1 */
     int64_t output;                  /* its place among the names to hand back, or -1 */
-    const struct Function *function; /* what a call of it means: this, */
+    const struct Special *special;   /* what a call of it means: this, */
+    const struct Function *function; /* or this, */
     Op op;                           /* or this if it is not OP_COUNT, */
     clv_dtype dtype;                 /* or this type, as a name does too, if not DTYPE_NONE */
 } Symbol;
@@ -71,11 +134,19 @@ typedef struct Script {
     char *text;
     LIST_OF(ScriptStep) steps;
     size_t depth, max_depth; /* of the stack */
+    size_t call_depth;       /* what the definitions add to that, if all of them run at once */
 
     Numbering *spellings; /* retained; gives each symbol's number, and holds its name */
     LIST_OF(Symbol) symbols;
 
+    LIST_OF(Definition) definitions;
+    size_t loop_count;
+    bool strict; /* it has a block, or says `np.` */
+
+    /* The rest are left for lib/formula to set. */
     size_t argument_count, output_count;
+    LIST_OF(Release) releases; /* by statement; those of one start at its `first_release` */
+    bool writes, differentiates;
 } Script;
 
 /* An empty script for `text`. */
@@ -86,6 +157,9 @@ clv_status script_emit(Script *script, ScriptStep step);
 
 /* The number of the symbol with that spelling, which is added if it is new. */
 clv_status script_intern(Script *script, const char *spelling, size_t length, uint32_t *symbol);
+
+/* The symbol with that spelling, or NULL. */
+Symbol *script_find(const Script *script, const char *spelling, size_t length);
 
 static inline const char *script_name(const Script *script, const ScriptStep *step) {
     return script->symbols.items[step->symbol].name;

@@ -43,6 +43,17 @@ void watch_report_export(Storage *storage) {
             watch->notify(watch);
 }
 
+clv_status watch_find(const Storage *storage, const Map *map, int64_t size,
+                      clv_status (*visit)(Watch *watch, void *data), void *data) {
+    for (Footprint *found = NULL;
+         storage->old_watches && (found = footprints_next(storage->old_watches, map, size, found));)
+        TRY(visit((Watch *)found, data));
+    for (Watch *watch = storage->new_watches; watch; watch = watch->next)
+        if (maps_may_overlap(watch->footprint.map, watch->footprint.size, map, size))
+            TRY(visit(watch, data));
+    return CLV_OK;
+}
+
 void watch_report_write(Storage *storage, const Map *map, int64_t size) {
     for (Footprint *found = NULL;
          storage->old_watches && (found = footprints_next(storage->old_watches, map, size, found));)

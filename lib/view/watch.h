@@ -25,6 +25,10 @@ void watch_expire(Watch *watch);
 /* Makes stale, and stops, each watch that a write through `map` may touch. */
 void watch_report_write(Storage *storage, const Map *map, int64_t size);
 
+/* Visits each watch that such a write would make stale. */
+clv_status watch_find(const Storage *storage, const Map *map, int64_t size,
+                      clv_status (*visit)(Watch *watch, void *data), void *data);
+
 /* Notifies each watch on storage that has just become foreign. */
 void watch_report_export(Storage *storage);
 

@@ -5,6 +5,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool starts_statement(const Script *script, size_t k) {
+    return k < script->steps.count &&
+           (k == 0 || script->steps.items[k - 1].opcode >= DO_EXPRESSION);
+}
+
+/* A jump lands on a statement. A skip stays in its own, and leaves the stack as deep. */
+static bool goes_somewhere(const Script *script, size_t k) {
+    const ScriptStep *step = &script->steps.items[k];
+    Opcode opcode = step->opcode;
+    if (opcode >= DO_BRANCH && opcode != DO_LEAVE && opcode != DO_RETURN)
+        return starts_statement(script, step->jump);
+    int64_t growth = 0;
+    for (size_t n = 1; opcode >= DO_AND && opcode <= DO_THEN && n <= step->skip; n++) {
+        if (step[n].opcode >= DO_EXPRESSION)
+            return false;
+        growth += 1 - (int64_t)step[n].count;
+    }
+    return growth == 0;
+}
+
 /* The machine trusts these, and checks none of them. */
 static bool is_well_formed(const Script *script) {
     size_t depth = 0;
@@ -12,10 +32,11 @@ static bool is_well_formed(const Script *script) {
         const ScriptStep *step = &script->steps.items[k];
         bool statement = step->opcode >= DO_EXPRESSION;
         if (step->count > depth || step->at > strlen(script->text) ||
-            (statement && step->count != depth))
+            (statement && (step->count != depth || !starts_statement(script, step->first))) ||
+            !goes_somewhere(script, k))
             return false;
         depth = depth - step->count + !statement;
-        if (depth > script->max_depth)
+        if (depth > script->max_depth + script->call_depth)
             return false;
     }
     return depth == 0;

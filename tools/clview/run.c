@@ -16,7 +16,14 @@ typedef struct Job {
     clv_array **inputs;
     clv_array **named; /* for each distinct output name, at the place of its first use */
     Output *outputs;
+    Progress progress;
 } Job;
+
+static void show_surprise(void *data, clv_log_level level, const char *message) {
+    (void)data;
+    if (level == CLV_LOG_SURPRISE)
+        fprintf(stderr, "clview: warning: %s\n", message);
+}
 
 static Exit read_text(const char *path, char **text) {
     if (!(*text = calloc(MAX_READ_BYTES + 1, 1)))
@@ -80,7 +87,12 @@ static Exit prepare(Job *job, const Options *options, bool saving) {
     code = check_outputs(options->output_count, job->outputs, saving);
     if (code != EXIT_OK)
         return code;
-    if (!(job->ctx = clv_open(options->device)))
+    clv_options opening = {.device = options->device,
+                           .log = show_surprise,
+                           .strict = CLV_STRICT_WARN,
+                           .progress = progress_show,
+                           .progress_data = &job->progress};
+    if (!(job->ctx = clv_open_with(&opening)))
         return fail(EXIT_DEVICE, "%s", clv_last_error());
     for (size_t k = 0; k < options->input_count; k++)
         if (!(job->inputs[k] = clv_load(job->ctx, options->inputs[k].path)))
@@ -105,7 +117,7 @@ static Exit deliver(Job *job, const Options *options, clv_array *last) {
         return code;
     if (prints ? clv_print(last, stdout) != CLV_OK : clv_sync(job->ctx) != CLV_OK)
         return fail_from_library(NULL);
-    if (!last && count == 0)
+    if (!last && count == 0 && !progress_has_printed())
         fputs("clview: nothing was printed or saved; end with an expression, or add -o NAME=FILE\n",
               stderr);
     return EXIT_OK;
@@ -122,8 +134,18 @@ static Exit perform(Job *job, const Options *options, FILE *explanation) {
         .explanation = explanation,
     };
     const char *text = options->text_path ? job->file_text : options->text;
-    if (clv_run_with(job->ctx, text, job->input_names, options->input_count, job->inputs,
-                     &wanted) == CLV_OK)
+    wanted.print_stream =
+        progress_wrap(outputs_take_stdout(options->output_count, job->outputs) ? stderr : stdout);
+    if (!wanted.print_stream)
+        return fail(EXIT_DEVICE, "out of memory");
+    progress_start(&job->progress);
+    clv_status status =
+        clv_run_with(job->ctx, text, job->input_names, options->input_count, job->inputs, &wanted);
+    if (status == CLV_OK)
+        status = clv_sync(job->ctx);
+    progress_finish();
+    fclose(wanted.print_stream);
+    if (status == CLV_OK)
         return explanation ? EXIT_OK : deliver(job, options, last);
     Exit code = fail_from_library(options->text_path);
     if (strstr(clv_last_error(), "never read"))

@@ -61,6 +61,23 @@ Exit save_outputs(size_t count, const Output *outputs);
 Exit picture_check(clv_array *a, const char *path);
 Exit picture_save(clv_array *a, const char *path);
 
+typedef struct Progress {
+    bool on_terminal;
+    double started, next_update; /* seconds */
+} Progress;
+
+/* Between these two, Ctrl-C ends the process with a message. */
+void progress_start(Progress *progress);
+void progress_finish(void);
+
+/* The clv_progress_callback that draws a line on stderr, and how to take that line away. */
+int progress_show(void *data, const clv_progress *state);
+void progress_erase(void);
+
+/* A stream that erases the line and then writes to `stream`. NULL if memory ran out. */
+FILE *progress_wrap(FILE *stream);
+bool progress_has_printed(void);
+
 void print_device(const clv_device_info *info);
 
 Exit command_devices(const Options *options);

@@ -1,0 +1,30 @@
+/* Calls of everything but the functions that the text defines. */
+#ifndef CLVIEW_FORMULA_CALLS_H
+#define CLVIEW_FORMULA_CALLS_H
+
+#include "formula/machine.h"
+
+/* A built-in function that needs more of the running text than a row of formula/functions.h gets.
+ */
+typedef struct Special {
+    const char *name; /* with a dot first, for a method of the binary functions */
+    Datum (*apply)(Machine *machine, const ScriptStep *step, const Datum *arguments);
+    bool writes;   /* into its first argument */
+    bool iterates; /* it takes the items of its arguments one at a time */
+    int variant;   /* for an `apply` that serves several */
+} Special;
+
+/* Number `index` of them, or NULL past the end. */
+const Special *special_at(size_t index);
+
+/* Sets what a call of the symbol means, and says whether there is any such built-in function. */
+bool look_up_function(Symbol *symbol);
+
+bool is_user_function(const clv_context *ctx, const char *name);
+
+/* The last step of the argument that a call of a built-in function writes into, or NULL. */
+const ScriptStep *call_writes(const Script *script, const ScriptStep *call);
+
+Datum call_builtin(Machine *machine, const ScriptStep *step, const Datum *arguments);
+
+#endif

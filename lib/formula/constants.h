@@ -1,0 +1,17 @@
+/* The names that have a value without being variables: `pi`, `None`, `float32`. */
+#ifndef CLVIEW_FORMULA_CONSTANTS_H
+#define CLVIEW_FORMULA_CONSTANTS_H
+
+#include "formula/datum.h"
+#include "formula/suggest.h"
+#include "syntax/script.h"
+
+bool has_builtin_value(const Symbol *symbol);
+Datum builtin_value(clv_context *ctx, const Symbol *symbol);
+
+/* Whether no variable may hide it. */
+bool is_reserved_name(const char *name);
+
+void consider_constants(Suggestion *suggestion);
+
+#endif

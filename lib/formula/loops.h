@@ -1,0 +1,25 @@
+/* Running loops from the host.
+ *
+ * What a trip hands on is stored when it ends, so every trip builds the same graphs from stored
+ * arrays, and neither kernels nor memory grow with the number of trips. */
+#ifndef CLVIEW_FORMULA_LOOPS_H
+#define CLVIEW_FORMULA_LOOPS_H
+
+#include "formula/machine.h"
+
+/* In a text that asks for a gradient, a `for` this short stores nothing, up to so many in all. */
+enum { MAX_UNROLLED_TRIPS = 32, MAX_UNROLLED_IN_ALL = 4096 };
+
+/* `iterable` is NULL for a `while`. */
+clv_status loop_open(Machine *machine, const ScriptStep *opening, const Datum *iterable);
+
+/* These are about the innermost loop. */
+bool loop_has_item(const Machine *machine);
+Datum loop_item(const Machine *machine);
+clv_status loop_end_trip(Machine *machine);
+void loop_close(Machine *machine);
+
+/* Tells the application's callback, if there is one. CLV_ERR_CANCELLED if it asks to stop. */
+clv_status report_progress(const Machine *machine);
+
+#endif
