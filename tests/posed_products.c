@@ -13,6 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+PRODUCTS_BY("clblast")
+
 /* Products of this side and more go to the tiled kernel. A card's own may be past 1,900. */
 enum { TILED_SIDE = 64 };
 

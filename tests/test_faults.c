@@ -12,6 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
+PRODUCTS_BY("clblast")
+
 typedef clv_status (*Scenario)(clv_context *context, bool *right);
 
 static char folder[] = "/tmp/clview-faults-XXXXXX";

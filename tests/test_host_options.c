@@ -111,6 +111,7 @@ END_TEST
 START_TEST(bad_options_are_refused) {
     EXPECT_ERROR(clv_open_with(&(clv_options){.schedule = "fast"}), CLV_ERR_ARGUMENT,
                  "gpu or auto");
+    EXPECT_ERROR(clv_open_with(&(clv_options){.products = "blas"}), CLV_ERR_ARGUMENT, "clblast");
     EXPECT_ERROR(clv_open_with(&(clv_options){.cache_bytes = -2}), CLV_ERR_ARGUMENT, "cache_bytes");
     EXPECT_ERROR(clv_open_with(&(clv_options){.reserved[15] = 1}), CLV_ERR_ARGUMENT, "lacks");
     clv_context *context = clv_open(NULL);

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+PRODUCTS_BY("clblast")
+
 static const Pose ryzen = {.name = "pthread-AMD Ryzen 9 7950X 16-Core Processor",
                            .vendor = "AuthenticAMD",
                            .type = CL_DEVICE_TYPE_CPU,

@@ -7,6 +7,8 @@
 #include <pthread.h>
 #include <string.h>
 
+PRODUCTS_BY("clblast")
+
 enum { THREADS = 8, ROUNDS = 20, WARM_ROUNDS = 4 };
 
 typedef struct Worker {

@@ -66,6 +66,9 @@ typedef struct clv_options {
             clv_strictness strict;          /**< Strict mode. */
             clv_progress_callback progress; /**< Follows running texts, and can cancel them. */
             void *progress_data;            /**< The first argument of `progress`. */
+            /** Who multiplies matrices: "generated" kernels, "clblast", or "auto" by shape and
+             * device. It takes the place of `CLVIEW_PRODUCTS`. */
+            const char *products;
         };
     };
 } clv_options;

@@ -38,8 +38,7 @@ const char *clv_version(void) {
 
 static clv_status check_options(const clv_options *options) {
     size_t taken =
-        (offsetof(clv_options, progress_data) - offsetof(clv_options, reserved)) / sizeof(int64_t) +
-        1;
+        (offsetof(clv_options, products) - offsetof(clv_options, reserved)) / sizeof(int64_t) + 1;
     for (size_t k = taken; k < COUNT_OF(options->reserved); k++)
         if (options->reserved[k])
             return error_set(CLV_ERR_ARGUMENT,

@@ -6,6 +6,9 @@
 
 typedef enum Schedule { SCHEDULE_CPU, SCHEDULE_GPU } Schedule;
 
+/* Who multiplies matrices that either could. */
+typedef enum ProductPath { PRODUCTS_AUTO, PRODUCTS_GENERATED, PRODUCTS_CLBLAST } ProductPath;
+
 typedef struct Capabilities {
     Schedule schedule;
     int compute_units;
@@ -19,6 +22,7 @@ typedef struct Capabilities {
     bool fp64;
     bool atomics64;
     bool wide_indices; /* use 64-bit indices even where 32 bits would do */
+    ProductPath products;
 } Capabilities;
 
 #endif

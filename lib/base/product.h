@@ -1,9 +1,24 @@
-/* A matrix product as CLBlast takes it. No size is 0, and no operand reaches past BLAS_MAX_INDEX.
- */
+/* Matrix products: the tiles of generated kernels, and a call as CLBlast takes it. */
 #ifndef CLVIEW_BASE_PRODUCT_H
 #define CLVIEW_BASE_PRODUCT_H
 
 #include "base/storage.h"
+
+enum {
+    /* A CPU's largest tile, of 4-byte numbers. Its rows are whole vectors and whole sets of sums.
+     */
+    CPU_PRODUCT_ROWS = 144,
+    CPU_PRODUCT_COLUMNS = 256,
+    /* A GPU's tile is square, and takes this many terms at a time. */
+    GPU_PRODUCT_SIDE = 64,
+    GPU_PRODUCT_STEP = 16,
+    /* A kernel adds terms in runs, and then adds the runs. More terms would cost it accuracy. */
+    DEEPEST_PRODUCT = 1 << 15,
+};
+
+static inline int64_t gpu_product_local_bytes(int size) {
+    return 2L * GPU_PRODUCT_STEP * (GPU_PRODUCT_SIDE + 1) * size;
+}
 
 /* CLBlast's kernels index with int. */
 #define BLAS_MAX_INDEX ((int64_t)INT32_MAX)
@@ -20,7 +35,8 @@ typedef struct BlasMatrix {
     int64_t batch_stride; /* not negative */
 } BlasMatrix;
 
-/* c (m x n) = a (m x k) times b (k x n), for each of `batch` matrices. */
+/* c (m x n) = a (m x k) times b (k x n), for each of `batch` matrices. No size is 0, and no
+ * operand reaches past BLAS_MAX_INDEX. */
 typedef struct BlasProduct {
     clv_dtype dtype;
     int64_t batch, m, n, k;

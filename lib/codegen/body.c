@@ -85,6 +85,15 @@ static void emit_offset_value(const Emitter *emitter, const Instruction *value) 
         text_format(emitter->text, "convert_%s((Indices)(%s))", type.text, offset.text);
 }
 
+static void emit_product_value(const Emitter *emitter, const Instruction *value) {
+    TypeName type = value_type(emitter->code, value->dtype);
+    if (emitter->code->lanes == 1)
+        text_format(emitter->text, "as_%s(sums[SUM_AT(outer, inner)])", type.text);
+    else
+        text_format(emitter->text, "as_%s(vload%d(0, sums + SUM_AT(outer, inner)))", type.text,
+                    emitter->code->lanes);
+}
+
 FunctionUse function_use(const Blueprint *kernel, int instruction) {
     const Instruction *instructions = kernel->code->instructions;
     const Instruction *apply = &instructions[instruction];
@@ -120,6 +129,8 @@ static void emit_value(const Emitter *emitter, int k) {
         text_append(emitter->text, word_value(emitter->code, value).text);
     else if (value->kind == VALUE_LOAD)
         emit_loaded_value(emitter, k);
+    else if (value->kind == VALUE_PRODUCT)
+        emit_product_value(emitter, value);
     else if (value->kind == VALUE_INDEX)
         emit_offset_value(emitter, value);
     else
@@ -153,4 +164,17 @@ void emit_level(const Emitter *emitter, Level level) {
         if (is_due(emitter, &code->instructions[k], level) &&
             !instruction_is_index(&code->instructions[k]))
             emit_value(emitter, k);
+}
+
+void emit_outputs(const Emitter *emitter) {
+    const KernelCode *code = emitter->code;
+    FOR_OUTPUTS (k, code)
+        if (instruction_uses_memory(&code->instructions[k]))
+            emit_packing(emitter, k, phrase("v%d", code->instructions[k].operands[0]).text);
+    FOR_OUTPUTS (k, code) {
+        if (code->action != ACTION_STORE)
+            emit_addition(emitter, k);
+        else if (instruction_uses_memory(&code->instructions[k]))
+            emit_store(emitter, k, "");
+    }
 }

@@ -47,8 +47,9 @@ static inline TypeName memory_type(const KernelCode *code, int dtype) {
     return vector_type(dtypes[dtype].cl_memory, code->lanes);
 }
 
-/* body.c: the instructions of one level, without the outputs. */
+/* body.c: the instructions of one level, and the outputs, which follow those of the columns. */
 void emit_level(const Emitter *emitter, Level level);
+void emit_outputs(const Emitter *emitter);
 FunctionUse function_use(const Blueprint *kernel, int instruction);
 
 /* access.c. A load defines mk, in the type of memory, for instruction k; a store takes mk. */

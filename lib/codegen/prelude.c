@@ -1,5 +1,7 @@
 #include "codegen/prelude.h"
 
+#include "codegen/product.h"
+
 /* What a kernel's instructions call for. */
 typedef struct Needs {
     uint32_t types;
@@ -156,5 +158,7 @@ void emit_prelude(const Emitter *emitter) {
     }
     if (code->stage_rows)
         define_staging(text, code);
+    if (code->is_product)
+        define_product(text, code);
     define_action(&templates, code);
 }

@@ -2,6 +2,7 @@
 #include "codegen/source.h"
 
 #include "codegen/prelude.h"
+#include "codegen/product.h"
 
 typedef struct Assembly {
     const Blueprint *kernel;
@@ -55,14 +56,7 @@ static void fill_body(Assembly *assembly, const char *hole, Filling filling) {
         choose(assembly, hole, "merge_term");
         return;
     }
-    FOR_OUTPUTS (k, code)
-        emit_packing(&emitter, k, phrase("v%d", code->instructions[k].operands[0]).text);
-    FOR_OUTPUTS (k, code) {
-        if (code->action == ACTION_STORE)
-            emit_store(&emitter, k, "");
-        else
-            emit_addition(&emitter, k);
-    }
+    emit_outputs(&emitter);
 }
 
 /* How many elements the first output's first column lies past an aligned vector. */
@@ -237,8 +231,12 @@ static void fill_passes(Assembly *assembly) {
 static void fill_holes(Assembly *assembly) {
     const KernelCode *code = assembly->code;
     fill_tiling(assembly);
-    fill_level(assembly, LEVEL_KERNEL);
     choose(assembly, "for_tiles", code->action == ACTION_ADD_OWNED ? "all_tiles" : "shared_tiles");
+    if (code->is_product) {
+        fill_product(&assembly->choices, assembly->kernel);
+        return;
+    }
+    fill_level(assembly, LEVEL_KERNEL);
     if (code->fold_passes) {
         fill_passes(assembly);
         return;

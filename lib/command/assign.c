@@ -14,6 +14,8 @@ _Static_assert((int)MAX_GROUP_OUTPUTS <= MAX_OUTPUTS && (int)MAX_TOTALS <= MAX_F
                    (int)GROUP_BUFFER_BUDGET < MAX_BUFFERS,
                "a group must fit a plan");
 
+static const char READS_TOO_LATE[] = "it reads what the statement writes";
+
 /* Pairs of a group's shape as the work of one kernel. */
 typedef struct Stores {
     Shape shape;
@@ -101,8 +103,7 @@ static clv_status store_hazardous_sources(Recorder *recorder, const Group *group
         if (!has_hazard(recorder->plan, whole, written))
             continue;
         Node *source = pairs[k].source;
-        pairs[k].source =
-            node_temporary(source->dtype, &source->shape, "it reads what the statement writes");
+        pairs[k].source = node_temporary(source->dtype, &source->shape, READS_TOO_LATE);
         if (!pairs[k].source)
             return error_status();
         *(source->shape.rank ? &arrays[array_count++] : &scalars[scalar_count++]) =
@@ -152,6 +153,28 @@ static clv_status plan_pairs(Recorder *recorder, const Group *group, const Outpu
     return plan_work(recorder, &stores->work);
 }
 
+static clv_status plan_product(Recorder *recorder, const Node *product, const Map *at, size_t count,
+                               const Output *pairs, Stores *stores) {
+    TRY(describe_stores(&product->shape, 0, count, pairs, stores));
+    for (size_t k = 0; at && k < count; k++) {
+        stores->outputs[k].at = at;
+        if (!(stores->outputs[k].destination = node_view(pairs[k].destination, at)))
+            return error_status();
+    }
+    stores->work.product = product;
+    return plan_work(recorder, &stores->work);
+}
+
+/* For a product whose operands are among what its reader writes. */
+static clv_status store_product(Recorder *recorder, Node *product) {
+    Output output = {.destination = node_temporary(product->dtype, &product->shape, READS_TOO_LATE),
+                     .source = product};
+    Stores stores;
+    TRY(plan_product(recorder, product, NULL, 1, &output, &stores));
+    product->memo.memory = output.destination;
+    return record_launch(recorder);
+}
+
 clv_status record_kernel_group(Recorder *recorder, const Group *group, const Written *written) {
     if (group->total_count && !group->chained)
         return record_totals(recorder, group->total_count, group->totals, group->unrolled);
@@ -163,7 +186,13 @@ clv_status record_kernel_group(Recorder *recorder, const Group *group, const Wri
         TRY(destination_guard(recorder, pairs[k].destination, &pairs[k].guard));
     }
     Stores stores;
-    if (group->chained) {
+    if (group->product) {
+        TRY(plan_product(recorder, group->product, group->from_product, group->pair_count, pairs,
+                         &stores));
+        if (!has_hazard(recorder->plan, &stores.work, written))
+            return record(recorder);
+        TRY(store_product(recorder, group->product));
+    } else if (group->chained) {
         TRY(describe_stores(&group->shape, 0, group->pair_count, pairs, &stores));
         TRY(plan_with_folds(recorder, group, &stores));
         if (!recorder->plan->too_big && !has_hazard(recorder->plan, &stores.work, written))

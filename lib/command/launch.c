@@ -21,6 +21,8 @@ static const char *summary_of(const KernelCode *code, const Work *work) {
         [ACTION_ADD_ATOMIC] = "atomic scatter-add",
         [ACTION_ADD_LOCAL] = "scatter-add to local bins",
     };
+    if (work->product)
+        return "matrix product";
     if (!work->fold_count)
         return actions[code->action];
     return work->count ? "row reductions and elementwise" : "row reductions";

@@ -23,6 +23,8 @@ static clv_status record_group(Recorder *recorder, const Group *group, const Wri
 }
 
 static void mark_memory(const Group *group, bool filled) {
+    if (group->product)
+        group->product->memo.memory = NULL;
     for (const Stored *stored = group->stored; stored; stored = stored->next)
         stored->node->memo.memory = filled ? stored->memory : NULL;
 }

@@ -16,7 +16,7 @@ static Device *device_new(const Properties *properties, const clv_options *optio
     device->properties = *properties;
     device->memory.idle_limit = properties->info.memory_bytes / 8;
     device->log = (Log){options->log, options->log_data};
-    if (properties_configure(&device->properties, options->schedule) == CLV_OK &&
+    if (properties_configure(&device->properties, options) == CLV_OK &&
         binaries_configure(&device->binaries, options) == CLV_OK)
         return device;
     free(device);

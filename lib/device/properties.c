@@ -187,10 +187,23 @@ static clv_status choose_schedule(const char *schedule, bool *cpu) {
     return CLV_OK;
 }
 
-clv_status properties_configure(Properties *properties, const char *schedule) {
+static clv_status choose_products(const char *option, ProductPath *path) {
+    static const char *const names[] = {[PRODUCTS_AUTO] = "auto",
+                                        [PRODUCTS_GENERATED] = "generated",
+                                        [PRODUCTS_CLBLAST] = "clblast"};
+    const char *name = option && *option ? option : getenv("CLVIEW_PRODUCTS");
+    for (*path = PRODUCTS_AUTO; *path <= PRODUCTS_CLBLAST; ++*path)
+        if (!name || !*name || strcasecmp(name, names[*path]) == 0)
+            return CLV_OK;
+    return error_set(CLV_ERR_ARGUMENT, "%s must be generated, clblast or auto, not \"%.200s\"",
+                     name == option ? "the option products" : "CLVIEW_PRODUCTS", name);
+}
+
+clv_status properties_configure(Properties *properties, const clv_options *options) {
     Capabilities *capabilities = &properties->capabilities;
     bool cpu = capabilities->schedule == SCHEDULE_CPU;
-    TRY(choose_schedule(schedule, &cpu));
+    TRY(choose_schedule(options->schedule, &cpu));
+    TRY(choose_products(options->products, &capabilities->products));
     capabilities->schedule = cpu ? SCHEDULE_CPU : SCHEDULE_GPU;
     properties->info.schedule = cpu ? "cpu" : "gpu";
     return read_setting("CLVIEW_INDEX_BITS", "64", "32", &capabilities->wide_indices);

@@ -5,6 +5,7 @@
 #include "base/capabilities.h"
 #include "device/runtime.h"
 
+#include <clview/context.h>
 #include <clview/devices.h>
 
 typedef struct Properties {
@@ -28,8 +29,8 @@ typedef struct Properties {
 /* Returns the code of the first query that failed. Only a lack of host memory is recorded. */
 cl_int properties_read(cl_device_id id, Properties *properties);
 
-/* Applies `schedule`, as in clv_options, and CLVIEW_SCHEDULE and CLVIEW_INDEX_BITS. */
-clv_status properties_configure(Properties *properties, const char *schedule);
+/* Applies the options for planning, or their environment variables, and CLVIEW_INDEX_BITS. */
+clv_status properties_configure(Properties *properties, const clv_options *options);
 
 typedef struct Title {
     char text[400];

@@ -26,9 +26,13 @@ clv_status results_choose(const Simplified *statement, const Groups *groups, Res
     for (size_t k = originals->count; k-- > 0;) {
         Node *node = originals->nodes[k];
         const Node *replacement = statement->replacements[k];
-        Node *result = memory[order_place(&statement->order, replacement)];
+        bool is_view = replacement->kind == NODE_VIEW && !node_is_fusible(node);
+        Node *result =
+            memory[order_place(&statement->order, is_view ? replacement->inputs[0] : replacement)];
         bool wanted = waived[k] < node->memo.demand;
         bool kept = wanted && result && is_worth_keeping(node, replacement);
+        if (kept && is_view && !(result = node_view(result, replacement->map)))
+            return error_status();
         if (kept)
             TRY(list_append(results, (Assignment){temporary_keep(result), node}));
         bool demands_inputs = node->memo.demand > 0 && !node->memo.result && !node->constant;

@@ -29,7 +29,8 @@ static clv_status search_destinations(Executor *executor, Compiled *compiled) {
 }
 
 static clv_status simplify(Executor *executor, Compiled *compiled) {
-    TRY(simplify_statement(compiled->simplified.writes, &compiled->simplified));
+    TRY(simplify_statement(compiled->simplified.writes, executor->capabilities,
+                           &compiled->simplified));
     const Order *order = &compiled->simplified.originals;
     for (size_t k = 0; !executor->capabilities->fp64 && k < order->count; k++)
         if (dtype_needs_fp64(order->nodes[k]->dtype))

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "grad/inverse.h"
+#include "grad/terms.h"
 #include "grad/windows.h"
 #include "graph/elementwise.h"
 #include "view/movement.h"
@@ -155,6 +156,10 @@ static Cotangent place_parts(const Parts *parts, NodeKind kind, const Shape *sha
 }
 
 static clv_status add_up(Parts *parts, const Shape *shape) {
+    /* Products are summed apart, since a sum of two is no product of matrices. */
+    for (size_t k = 0; k < parts->placed.count; k++)
+        if (is_large_product(parts->placed.items[k].cotangent.value))
+            TRY(simplify(&parts->placed.items[k]));
     TRY(merge_equal(parts));
     for (size_t k = 0; k < parts->placed.count; k++)
         TRY(simplify(&parts->placed.items[k]));

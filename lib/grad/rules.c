@@ -3,10 +3,10 @@
 #include "base/error.h"
 #include "grad/recipe.h"
 #include "grad/running.h"
+#include "grad/terms.h"
 #include "graph/elementwise.h"
 #include "graph/norm.h"
 #include "graph/order.h"
-#include "graph/product.h"
 #include "graph/spread.h"
 #include "view/movement.h"
 
@@ -106,7 +106,12 @@ static Cotangent through_extreme(Node *node, Cotangent spread) {
 }
 
 static Cotangent share_of_terms(Node *node, Cotangent cotangent) {
+    enum { SHORT_SUM = 4 };
     Node *operand = node->inputs[0];
+    /* A condition on each term would keep the gradient from being a product of matrices too. */
+    if (node->reduction == REDUCE_SUM &&
+        shape_count_over(&operand->shape, node->axes) > SHORT_SUM && is_large_product(operand))
+        cotangent = cotangent_of(cotangent_resolve(cotangent));
     Cotangent spread = cotangent_view(cotangent, move_broadcast(&node->shape, &operand->shape));
     if (node->reduction == REDUCE_SUM)
         return spread;
@@ -140,20 +145,6 @@ static clv_status through_store(Node *node, size_t index, Cotangent cotangent, P
 /* For the nodes that take neither a condition nor an operand of rank 0. */
 static Node *in_full(const Node *node, Cotangent cotangent) {
     return node_broadcast(node_cast(cotangent_resolve(cotangent), node->dtype), &node->shape);
-}
-
-static Node *transposed(Node *matrices) {
-    int order[MAX_AXES] = {0};
-    int rank = matrices->shape.rank;
-    for (int axis = 0; axis < rank; axis++)
-        order[axis] = axis < rank - 2 ? axis : 2 * rank - 3 - axis;
-    return node_view(matrices, move_permute(&matrices->shape, order));
-}
-
-static clv_status through_product(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
-    Node *full = in_full(node, cotangent), *other = transposed(node->inputs[1 - index]);
-    return parts_add_whole(
-        parts, cotangent_of(index == 0 ? node_matmul(full, other) : node_matmul(other, full)));
 }
 
 static clv_status through_running(Node *node, size_t index, Cotangent cotangent, Parts *parts) {

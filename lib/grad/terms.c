@@ -36,6 +36,14 @@ static AxisSet varying_axes(const Node *node) {
     return axes;
 }
 
+bool is_large_product(const Node *node) {
+    enum { FEWEST_TERMS = 32 * 32 * 32 };
+    if (!is_operation(node, OP_MULTIPLY) || shape_count(&node->shape) <= FEWEST_TERMS)
+        return false;
+    AxisSet first = varying_axes(node->inputs[0]), second = varying_axes(node->inputs[1]);
+    return (first & ~second) && (second & ~first);
+}
+
 static Node *compact(Node *node, const Shape *shape) {
     if (!node)
         return NULL;

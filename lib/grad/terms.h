@@ -21,4 +21,7 @@ typedef struct Terms {
  * end for each summed one. */
 clv_status terms_find(const Map *map, Cotangent cotangent, Terms *terms);
 
+/* Whether it holds many products of two factors, each the same along some axis. */
+bool is_large_product(const Node *node);
+
 #endif

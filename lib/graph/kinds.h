@@ -13,6 +13,7 @@ typedef enum Role {
     ROLE_LEAF,    /* has no inputs */
     ROLE_FUSED,   /* computed within the kernel of whatever reads it */
     ROLE_TOTAL,   /* goes to memory; its input is computed within the kernel that reduces it */
+    ROLE_PRODUCT, /* its inputs are computed within its kernel, as may be what reads it */
     ROLE_WRITTEN, /* its inputs are assigned to parts of its memory */
     ROLE_ADDED,   /* its inputs are added to parts of its memory */
     ROLE_ROUTINE, /* computed by fixed kernels or a library, from inputs in memory */
@@ -57,8 +58,11 @@ typedef enum Role {
     X(NODE_PLACE, "placement", ROLE_ROUTINE, record_placement, through_placement)                  \
     /* Where each element of input 1 goes in input 0, which is sorted, 1-d and of its type. */     \
     X(NODE_SEARCH, "search", ROLE_ROUTINE, record_search, refuse_kind)                             \
-    /* (..., m, k) times (..., k, n): equal batch axes, and one type that CLBlast has. */          \
-    X(NODE_MATMUL, "product", ROLE_ROUTINE, record_matmul, through_product)
+    /* (..., m, k) times (..., k, n), with equal batch axes and one real type of 4 or 8 bytes.     \
+     * Only lib/simplify makes one, from a sum of products. */                                     \
+    X(NODE_PRODUCT, "product", ROLE_PRODUCT, NULL, refuse_kind)                                    \
+    /* The same by CLBlast, in any type that it has. */                                            \
+    X(NODE_MATMUL, "CLBlast product", ROLE_ROUTINE, record_matmul, refuse_kind)
 /* clang-format on */
 
 #define KIND_CONSTANT(kind, name, role, routine, reverse) kind,

@@ -24,6 +24,7 @@ typedef struct Estimate {
     bool costly;        /* some of that is a costly operation */
     bool has_short_sum; /* some of it is a reduction that was spelt out */
     bool has_total;     /* it reads a reduction that was not */
+    AxisSet steady;     /* axes along which it does not change */
     AxisSet unrolled;   /* short axes along which a kernel should have a body for each slice */
     uint64_t reads;     /* a bit, chosen by hashing, for each array that it reads */
 } Estimate;

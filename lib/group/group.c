@@ -8,7 +8,7 @@
 enum { LEAST_DELIVERED_BYTES = 1 << 12 };
 
 static bool can_receive(const Node *destination, const Node *node) {
-    if (node->kind == NODE_MATMUL)
+    if (node->kind == NODE_PRODUCT || node->kind == NODE_MATMUL)
         return map_is_one_to_one(destination->map, node_item_size(destination));
     return node_is_dense(destination) &&
            (destination->storage->temporary || node_bytes(destination) >= LEAST_DELIVERED_BYTES);
@@ -64,6 +64,8 @@ static clv_status visit(Grouping *grouping, Node *node) {
         return group_fused_node(grouping, node);
     case ROLE_TOTAL:
         return group_reduction(grouping, node);
+    case ROLE_PRODUCT:
+        return group_product(grouping, node);
     case ROLE_WRITTEN:
         return group_written_node(grouping, node);
     case ROLE_ADDED:

@@ -8,6 +8,7 @@
  *   writes.c   the groups that write the statement's destinations, or the parts of a join
  *   values.c   whether an elementwise value is fused or stored
  *   totals.c   which reductions share a pass, or a kernel with the rows that use them
+ *   products.c which products take the place of the kernel that reads them
  *   room.c     the readings, and what they take of a kernel */
 #ifndef CLVIEW_GROUP_GROUP_H
 #define CLVIEW_GROUP_GROUP_H
@@ -50,6 +51,10 @@ typedef struct Group {
     bool chained; /* a total is read within the group, so the kernel makes passes along each row */
     size_t total_count;
     Assignment totals[MAX_TOTALS]; /* reductions over `reduced`, each with its memory */
+
+    /* If set, its kernel computes this product, and then the pairs in the product's order. */
+    Node *product;
+    const Map *from_product; /* the pairs' position for each of the product's; NULL: the same */
 
     Stored *stored;
 } Group;

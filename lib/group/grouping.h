@@ -43,7 +43,8 @@ typedef struct OpenGroup {
 typedef struct Reader {
     OpenGroup *group;
     const Map *at;
-    size_t next; /* the node's next reader, counted from 1; or 0 */
+    int64_t repeats; /* how many times the kernel goes through it */
+    size_t next;     /* the node's next reader, counted from 1; or 0 */
 } Reader;
 
 typedef struct Usage {
@@ -86,7 +87,7 @@ OpenGroup *open_group(Grouping *grouping, GroupKind kind, const Shape *shape);
 void choose_unrolled(OpenGroup *open, AxisSet axes, int64_t most);
 void note_need(Grouping *grouping, const Node *node, OpenGroup *group);
 int buffer_budget(const Grouping *grouping);
-clv_status add_reading(Grouping *grouping, OpenGroup *group, Reading reading);
+clv_status add_reading(Grouping *grouping, OpenGroup *group, Reading reading, int64_t repeats);
 /* Counts a write to `destination`, and reads `source`, in each of the group's slices. */
 clv_status add_output(Grouping *grouping, OpenGroup *open, const Node *destination, Node *source);
 /* Whether the group has room for add_output, and then to fuse `source` if it is fusible. */
@@ -106,6 +107,9 @@ clv_status group_added_node(Grouping *grouping, Node *node);
 
 /* values.c */
 clv_status group_fused_node(Grouping *grouping, Node *node);
+
+/* products.c */
+clv_status group_product(Grouping *grouping, Node *node);
 
 /* totals.c */
 clv_status group_reduction(Grouping *grouping, Node *node);

@@ -20,6 +20,8 @@ void groups_print(const Groups *groups, const Order *order, FILE *stream) {
         fprintf(stream, "  g%zu over %s", k, shape_text(&group->shape).text);
         if (group->unrolled)
             fprintf(stream, " in %" PRId64 " slices", group_slice_count(group));
+        if (group->product)
+            fprintf(stream, "; multiplies n%zu", order_place(order, group->product));
         print_sources("; reduces", group->total_count, group->totals, order, stream);
         print_sources(group->kind == GROUP_ADDITION ? "; adds" : "; writes", group->pair_count,
                       group->pairs, order, stream);

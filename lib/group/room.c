@@ -122,11 +122,11 @@ static bool is_known_reading(const Grouping *grouping, const OpenGroup *group, R
     return false;
 }
 
-clv_status add_reading(Grouping *grouping, OpenGroup *group, Reading reading) {
+clv_status add_reading(Grouping *grouping, OpenGroup *group, Reading reading, int64_t repeats) {
     if (is_known_reading(grouping, group, reading))
         return CLV_OK;
     Usage *usage = usage_of(grouping, reading.node);
-    TRY(list_append(&grouping->readers, (Reader){group, reading.at, usage->first_reader}));
+    TRY(list_append(&grouping->readers, (Reader){group, reading.at, repeats, usage->first_reader}));
     usage->first_reader = grouping->readers.count;
     usage->reader_count++;
     note_need(grouping, reading.node, group);
@@ -140,7 +140,7 @@ clv_status add_output(Grouping *grouping, OpenGroup *open, const Node *destinati
             group->unrolled ? move_to_slice(&group->shape, group->unrolled, k) : NULL;
         if (group->unrolled && !slice)
             return error_status();
-        TRY(add_reading(grouping, open, reading_of(source, slice)));
+        TRY(add_reading(grouping, open, reading_of(source, slice), 1));
         open->size += 1 + address_size(destination->map);
         open->accesses++;
     }
@@ -210,7 +210,7 @@ clv_status fuse(Grouping *grouping, Node *node, const OpenGroup *group) {
         TRY(count_operation(reader.group, reading, &inputs));
         forget_buffer(reader.group, node);
         for (int n = 0; n < inputs.count; n++)
-            TRY(add_reading(grouping, reader.group, inputs.items[n]));
+            TRY(add_reading(grouping, reader.group, inputs.items[n], reader.repeats));
     }
     return CLV_OK;
 }

@@ -25,7 +25,7 @@ static int64_t room_for_totals(const Grouping *grouping, int bytes) {
 static bool can_take(const Grouping *grouping, const OpenGroup *open, const Node *node) {
     const Group *group = &open->group;
     const Node *terms = node->inputs[0];
-    return group->kind == GROUP_KERNEL && group->total_count < MAX_TOTALS &&
+    return group->kind == GROUP_KERNEL && !group->product && group->total_count < MAX_TOTALS &&
            shape_equal(&group->shape, &terms->shape) &&
            (group->total_count == 0 || group->reduced == node->axes) &&
            room_for_totals(grouping, open->total_bytes + running_bytes(node)) >=

@@ -34,8 +34,8 @@ static const char *repeated_work(const Grouping *grouping, const Node *node, con
     double passes = 0, all_shares = 0, greatest_share = 0;
     FOR_READERS (k, grouping, usage) {
         Reader reader = reader_at(grouping, k);
-        const Group *group = &reader.group->group;
-        double share = (double)shape_count_over(&group->shape, ~group->unrolled) / count;
+        double share = (double)reader.repeats *
+                       (reader.at ? (double)shape_count(&reader.at->shape) / count : 1);
         passes += fmin(share / row_length(reader), 1);
         /* To store what follows from a total would part the rows from their reduction. */
         share /= estimate->has_total ? row_length(reader) : 1;
@@ -102,7 +102,7 @@ static clv_status find_reason_to_store(Grouping *grouping, Node *node, const cha
 
 static bool can_take(const Grouping *grouping, const OpenGroup *open, const Node *node) {
     const Group *group = &open->group;
-    return group->kind == GROUP_KERNEL && !open->final && !group->unrolled &&
+    return group->kind == GROUP_KERNEL && !open->final && !group->product && !group->unrolled &&
            !node->memo.estimate.unrolled && group->pair_count > 0 &&
            group->pair_count < MAX_PAIRS && shape_equal(&group->shape, &node->shape) &&
            has_room_for_output(grouping, open, node);

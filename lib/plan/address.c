@@ -308,9 +308,12 @@ static void set_levels_of_values(KernelCode *code) {
     }
 }
 
-void build_addresses(Plan *plan) {
+void choose_index_width(Plan *plan) {
+    plan->kernel.code->wide = needs_wide_indices(plan);
+}
+
+void build_addresses_of_phase(Plan *plan, int phase) {
     KernelCode *code = plan->kernel.code;
-    code->wide = needs_wide_indices(plan);
     Addressing addressing;
     addressing.plan = plan;
     addressing.column = addressing.known_count = addressing.product_count = 0;
@@ -327,6 +330,8 @@ void build_addresses(Plan *plan) {
 
     for (int k = 0; k < plan->access_count; k++) {
         const Access *access = &plan->accesses[k];
+        if (access->phase != phase)
+            continue;
         Address address = address_of(&addressing, access);
         if (access->storage)
             address.buffer = buffer_for(plan, access->storage);
@@ -336,4 +341,8 @@ void build_addresses(Plan *plan) {
             instruction->level = (uint8_t)address_level(plan, address);
     }
     set_levels_of_values(code);
+}
+
+void build_addresses(Plan *plan) {
+    build_addresses_of_phase(plan, 0);
 }

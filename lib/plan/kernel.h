@@ -50,8 +50,9 @@ typedef enum InstructionKind {
     /* Values are always vectors. */
     VALUE_WORD,
     VALUE_LOAD,
-    VALUE_INDEX, /* the offset in `address`, as a number */
-    VALUE_APPLY, /* `op`; for OP_USER, `word` is the function's id */
+    VALUE_INDEX,   /* the offset in `address`, as a number */
+    VALUE_PRODUCT, /* an element of the kernel's matrix product */
+    VALUE_APPLY,   /* `op`; for OP_USER, `word` is the function's id */
     /* Operand 0 reduced over the columns by the Reduction `op`, from the identity operand 1. It
      * goes to all lanes, and to `address`. */
     VALUE_FOLD,
@@ -103,6 +104,10 @@ _Static_assert(sizeof(Instruction) == 28 + 2 * MAX_OPERANDS, "padding would ente
 /* The two passes of a reduction that runs down its depth: before that loop, and inside it. */
 enum { PART_STEADY, PART_CHANGING };
 
+/* The passes of a matrix product, each a body of its own: see product.c. The first two outputs are
+ * its operands, and go nowhere else. */
+enum { PHASE_LEFT, PHASE_RIGHT, PHASE_RESULT, PHASE_COUNT };
+
 /* What a kernel does with its outputs. */
 typedef enum Action {
     ACTION_STORE,
@@ -128,7 +133,8 @@ typedef enum TilingField {
     TILING_DEPTH,
     TILING_TILE_DEPTH,
     TILING_DEPTH_TILES,
-    TILING_SPAN,  /* offsets in one partial result, copy of the bins or owned range */
+    TILING_SPAN,  /* offsets in one partial result, copy of the bins or owned range; tiles in one
+                     matrix */
     TILING_FIRST, /* where the first owned range starts */
     TILING_COUNT
 } TilingField;
@@ -146,7 +152,10 @@ typedef struct KernelCode {
     bool costly;          /* too much to compile twice, for whole vectors and for the tail */
     bool compensated;     /* as in Work */
     bool words_in_buffer; /* they don't fit in the arguments, and follow as one more buffer */
-    uint16_t stage_rows, stage_columns; /* of the tiles of staged operands, or 0 */
+    bool is_product;
+    bool transposed[2]; /* the columns of that operand's body run down its matrices */
+    uint8_t product_rows, product_lanes; /* CPU: the sums in registers are two vectors wide */
+    uint16_t stage_rows, stage_columns;  /* of the tiles of staged operands, or 0 */
     uint16_t group_size;
     uint16_t word_count, tiling_word;
     uint16_t count;

@@ -90,6 +90,10 @@ static int count_lanes(Plan *plan) {
     Census census = take_census(code);
     if (code->schedule != plan->capabilities->schedule)
         return 1;
+    if (code->is_product)
+        return plan_is_for_cpu(plan)
+                   ? (int)int_max(plan->capabilities->vector_bytes / census.widest_value, 1)
+                   : 1;
     if (!plan_is_for_cpu(plan))
         return count_lanes_for_gpu(plan, &census);
     /* Filling vectors one element at a time only pays for arithmetic that needs them. */
@@ -159,6 +163,6 @@ static void choose_alignment(Plan *plan) {
 
 void choose_lanes(Plan *plan) {
     plan->kernel.code->lanes = (uint8_t)count_lanes(plan);
-    if (plan->kernel.code->lanes > 1)
+    if (plan->kernel.code->lanes > 1 && !plan->work->product)
         choose_alignment(plan);
 }

@@ -51,6 +51,7 @@ static int add_access(Plan *plan, Access access, const Instruction *instruction)
         plan->too_big = true;
         return 0;
     }
+    access.phase = plan->phase;
     access.instruction = plan_append(plan, instruction);
     plan->accesses[plan->access_count++] = access;
     return access.instruction;
@@ -61,11 +62,11 @@ static int load(Plan *plan, Storage *storage, const Map *map, clv_dtype dtype) {
     for (int k = 0; k < plan->access_count; k++) {
         const Access *known = &plan->accesses[k];
         if (known->storage == storage && known->dtype == dtype && !known->written &&
-            map_equal(known->map, map))
+            known->phase == plan->phase && map_equal(known->map, map))
             return known->instruction;
     }
     return add_access(
-        plan, (Access){storage, map, dtype, false, 0},
+        plan, (Access){storage, map, dtype, false, 0, 0},
         &(Instruction){.kind = storage ? VALUE_LOAD : VALUE_INDEX, .dtype = (uint8_t)dtype});
 }
 
@@ -153,7 +154,7 @@ static int fold(Plan *plan, const Node *node, int term) {
     code->fold_passes = (uint8_t)int_max(code->fold_passes, instruction.stage);
     plan->fold_stages[k] = instruction.stage;
     const Node *totals = plan->work->folds[k].destination;
-    return add_access(plan, (Access){totals->storage, totals->map, totals->dtype, true, 0},
+    return add_access(plan, (Access){totals->storage, totals->map, totals->dtype, true, 0, 0},
                       &instruction);
 }
 
@@ -206,6 +207,11 @@ static clv_status expand_frame(Lowering *lowering) {
     TRY(number_reading(lowering, frame, &known));
     if (known)
         return finish_frame(lowering, lowering->values.items[frame->number]);
+    if (node == lowering->plan->work->product)
+        return finish_frame(
+            lowering, plan_append(lowering->plan, &(Instruction){.kind = VALUE_PRODUCT,
+                                                                 .level = LEVEL_COLUMN,
+                                                                 .dtype = (uint8_t)node->dtype}));
     if (in_memory)
         return lower_leaf(lowering, frame->reading);
     assert((node_is_fusible(node) || node->kind == NODE_REDUCE) && "groups run in order");
@@ -250,14 +256,14 @@ static clv_status lower_output(Lowering *lowering, const Output *output) {
     }
     if (destination)
         add_access(plan,
-                   (Access){destination->storage, destination->map, destination->dtype, true, 0},
+                   (Access){destination->storage, destination->map, destination->dtype, true, 0, 0},
                    &instruction);
     else
         plan_append(plan, &instruction);
     return CLV_OK;
 }
 
-clv_status lower_values(Plan *plan) {
+static clv_status lower_outputs(Plan *plan, size_t count, const Output *outputs) {
     int values[32], stack[16];
     Frame frames[16];
     Lowering lowering = {plan,
@@ -268,9 +274,26 @@ clv_status lower_values(Plan *plan) {
     if (!lowering.readings)
         return error_status();
     const Work *work = plan->work;
-    for (size_t k = 0; k < work->count; k++)
-        TRY(lower_output(&lowering, &work->outputs[k]));
+    for (size_t k = 0; k < count; k++)
+        TRY(lower_output(&lowering, &outputs[k]));
     for (size_t k = 0; k < work->fold_count; k++)
         TRY(lower(&lowering, work->folds[k].source, NULL, &(uint16_t){0}));
+    return CLV_OK;
+}
+
+clv_status lower_values(Plan *plan) {
+    const Work *work = plan->work;
+    KernelCode *code = plan->kernel.code;
+    plan->phase = 0;
+    if (!work->product)
+        return lower_outputs(plan, work->count, work->outputs);
+    for (; plan->phase < PHASE_COUNT; plan->phase++) {
+        int first = code->count;
+        TRY(plan->phase == PHASE_RESULT
+                ? lower_outputs(plan, work->count, work->outputs)
+                : lower_outputs(plan, 1, &(Output){.source = work->product->inputs[plan->phase]}));
+        for (int k = first; k < code->count; k++)
+            code->instructions[k].skips = (uint16_t) ~(1U << plan->phase);
+    }
     return CLV_OK;
 }

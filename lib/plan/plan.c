@@ -27,12 +27,17 @@ static void place_words(Plan *plan) {
 }
 
 static clv_status run_passes(Plan *plan, const Work *work) {
-    static void (*const passes[])(Plan *) = {choose_loops,     build_addresses, refine_patterns,
-                                             choose_lanes,     assign_passes,   choose_tiles,
-                                             place_prefetches, place_words};
+    typedef void (*Step)(Plan * plan);
+    static const Step usual[] = {
+        choose_index_width, choose_loops, build_addresses,  refine_patterns, choose_lanes,
+        assign_passes,      choose_tiles, place_prefetches, place_words,     NULL};
+    static const Step for_products[] = {choose_index_width, build_product_addresses,
+                                        choose_lanes,       choose_product_tiles,
+                                        place_words,        NULL};
     KernelCode *code = plan->kernel.code;
     memset(code, 0, offsetof(KernelCode, instructions));
     code->action = (uint8_t)work->action;
+    code->is_product = work->product != NULL;
     code->compensated = work->compensated;
     /* The owner of a range or of bins works alone, on any device. */
     bool alone = work->action == ACTION_ADD_OWNED || work->action == ACTION_ADD_PRIVATE;
@@ -45,8 +50,8 @@ static clv_status run_passes(Plan *plan, const Work *work) {
     plan_append(plan, &(Instruction){.kind = INDEX_ZERO});
 
     TRY(lower_values(plan));
-    for (size_t k = 0; k < COUNT_OF(passes) && !plan->too_big; k++)
-        passes[k](plan);
+    for (const Step *step = work->product ? for_products : usual; *step && !plan->too_big; step++)
+        (*step)(plan);
     return CLV_OK;
 }
 
@@ -87,8 +92,9 @@ bool plan_reads(const Plan *plan, const Node *destination, bool same_kernel) {
         const Access *read = &plan->accesses[k];
         if (read->written || read->storage != destination->storage)
             continue;
+        bool in_place = same_kernel && (!plan->work->product || read->phase == PHASE_RESULT);
         /* Under another type the compiler may assume that the two never alias. */
-        if (same_kernel && read->dtype == destination->dtype &&
+        if (in_place && read->dtype == destination->dtype &&
             map_equal(read->map, destination->map) && map_is_one_to_one(read->map, size))
             continue;
         if (maps_may_overlap(read->map, dtypes[read->dtype].size, destination->map, size))

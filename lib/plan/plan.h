@@ -8,6 +8,8 @@
  *   folds.c     what each pass along a row, or down a depth, computes
  *   tiles.c     tiles and groups
  *
+ * A matrix product has its own loops and tiles, in product.c.
+ *
  * A node that is in memory is loaded. Any other is computed: lib/group has seen to it that they
  * all can be. */
 #ifndef CLVIEW_PLAN_PLAN_H
@@ -43,6 +45,8 @@ typedef struct Work {
      * work's shape, and their destinations are as those of a reduction. */
     size_t fold_count;
     const Output *folds;
+    const Node
+        *product;     /* ACTION_STORE: a NODE_PRODUCT of the work's shape, to compute on the way */
     int64_t bins;     /* ACTION_ADD_PRIVATE, ACTION_ADD_LOCAL */
     int64_t groups;   /* ACTION_ADD_PRIVATE, ACTION_ADD_OWNED */
     bool compensated; /* each destination element is a sum, and the next one its rounding error */
@@ -55,6 +59,7 @@ typedef struct Access {
     clv_dtype dtype;
     bool written;
     int instruction;
+    int phase; /* in a product's kernel; else 0 */
 } Access;
 
 /* A step along a loop axis is `factor` steps along the work's axis `source`. */
@@ -87,6 +92,7 @@ typedef struct Plan {
     /* The plan is void: its folds don't suit its loops, or it passes a limit of one kernel. */
     bool too_big;
     int fold_stages[MAX_FOLDS]; /* even then: a fold reads only those of earlier stages */
+    int phase;                  /* that is being lowered */
     int access_count;
     Access accesses[MAX_ACCESSES];
     Loops loops;

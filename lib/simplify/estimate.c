@@ -53,17 +53,28 @@ static void add_input(Estimate *estimate, const Node *node, size_t k) {
     estimate->reads |= input->reads;
 }
 
+static AxisSet steady_axes(const Node *node) {
+    if (node->kind != NODE_ELEMENTWISE)
+        return node->map && node->kind != NODE_CHOICE ? map_broadcast_axes(node->map) : 0;
+    AxisSet axes = (1U << node->shape.rank) - 1;
+    for (size_t k = 0; axes && k < node->input_count; k++)
+        axes &= node->inputs[k]->shape.rank ? node->inputs[k]->memo.estimate.steady : axes;
+    return axes;
+}
+
 clv_status estimate_node(Node *node, size_t array) {
     Estimate *estimate = &node->memo.estimate;
     if (node_role(node) != ROLE_FUSED) {
         *estimate = (Estimate){.work = node->constant ? 0 : LOAD_WORK,
                                .has_total = node->kind == NODE_REDUCE,
+                               .steady = steady_axes(node),
                                .reads = (uint64_t)1 << array % 64};
         return CLV_OK;
     }
     bool costly = node->kind == NODE_ELEMENTWISE && ops[node->op].costly;
-    *estimate =
-        (Estimate){.work = costly ? COSTLY_WORK : node->kind == NODE_ELEMENTWISE, .costly = costly};
+    *estimate = (Estimate){.work = costly ? COSTLY_WORK : node->kind == NODE_ELEMENTWISE,
+                           .costly = costly,
+                           .steady = steady_axes(node)};
     for (size_t k = 0; k < node->input_count; k++)
         add_input(estimate, node, k);
     if (node->kind == NODE_CHOICE)

@@ -44,6 +44,10 @@ Node *drop_identity(Node *node);
 Node *expand_power(Node *node);
 Node *spell_out_reduction(Merger *merger, Node *node, double operand_bytes);
 Node *join_as_choice(Node *node);
+Node *sum_as_product(Node *node, const Capabilities *capabilities);
+
+/* Where all lines of a reduction are the same, one is reduced and its total is broadcast. */
+Node *reduce_steady_terms_once(Node *node);
 
 /* Sums the broadcast axes of destinations beforehand, since all their terms meet. */
 Assignment sum_broadcast_terms(Assignment pair);

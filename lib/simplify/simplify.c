@@ -15,6 +15,7 @@ enum {
 
 typedef struct Simplifier {
     Merger merger;
+    const Capabilities *capabilities;
     const Order *originals;
     Node **replacements;
     double operand_bytes;
@@ -59,8 +60,15 @@ static Node *simplify_node(Simplifier *simplifier, Node *node, bool kept) {
     if (is_known(node, NULL))
         return merge_node(merger, node_result(node) ? node_snapshot(node_result(node)) : node);
     Node *copy = with_simple_inputs(simplifier, node);
-    Node *simple = merge_node(merger, copy ? rewrite_for_kernels(simplifier, copy) : NULL);
-    if (simple && kept && node_role(simple) == ROLE_FUSED)
+    if (!copy)
+        return NULL;
+    Node *simple = reduce_steady_terms_once(copy);
+    simple = simple == copy ? sum_as_product(copy, simplifier->capabilities) : simple;
+    /* A product may fuse into its reader and leave no result. Once is enough. */
+    kept = kept || (simple != copy && node->memo.generation > 0 && node->memo.demand > 0 &&
+                    !node->memo.foreign && !is_oversized(node, simplifier->operand_bytes));
+    simple = merge_node(merger, simple == copy ? rewrite_for_kernels(simplifier, copy) : simple);
+    if (simple && kept && (node_role(simple) == ROLE_FUSED || node_role(simple) == ROLE_PRODUCT))
         return merge_node(merger, node_store(simple));
     return simple;
 }
@@ -159,10 +167,13 @@ static bool is_leaf(const Node *node, const void *unused) {
     return node_role(node) == ROLE_LEAF;
 }
 
-static clv_status rebuild(Simplified *simplified, const bool *kept) {
+static clv_status rebuild(Simplified *simplified, const Capabilities *capabilities,
+                          const bool *kept) {
     const Order *originals = &simplified->originals;
     Writes *writes = &simplified->writes;
-    Simplifier simplifier = {.originals = originals, .operand_bytes = simplified->operand_bytes};
+    Simplifier simplifier = {.capabilities = capabilities,
+                             .originals = originals,
+                             .operand_bytes = simplified->operand_bytes};
     TRY(merger_start(&simplifier.merger, false));
     Assignment *pairs = pool_array(writes->count, sizeof *pairs);
     simplifier.replacements = pairs ? pool_array(originals->count, sizeof(Node *)) : NULL;
@@ -181,7 +192,8 @@ static clv_status rebuild(Simplified *simplified, const bool *kept) {
     return walk_sources(writes, is_leaf, &simplified->order);
 }
 
-clv_status simplify_statement(Writes writes, Simplified *simplified) {
+clv_status simplify_statement(Writes writes, const Capabilities *capabilities,
+                              Simplified *simplified) {
     *simplified = (Simplified){.writes = writes};
     const Order *originals = &simplified->originals;
     if (writes.adds)
@@ -193,7 +205,7 @@ clv_status simplify_statement(Writes writes, Simplified *simplified) {
         return error_status();
     bool *kept = (bool *)(simplified->generations + originals->count);
     if (count_generations(simplified, kept) || !is_plain(originals))
-        return rebuild(simplified, kept);
+        return rebuild(simplified, capabilities, kept);
     simplified->order = *originals;
     return CLV_OK;
 }

@@ -4,6 +4,7 @@
  *   identities.c   products with 1, and other work that changes nothing
  *   powers.c       small powers become multiplications
  *   short_axes.c   reductions and joins along a short axis become elementwise work
+ *   products.c     sums of products become products of matrices
  *   additions.c    terms that are added to one element become a sum
  *   estimate.c     what each node would cost a kernel
  *
@@ -11,6 +12,7 @@
 #ifndef CLVIEW_SIMPLIFY_SIMPLIFY_H
 #define CLVIEW_SIMPLIFY_SIMPLIFY_H
 
+#include "base/capabilities.h"
 #include "graph/walk.h"
 #include "graph/writes.h"
 
@@ -29,7 +31,8 @@ typedef struct Simplified {
 } Simplified;
 
 /* Results of earlier statements become loads. The sources must be fresh. */
-clv_status simplify_statement(Writes writes, Simplified *simplified);
+clv_status simplify_statement(Writes writes, const Capabilities *capabilities,
+                              Simplified *simplified);
 
 /* Simplifies gradients in place, in the ways that let them be differentiated again. `forward` is
  * the graph that they were derived from. */

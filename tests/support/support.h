@@ -15,6 +15,7 @@
 
 #include <check.h>
 #include <clview/clview.h>
+#include <stdlib.h>
 
 /* Open during each of the DEVICE_TESTS. The test runs inside a scope, and fails if any handle or
  * device memory outlives that. */
@@ -80,6 +81,12 @@ void expect_error(const char *file, int line, bool failed, clv_status status, co
                                               : true, default            \
                                               : false) == ((call) != 0), \
                                      status, words))
+
+/* At file level: who multiplies matrices in every context that the program opens. */
+#define PRODUCTS_BY(name)                                            \
+    __attribute__((constructor)) static void choose_products(void) { \
+        setenv("CLVIEW_PRODUCTS", name, 1);                          \
+    }
 
 /* A fresh copy of the device's capabilities, which plans follow until the test ends. */
 struct Capabilities *test_capabilities(void);

@@ -242,16 +242,22 @@ const Check checks[] = {
     {"long running product", "cumprod(where(bins == 0, -1, 1).astype(float32))", running_sign, MANY,
      SCALE_LARGE, false, 0},
     {"long loop", "wander(bins[:11], 100000)", wandered, BINS, SCALE_SMALL, false, 0},
-    {"CLBlast, direct", "A[:47, :59] @ B[:59, :53]", direct_product, (47 * 53), SCALE_MATRICES,
+    {"product", "A @ B", tiled_product, (LARGE_SIDE * LARGE_SIDE), SCALE_MATRICES, false, 0},
+    {"product of views", "A[:47, :59] @ B[:59, :53]", direct_product, (47 * 53), SCALE_MATRICES,
      false, 0},
-    {"CLBlast, matrix by vector", "A @ B[:, 0]", vector_product, LARGE_SIDE, SCALE_MATRICES, false,
+    {"product of stacks",
+     "A[:111, :43].reshape(3, 37, 43) @ swapaxes(B[:43, :123].reshape(43, 3, 41), 0, 1)",
+     batched_product, (3 * 37 * 41), SCALE_MATRICES, false, 0},
+    {"CLBlast, direct", "A[:47, :59] @ B[:59, :53]", direct_product, (47 * 53), SCALE_CLBLAST,
+     false, 0},
+    {"CLBlast, matrix by vector", "A @ B[:, 0]", vector_product, LARGE_SIDE, SCALE_CLBLAST, false,
      0},
     {"CLBlast, batched",
      "A[:111, :43].reshape(3, 37, 43) @ swapaxes(B[:43, :123].reshape(43, 3, 41), 0, 1)",
-     batched_product, (3 * 37 * 41), SCALE_MATRICES, false, 0},
-    {"CLBlast, tiled", "A @ B", tiled_product, (LARGE_SIDE * LARGE_SIDE), SCALE_MATRICES, false, 0},
+     batched_product, (3 * 37 * 41), SCALE_CLBLAST, false, 0},
+    {"CLBlast, tiled", "A @ B", tiled_product, (LARGE_SIDE * LARGE_SIDE), SCALE_CLBLAST, false, 0},
     {"CLBlast, tiled in double precision", "A.astype(float64) @ B", tiled_product,
-     (LARGE_SIDE * LARGE_SIDE), SCALE_MATRICES, true, 0},
+     (LARGE_SIDE * LARGE_SIDE), SCALE_CLBLAST, true, 0},
 };
 
 const int check_count = sizeof checks / sizeof checks[0];
@@ -283,7 +289,7 @@ static clv_array *upload(clv_context *ctx, clv_dtype dtype, int count, double (*
 }
 
 clv_array *check_evaluate(clv_context *ctx, const Check *check) {
-    if (check->scale == SCALE_MATRICES) {
+    if (check->scale >= SCALE_MATRICES) {
         clv_array *A = clv_reshape(upload(ctx, CLV_F32, LARGE_SIDE * DEPTH, a_element),
                                    CLV_DIMS(LARGE_SIDE, DEPTH));
         clv_array *B = clv_reshape(upload(ctx, CLV_F32, LARGE_SIDE * DEPTH, b_element),

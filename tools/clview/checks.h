@@ -8,7 +8,8 @@
 typedef enum Scale {
     SCALE_SMALL,    /* x and bins, short enough for the general kernels */
     SCALE_LARGE,    /* the same, long enough for the kernels that are kept for large work */
-    SCALE_MATRICES, /* A and B, large enough for CLBlast's tiled kernel on any device */
+    SCALE_MATRICES, /* A and B, for generated products */
+    SCALE_CLBLAST,  /* the same, large enough for CLBlast's tiled kernel on any device */
 } Scale;
 
 typedef struct Check {

@@ -51,8 +51,13 @@ static void print_heading(const clv_device_info *info) {
 
 Exit command_selftest(const Options *options) {
     clv_device_info info;
-    clv_context *ctx = clv_open(options->device);
-    if (clv_context_describe(ctx, &info) != CLV_OK) {
+    clv_context *ctx =
+        clv_open_with(&(clv_options){.device = options->device, .products = "generated"});
+    clv_context *clblast =
+        clv_context_describe(ctx, &info) == CLV_OK
+            ? clv_open_with(&(clv_options){.device = options->device, .products = "clblast"})
+            : NULL;
+    if (!clblast) {
         clv_close(ctx);
         return fail(EXIT_DEVICE, "%s", clv_last_error());
     }
@@ -61,7 +66,7 @@ Exit command_selftest(const Options *options) {
     for (int k = 0; k < check_count; k++) {
         fprintf(stderr, "[%2d/%d] %s\n", k + 1, check_count, checks[k].name);
         if (!is_skipped(&checks[k], &info))
-            run_check(ctx, &checks[k], &notes[k]);
+            run_check(checks[k].scale == SCALE_CLBLAST ? clblast : ctx, &checks[k], &notes[k]);
     }
     print_heading(&info);
     int failed = 0;
@@ -76,6 +81,7 @@ Exit command_selftest(const Options *options) {
     }
     printf("%d passed, %d failed, %d skipped; %" PRId64 " kernels built\n",
            check_count - failed - skipped, failed, skipped, clv_counter(ctx, "builds"));
+    clv_close(clblast);
     clv_close(ctx);
     return failed ? EXIT_FAILED : EXIT_OK;
 }
