@@ -1,6 +1,5 @@
 /** @file
- * Products of vectors, matrices and tensors, and convolutions. Each gives an expression that is
- * computed once.
+ * Products of vectors, matrices and tensors, and convolutions. Each gives an expression.
  */
 #ifndef CLVIEW_PRODUCTS_H
 #define CLVIEW_PRODUCTS_H
@@ -8,7 +7,8 @@
 #include <clview/types.h>
 
 /** NumPy's `a @ b`: vectors, matrices, or stacks of matrices whose leading axes broadcast.
- * CLBlast computes large real and complex products; generated kernels compute the others. */
+ * CLBlast computes large plain products on a GPU, and generated kernels the others, unless
+ * clv_options.products says otherwise. */
 CLV_API clv_array *clv_matmul(clv_array *a, clv_array *b);
 
 /** numpy.dot: sums over the last axis of `a` and the last but one of `b`, or its only one. With a

@@ -74,7 +74,7 @@ Node *node_view_leading(Node *node, const Map *movement, int rank);
 Node *node_reshape(Node *node, const Shape *shape);
 Node *node_broadcast(Node *node, const Shape *shape);
 
-/* The operand of a view that only changes its shape; else the node itself. */
+/* What lies under the views that only change its shape, if there are any. */
 Node *node_beneath_reshape(Node *node);
 
 Node *node_reduce(Node *node, Reduction reduction, AxisSet axes);

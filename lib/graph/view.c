@@ -78,7 +78,8 @@ Node *node_broadcast(Node *node, const Shape *shape) {
 }
 
 Node *node_beneath_reshape(Node *node) {
-    bool reshapes = node->kind == NODE_VIEW && map_is_dense(node->map, 1) &&
-                    shape_count(&node->shape) == shape_count(&node->inputs[0]->shape);
-    return reshapes ? node->inputs[0] : node;
+    while (node->kind == NODE_VIEW && map_is_dense(node->map, 1) &&
+           shape_count(&node->shape) == shape_count(&node->inputs[0]->shape))
+        node = node->inputs[0];
+    return node;
 }
