@@ -7,6 +7,9 @@ enum {
     GPU_ACCESS_BYTES = 16,
     MOST_GPU_VECTORS = 32, /* in one body; more would overflow the registers */
     MOST_CHEAP_INSTRUCTIONS = 160,
+    /* Large work repays compiling this much twice, which keeps the tail's tests out of its loop. */
+    MOST_REPEATED_COSTLY = 2,
+    MOST_REPEATED_INSTRUCTIONS = 96,
     LONG_COLUMNS = 128,
 };
 
@@ -14,6 +17,7 @@ typedef struct Census {
     int widest_value, widest_memory; /* bytes; a complex value counts as one of its parts */
     int contiguous, scattered;       /* accesses that move with the columns */
     int total_bytes;                 /* of one lane of all running totals */
+    int costly;                      /* operations */
     bool complex;
 } Census;
 
@@ -49,7 +53,7 @@ static Census take_census(KernelCode *code) {
         int value_bytes = instruction->dtype == CLV_F16 ? 4 : dtypes[type->real].size;
         census.widest_value = (int)int_max(census.widest_value, value_bytes);
         if (instruction->kind == VALUE_APPLY && is_costly(code, instruction))
-            code->costly = true;
+            census.costly++;
         if (!instruction_uses_memory(instruction))
             continue;
         census.widest_memory = (int)int_max(census.widest_memory, type->size);
@@ -58,7 +62,7 @@ static Census take_census(KernelCode *code) {
                      pattern == PATTERN_SAME || instruction->address.packed;
         ++*(apart ? &census.scattered : &census.contiguous);
     }
-    code->costly = code->costly || code->count > MOST_CHEAP_INSTRUCTIONS;
+    code->costly = census.costly || code->count > MOST_CHEAP_INSTRUCTIONS;
     return census;
 }
 
@@ -100,7 +104,11 @@ static int count_lanes(Plan *plan) {
     if (!code->costly && code->action != ACTION_REDUCE && !code->fold_passes &&
         census.scattered >= census.contiguous)
         return 1;
-    int bytes = plan->capabilities->vector_bytes * (wants_two_vectors(plan, &census) ? 2 : 1);
+    bool two = wants_two_vectors(plan, &census);
+    if (two && !census.complex && census.costly <= MOST_REPEATED_COSTLY &&
+        code->count <= MOST_REPEATED_INSTRUCTIONS)
+        code->costly = false;
+    int bytes = plan->capabilities->vector_bytes * (two ? 2 : 1);
     return (int)int_min(bytes / census.widest_value,
                         census.complex ? MAX_COMPLEX_LANES : MAX_LANES);
 }
