@@ -86,7 +86,7 @@ clv_status bundle_add(Text *program, const char *source, int number) {
     for (size_t k = 0; k < numbering_count(scanner.names); k++) {
         const char *name = numbering_key(scanner.names, k);
         if (numbering_find(scanner.macros, name, strlen(name)) < 0)
-            text_format(program, "#define %s %s__%d\n", name, name, number);
+            text_format(program, "#define %s %s__%d_\n", name, name, number);
     }
     text_append(program, source);
     text_append(program, "\n");

@@ -74,7 +74,8 @@ typedef struct KernelSource {
     const char *source; /* as it would compile alone */
 } KernelSource;
 
-/* One build for them all. If there are several, `source` calls them run__0, run__1 and so on. */
+/* One build for them all. If there are several, `source` calls them run__0_, run__1_ and so on. No
+ * name begins another, since Oclgrind would then count the local memory of both. */
 clv_status device_build_programs(Device *device, int count, const KernelSource *kernels,
                                  const char *source);
 

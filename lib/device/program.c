@@ -67,7 +67,7 @@ static clv_status build_programs(Device *device, int count, const KernelSource *
     TRY(build && source ? compiler_build(device, source, build) : error_status());
     for (int k = 0; k < count; k++) {
         char name[24];
-        snprintf(name, sizeof name, count > 1 ? "run__%d" : "run", k);
+        snprintf(name, sizeof name, count > 1 ? "run__%d_" : "run", k);
         Program *program = object_new(sizeof *program, program_finish);
         if (!program)
             return error_status();
