@@ -76,7 +76,7 @@ Phrase lane_offset(const KernelCode *code, const Instruction *instruction, const
  * `absorb`, `merge` and `merge_lanes`, and on a GPU `totals`, the array that emit_local_totals
  * declared. */
 void define_totals(Templates *templates, const KernelCode *code, int pass);
-FunctionUse total_function_use(const KernelCode *code, int instruction);
+FunctionUse total_function_use(const KernelCode *code, int k);
 void emit_local_totals(const Emitter *emitter);
 void emit_totals_start(const Emitter *emitter);
 void emit_term(const Emitter *emitter);
