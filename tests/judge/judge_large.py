@@ -115,6 +115,11 @@ PATHS = [
     Path("A B", "sort(x * y + z, axis=0)", REAL),
     Path("N", "searchsorted(sort(i), p)"),
     Path("D E", "x @ y.T", "bhil"),
+    Path("A A", "z += x.T[::-1] @ y[p]; z", "ifd"),
+    Path("D D", "x.T[1:, 2:] = (x @ y)[1:, 2:] * 2 - z[0, 2:]; x", "ilfd"),
+    Path("D D", "z[p] = (x @ y).T + (y @ z); z", "fdF"),
+    Path("C D D", "einsum('bij,bkj->kbi', x, y[::-1]) + z[0, :, :1, None]", "ifd"),
+    Path("TALL C", "x.T @ where(y > 0, y, z)", "hfd"),
 ]
 
 LENGTHS = {
