@@ -15,7 +15,11 @@ typedef enum CommandKind {
     COMMAND_LAUNCH,
     COMMAND_PRODUCT, /* a call of CLBlast */
     COMMAND_FREE,    /* takes the memory of the temporary buffers[0] away */
+    COMMAND_CHECK,   /* waits for the bytes of buffers[0], and stops the list if they are refused */
 } CommandKind;
+
+/* Judges what the device found. `details` is a copy of what record_check was given. */
+typedef clv_status Verdict(const void *found, const void *details);
 
 typedef struct Command Command;
 
@@ -43,6 +47,7 @@ struct Command {
     Shape shape, loops;
 
     BlasProduct product;
+    Verdict *verdict; /* its details are the parameters */
 };
 
 typedef struct Chain {

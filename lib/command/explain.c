@@ -68,6 +68,8 @@ clv_status commands_explain(const Commands *commands, bool with_sources, FILE *s
             TRY(explain_allocation(&account, command));
         else if (command->kind == COMMAND_FREE)
             fprintf(stream, "free %" PRId64 "\n", number_of(&account, command->buffers[0]));
+        else if (command->kind == COMMAND_CHECK)
+            fprintf(stream, "wait, and check %s\n", command->summary);
         else
             TRY(explain_kernel(&account, command, with_sources));
     }

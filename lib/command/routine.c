@@ -80,6 +80,21 @@ clv_status record_routine(Recorder *recorder, const Routine *routine, const void
     return chain_append(&recorder->commands->all, &command);
 }
 
+clv_status record_check(Recorder *recorder, const Node *found, const char *summary,
+                        Verdict *verdict, const void *details, size_t detail_bytes) {
+    if (!found)
+        return error_status();
+    Storage *storage = found->storage;
+    Command command = {.kind = COMMAND_CHECK,
+                       .buffer_count = 1,
+                       .buffers = &storage,
+                       .summary = summary,
+                       .parameters = details,
+                       .parameter_bytes = detail_bytes,
+                       .verdict = verdict};
+    return chain_append(&recorder->commands->all, &command);
+}
+
 int64_t routine_groups(const Recorder *recorder, int64_t count) {
     bool gpu = routine_on_gpu(recorder);
     int64_t block = gpu ? (int64_t)GPU_ELEMENTS_PER_ITEM * group_size(recorder) : CPU_BLOCK;

@@ -26,6 +26,11 @@ typedef struct Lines {
 clv_status record_routine(Recorder *recorder, const Routine *routine, const void *parameters,
                           size_t parameter_bytes);
 
+/* Waits for a small temporary, and fails the statement if `verdict` refuses it. Nothing after the
+ * check runs then, so one that comes before the final writes leaves their destinations alone. */
+clv_status record_check(Recorder *recorder, const Node *found, const char *summary,
+                        Verdict *verdict, const void *details, size_t detail_bytes);
+
 /* How many groups should share light work on `count` elements. At least 1. */
 int64_t routine_groups(const Recorder *recorder, int64_t count);
 

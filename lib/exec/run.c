@@ -91,6 +91,13 @@ static clv_status allocate(Device *device, const Command *command) {
     return temporary->backing ? CLV_OK : error_status();
 }
 
+static clv_status check(Device *device, const Command *command) {
+    Storage *storage = command->buffers[0];
+    void *found = pool_array((size_t)storage->bytes, 1);
+    TRY(found ? device_read(device, storage, 0, found, storage->bytes) : error_status());
+    return command->verdict(found, command->parameters);
+}
+
 static clv_status perform(Device *device, const Command *command) {
     switch (command->kind) {
     case COMMAND_ALLOCATE:
@@ -99,6 +106,8 @@ static clv_status perform(Device *device, const Command *command) {
         return launch(device, command);
     case COMMAND_PRODUCT:
         return blas_multiply(device, &command->product);
+    case COMMAND_CHECK:
+        return check(device, command);
     case COMMAND_FREE:
         temporary_back(storage_as_temporary(command->buffers[0]), NULL);
         break;
