@@ -87,7 +87,37 @@ START_TEST(gradients_are_products_too) {
 }
 END_TEST
 
-DEVICE_TESTS(tiles_end_anywhere, views_and_work_fuse_into_one_launch,
-             a_product_may_overwrite_its_operands, stacks_broadcast_without_copies, other_types,
-             narrow_integers_wrap, long_products_are_as_accurate_as_sums,
-             gradients_are_products_too)
+START_TEST(an_outer_product_keeps_its_condition) {
+    EXPECT(clv_formula(ctx,
+                       "a = copy(where(arange(200) == 0, nan, 1.0)); b = ones(200)\n"
+                       "rows = sum(a[:, None] * b, axis=1)\n"
+                       "grad(sum(where(arange(200) > 0, rows, 0)), b)[7].astype(float32)",
+                       NULL, 0, NULL),
+           CLV_F32, "()", 199);
+}
+END_TEST
+
+START_TEST(one_part_may_overflow_alone) {
+    clv_array *a = clv_full(ctx, CLV_C64, CLV_DIMS(40, 40), clv_complex(ctx, 1e30, 0));
+    clv_array *b = clv_full(ctx, CLV_C64, CLV_DIMS(40, 40), clv_complex(ctx, 0, 1e30));
+    EXPECT(
+        clv_formula(ctx, "c = copy(a @ b); all((c.real == 0) & (c.imag == inf))", CLV_ARGS(a, b)),
+        CLV_BOOL, "()", 1);
+}
+END_TEST
+
+START_TEST(each_phase_has_room_for_many_operands) {
+    clv_array *a = FILLED(440, 40), *sum = clv_num(ctx, 0);
+    for (int k = 0; k < 400; k++)
+        sum = clv_add(sum, clv_slice(a, 0, k, k + 40, 1));
+    FILE *nowhere = fopen("/dev/null", "w");
+    EXPECT_OK(clv_explain_copy(clv_add(clv_matmul(sum, sum), sum), nowhere));
+    fclose(nowhere);
+}
+END_TEST
+
+DEVICE_TESTS(an_outer_product_keeps_its_condition, one_part_may_overflow_alone,
+             each_phase_has_room_for_many_operands, tiles_end_anywhere,
+             views_and_work_fuse_into_one_launch, a_product_may_overwrite_its_operands,
+             stacks_broadcast_without_copies, other_types, narrow_integers_wrap,
+             long_products_are_as_accurate_as_sums, gradients_are_products_too)

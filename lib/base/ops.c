@@ -37,6 +37,9 @@ const OpInfo ops[OP_COUNT] = {
     [OP_MULTIPLY_ADD] = {
         .arity = 3,
         .code = {ON_FLOAT("fma(a, b, c)")}},
+    [OP_FROM_PARTS] = {
+        .arity = 2,
+        .code = {ON_COMPLEX("complex_of_T(re_T(a), re_T(b))")}},
     [OP_STOP_GRADIENT] = {
         .name = "stop_gradient", .arity = 1,
         .code = {ON_ALL("a")},

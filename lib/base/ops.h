@@ -20,6 +20,8 @@ typedef enum Op {
     OP_NORM,
     /* a * b + c, rounded once, for the terms of sums. Only lib/simplify makes one. */
     OP_MULTIPLY_ADD,
+    /* real(a) + i real(b). Multiplying b by i would turn its infinity into a NaN. */
+    OP_FROM_PARTS,
     OP_STOP_GRADIENT,
     OP_WHERE,
 

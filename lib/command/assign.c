@@ -10,7 +10,7 @@
 #include "view/movement.h"
 
 _Static_assert((int)MAX_GROUP_OUTPUTS <= MAX_OUTPUTS && (int)MAX_TOTALS <= MAX_FOLDS &&
-                   (int)GROUP_ACCESS_BUDGET < MAX_ACCESSES &&
+                   PHASE_COUNT * GROUP_ACCESS_BUDGET < MAX_ACCESSES &&
                    (int)GROUP_BUFFER_BUDGET < MAX_BUFFERS,
                "a group must fit a plan");
 

@@ -106,11 +106,9 @@ static Cotangent through_extreme(Node *node, Cotangent spread) {
 }
 
 static Cotangent share_of_terms(Node *node, Cotangent cotangent) {
-    enum { SHORT_SUM = 4 };
     Node *operand = node->inputs[0];
     /* A condition on each term would keep the gradient from being a product of matrices too. */
-    if (node->reduction == REDUCE_SUM &&
-        shape_count_over(&operand->shape, node->axes) > SHORT_SUM && is_large_product(operand))
+    if (is_large_contraction(node))
         cotangent = cotangent_of(cotangent_resolve(cotangent));
     Cotangent spread = cotangent_view(cotangent, move_broadcast(&node->shape, &operand->shape));
     if (node->reduction == REDUCE_SUM)

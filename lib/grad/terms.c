@@ -44,6 +44,17 @@ bool is_large_product(const Node *node) {
     return (first & ~second) && (second & ~first);
 }
 
+bool is_large_contraction(const Node *sum) {
+    enum { SHORT_SUM = 4 };
+    const Node *terms = sum->inputs[0];
+    if (sum->reduction != REDUCE_SUM || !is_large_product(terms) ||
+        shape_count_over(&terms->shape, sum->axes) <= SHORT_SUM)
+        return false;
+    AxisSet first = varying_axes(terms->inputs[0]), second = varying_axes(terms->inputs[1]);
+    return (sum->axes & first & second) && (first & ~second & ~sum->axes) &&
+           (second & ~first & ~sum->axes);
+}
+
 static Node *compact(Node *node, const Shape *shape) {
     if (!node)
         return NULL;

@@ -24,4 +24,7 @@ clv_status terms_find(const Map *map, Cotangent cotangent, Terms *terms);
 /* Whether it holds many products of two factors, each the same along some axis. */
 bool is_large_product(const Node *node);
 
+/* Whether a reduction sums such a product as one of two matrices does. */
+bool is_large_contraction(const Node *sum);
+
 #endif

@@ -94,12 +94,11 @@ static int count_lanes(Plan *plan) {
     Census census = take_census(code);
     if (code->schedule != plan->capabilities->schedule)
         return 1;
-    if (code->is_product)
-        return plan_is_for_cpu(plan)
-                   ? (int)int_max(plan->capabilities->vector_bytes / census.widest_value, 1)
-                   : 1;
     if (!plan_is_for_cpu(plan))
-        return count_lanes_for_gpu(plan, &census);
+        return code->is_product ? 1 : count_lanes_for_gpu(plan, &census);
+    int most = census.complex ? MAX_COMPLEX_LANES : MAX_LANES;
+    if (code->is_product)
+        return (int)int_min(plan->capabilities->vector_bytes / census.widest_value, most);
     /* Filling vectors one element at a time only pays for arithmetic that needs them. */
     if (!code->costly && code->action != ACTION_REDUCE && !code->fold_passes &&
         census.scattered >= census.contiguous)
@@ -109,8 +108,7 @@ static int count_lanes(Plan *plan) {
         code->count <= MOST_REPEATED_INSTRUCTIONS)
         code->costly = false;
     int bytes = plan->capabilities->vector_bytes * (two ? 2 : 1);
-    return (int)int_min(bytes / census.widest_value,
-                        census.complex ? MAX_COMPLEX_LANES : MAX_LANES);
+    return (int)int_min(bytes / census.widest_value, most);
 }
 
 /* Whether vectors of `access` are aligned wherever those of `leader` are, or, with no leader, from

@@ -18,7 +18,7 @@
 #include "graph/node.h"
 #include "plan/kernel.h"
 
-enum { MAX_ACCESSES = 1024 };
+enum { MAX_ACCESSES = 2048 };
 
 /* An axis shorter than this leaves most of a vector, or of a group, idle. */
 enum { SHORT_AXIS = 8 };

@@ -122,9 +122,8 @@ static Node *multiply_complex(const Capabilities *device, Node *left, Node *righ
                                node_operation(parts[k % 2], right, NULL), sizes);
     Node *real = node_operation(OP_SUBTRACT, products[0][0], products[1][1]);
     Node *imaginary = node_operation(OP_ADD, products[0][1], products[1][0]);
-    Node *unit = node_constant(left->dtype, (Scalar){.real = 0, .imag = 1});
-    return node_operation(OP_ADD, node_cast(real, left->dtype),
-                          node_operation(OP_MULTIPLY, node_cast(imaginary, left->dtype), unit));
+    return node_operation(OP_FROM_PARTS, node_cast(real, left->dtype),
+                          node_cast(imaginary, left->dtype));
 }
 
 Node *multiply_stacks(const Capabilities *capabilities, NodeKind kind, Node *left, Node *right,
