@@ -1,13 +1,12 @@
 # Each NAME.c is one program that checks its own answer, so each is also the test example.NAME.
 # Those with mpi in their name are built where MPI is installed, and tested on two ranks.
 
-find_package(PNG REQUIRED)
 find_package(MPI QUIET COMPONENTS C)
 
 file(GLOB example_sources CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS example_sources)
     get_filename_component(name "${source}" NAME_WE)
-    set(libraries clview OpenCL::OpenCL PNG::PNG m)
+    set(libraries clview OpenCL::OpenCL m)
     set(command $<TARGET_FILE:${name}>)
     if(name MATCHES "mpi")
         if(NOT MPI_FOUND)

@@ -7,7 +7,6 @@
 #include <clview/clview.h>
 
 #include <math.h>
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -97,7 +96,7 @@ static void shade(clv_context *ctx, clv_array *elevation, double cell_size, clv_
     clv_scope_end(scope);
 }
 
-/* Green valleys, brown slopes and white peaks, darkened by the light. Missing heights are black. */
+/* Green valleys, brown slopes and white peaks, darkened by the light. Missing heights are clear. */
 static void write_picture(clv_context *ctx, clv_array *height, clv_array *light, const char *path) {
     static const float tints[][3] = {
         {96, 150, 100}, {170, 186, 124}, {214, 190, 140}, {188, 160, 140}, {255, 255, 255}};
@@ -112,21 +111,7 @@ static void write_picture(clv_context *ctx, clv_array *height, clv_array *light,
         "palette[:-1])[step]\n"
         "tint * (0.25 + 0.9 * maximum(light, 0))[..., None]",
         CLV_ARGS(height, light, palette));
-
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .format = PNG_FORMAT_RGB,
-                       .width = (png_uint_32)clv_dim(light, 1),
-                       .height = (png_uint_32)clv_dim(light, 0)};
-    size_t bytes = 3 * (size_t)clv_size(light);
-    uint8_t *pixels = malloc(bytes);
-    if (!pixels)
-        fail("out of memory");
-    check(clv_read(colours, CLV_U8, pixels, bytes)); /* the conversion saturates */
-    if (!png_image_write_to_file(&image, path, 0, pixels, 0, NULL)) {
-        fprintf(stderr, "hillshade: can't write '%s': %s\n", path, image.message);
-        exit(EXIT_FAILURE);
-    }
-    free(pixels);
+    check(clv_save_picture(colours, NULL, 0, 255, path));
 }
 
 /* Compares the device's slopes with a plain loop over the same heights. */

@@ -3,10 +3,8 @@
  *     reaction_diffusion [STEPS]
  *
  * Both concentrations live in one component vector. The equations see its named grids, and the
- * integrator sees a plain vector, so it would serve any other system unchanged. To see the result:
- *
- *     clview run 'v = S.v' S=reaction_diffusion.npz -o v=pattern.png
- */
+ * integrator sees a plain vector, so it would serve any other system unchanged.
+ * It saves the last state, and a picture of the pattern. */
 #include <clview/clview.h>
 
 #include <math.h>
@@ -134,7 +132,8 @@ int main(int argc, char **argv) {
         printf("step %5ld: the pattern covers %4.1f%% of the grid\n", step, 100 * share);
     }
     check(clv_save(s, "reaction_diffusion.npz"));
-    printf("Saved reaction_diffusion.npz\n");
+    check(clv_save_picture(clv_field(s, "v"), "viridis", NAN, NAN, "reaction_diffusion.png"));
+    printf("Saved reaction_diffusion.npz and reaction_diffusion.png\n");
     clv_close(ctx);
     return EXIT_SUCCESS;
 }

@@ -58,6 +58,9 @@ expect 0 '10.' run 'D.x[0, 0] + D.n' D=again.npz
 check test "$(od -An -tx1 -N26 x.png | tr -d ' \n')" = 89504e470d0a1a0a0000000d4948445200000003000000020800
 expect 1 '2-d' run 'y = x[0]' x=x.npy -o y=unsaved.npy -o y=x.png
 check test ! -e unsaved.npy -a -s x.png
+expect 0 '' run x x=x.npy -o heat.png --colours heat
+check test "$(od -An -tx1 -j25 -N1 heat.png)" = ' 02'
+expect 2 'no colour map' run 'print(1 // 0)' --colours jet
 ln -s x.png link.png
 expect 0 '' run x x=x.npy -o link.png
 check test -L link.png

@@ -1,8 +1,6 @@
-find_package(PNG REQUIRED)
-
 file(GLOB tool_sources CONFIGURE_DEPENDS clview/*.c)
 add_executable(clview_tool ${tool_sources})
-target_link_libraries(clview_tool PRIVATE clview PNG::PNG m)
+target_link_libraries(clview_tool PRIVATE clview m)
 set_target_properties(clview_tool PROPERTIES OUTPUT_NAME clview)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)

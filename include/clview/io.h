@@ -29,7 +29,24 @@ CLV_API clv_array *clv_load(clv_context *ctx, const char *npy_path);
  * file that is not there yet. A pipe, a device or `/dev/stdout` is written in place. */
 CLV_API clv_status clv_save(clv_array *a, const char *npy_path);
 
-/** Saves `bytes` of host memory, such as an encoded picture, with the care of clv_save(). */
+/** Saves real numbers as an 8-bit PNG picture with row 0 at the top, with the care of clv_save().
+ *
+ * A matrix goes through `colour_map`: "grey" (or NULL), "heat", "viridis", "diverging", or a list
+ * of evenly spaced colours such as "#000080,#ffffff,#800000". `low` and `high` are the values at
+ * the map's two ends. Give NAN for either to take the least or the greatest finite element; for
+ * "diverging", that range is widened so that zero is in its middle.
+ *
+ * An array with a third axis of 3 or 4 holds red, green, blue and opacity, and needs no map. Its
+ * range is 0 to 255 for integers and 0 to 1 otherwise, unless one is given.
+ *
+ * Values outside the range are clipped, and a pixel that holds NaN is transparent. */
+CLV_API clv_status clv_save_picture(clv_array *a, const char *colour_map, double low, double high,
+                                    const char *png_path);
+
+/** Fails if clv_save_picture() would refuse this array or colour map. It computes nothing. */
+CLV_API clv_status clv_picture_check(clv_array *a, const char *colour_map);
+
+/** Saves `bytes` of host memory with the care of clv_save(). */
 CLV_API clv_status clv_save_bytes(const void *data, size_t bytes, const char *path);
 
 /** Fails if a save could not start at `path`, and changes nothing. Call it before long work.

@@ -24,6 +24,10 @@ CLV_API clv_status clv_write(clv_array *a, clv_dtype dtype, const void *data, si
 /** Reads the one element of `a`, which must not be complex. */
 CLV_API clv_status clv_item(clv_array *a, double *out);
 
+/** Reads the one element of an integer or bool array exactly, where clv_item() would round above
+ * 2^53. A uint64 above INT64_MAX is CLV_ERR_LIMIT: clv_read() takes that. */
+CLV_API clv_status clv_item_int(clv_array *a, int64_t *out);
+
 /** A new, dense stored array with the present value of `a`. Records keep their fields and their
  * kind of storage. Gradients don't flow through a copy. */
 CLV_API clv_array *clv_copy(clv_array *a);

@@ -97,15 +97,36 @@ clv_status clv_read(clv_array *a, clv_dtype dtype, void *out, size_t bytes) {
     return node ? read_node(call.executor, node, dtype, out) : error_status();
 }
 
+static clv_status check_one_element(const Shape *shape) {
+    if (shape_count(shape) != 1)
+        return error_set(CLV_ERR_SHAPE, "an item needs one element, but the shape is %s",
+                         shape_text(shape).text);
+    return CLV_OK;
+}
+
 clv_status clv_item(clv_array *a, double *out) {
     CALL(call);
     if (!call_begin_on(&call, a))
         return error_status();
-    const Shape *shape = handle_shape(a);
-    if (shape_count(shape) != 1)
-        return error_set(CLV_ERR_SHAPE, "an item needs one element, but the shape is %s",
-                         shape_text(shape).text);
+    TRY(check_one_element(handle_shape(a)));
     return clv_read(a, CLV_F64, out, sizeof *out);
+}
+
+clv_status clv_item_int(clv_array *a, int64_t *out) {
+    CALL(call);
+    Node *node = call_begin_on(&call, a) ? handle_node(a) : NULL;
+    if (!node || check_pointer(out, "the host memory") || check_one_element(&node->shape))
+        return error_status();
+    if (!dtype_is_integer(node->dtype) && node->dtype != CLV_BOOL)
+        return error_set(CLV_ERR_TYPE, "an exact item needs an integer type, but this is %s",
+                         dtypes[node->dtype].name);
+    int64_t item = 0;
+    TRY(read_node(call.executor, node, node->dtype == CLV_U64 ? CLV_U64 : CLV_I64, &item));
+    if (node->dtype == CLV_U64 && item < 0)
+        return error_set(CLV_ERR_LIMIT, "the item %" PRIu64 " does not fit in int64",
+                         (uint64_t)item);
+    *out = item;
+    return CLV_OK;
 }
 
 /* `data` has the node's type. Dense memory is written in place, with no kernel or temporary. */

@@ -19,6 +19,7 @@ static const char help[] =
     "  NAME=FILE               an input: .npy, or .npz, whose arrays are NAME.member\n"
     "  -o, --output NAME=FILE  saves an input or a local as .npy, .npz or .png;\n"
     "                          without NAME=, the last line's value; /dev/stdout gets .npy\n"
+    "      --colours MAP       for pictures: grey, heat, viridis, diverging or '#000080,#ffffff'\n"
     "  -f, --file FILE         takes the text from a file; - is standard input\n"
     "  -d, --device DEVICE     gpu, cpu, an index or part of a name (default: $CLVIEW_DEVICE)\n"
     "  -h, --help\n"

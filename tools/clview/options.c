@@ -99,6 +99,8 @@ static Exit take_argument(Options *options, Cursor *cursor, bool takes_formula) 
         if (options->text_path)
             return fail(EXIT_USAGE, "%s is given twice", argument);
         options->text_path = value;
+    } else if (takes_formula && take_option(cursor, "--colours", "--colours", &value)) {
+        options->colour_map = value;
     } else if (takes_formula && take_option(cursor, "-o", "--output", &value)) {
         if (value)
             return add_output(options, value);

@@ -1,6 +1,7 @@
 /* Checking where results go, and saving them in the format that each path's extension names. */
 #include "tool.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -73,17 +74,19 @@ static Exit save_archive(size_t count, const Output *outputs, size_t index) {
     return code;
 }
 
-Exit save_outputs(size_t count, const Output *outputs) {
+Exit save_outputs(size_t count, const Output *outputs, const char *colour_map) {
+    for (size_t k = 0; k < count; k++)
+        if (has_extension(outputs[k].path, ".png") &&
+            clv_picture_check(outputs[k].result, colour_map) != CLV_OK)
+            return fail_from_library(outputs[k].path);
     Exit code = EXIT_OK;
-    for (size_t k = 0; code == EXIT_OK && k < count; k++)
-        if (has_extension(outputs[k].path, ".png"))
-            code = picture_check(outputs[k].result, outputs[k].path);
     for (size_t k = 0; code == EXIT_OK && k < count; k++) {
-        if (has_extension(outputs[k].path, ".png"))
-            code = picture_save(outputs[k].result, outputs[k].path);
-        else if (has_extension(outputs[k].path, ".npz"))
+        const Output *output = &outputs[k];
+        if (has_extension(output->path, ".npz"))
             code = save_archive(count, outputs, k);
-        else if (clv_save(outputs[k].result, outputs[k].path) != CLV_OK)
+        else if (has_extension(output->path, ".png")
+                     ? clv_save_picture(output->result, colour_map, NAN, NAN, output->path)
+                     : clv_save(output->result, output->path))
             code = fail_from_file();
     }
     return code;

@@ -94,6 +94,10 @@ static Exit prepare(Job *job, const Options *options, bool saving) {
                            .progress_data = &job->progress};
     if (!(job->ctx = clv_open_with(&opening)))
         return fail(EXIT_DEVICE, "%s", clv_last_error());
+    /* A misspelt colour map should not cost a long run. */
+    if (options->colour_map &&
+        clv_picture_check(clv_reshape(clv_int(job->ctx, 0), CLV_DIMS(1, 1)), options->colour_map))
+        return fail(EXIT_USAGE, "%s", clv_last_error());
     for (size_t k = 0; k < options->input_count; k++)
         if (!(job->inputs[k] = clv_load(job->ctx, options->inputs[k].path)))
             return fail_from_file();
@@ -112,7 +116,7 @@ static Exit deliver(Job *job, const Options *options, clv_array *last) {
     }
     /* Text after a file's bytes would spoil it. */
     bool prints = last && !outputs_take_stdout(count, job->outputs);
-    Exit code = save_outputs(count, job->outputs);
+    Exit code = save_outputs(count, job->outputs, options->colour_map);
     if (code != EXIT_OK)
         return code;
     if (prints ? clv_print(last, stdout) != CLV_OK : clv_sync(job->ctx) != CLV_OK)

@@ -20,7 +20,8 @@ typedef struct NamedPath {
 } NamedPath;
 
 typedef struct Options {
-    const char *device; /* NULL for the library's choice */
+    const char *device;     /* NULL for the library's choice */
+    const char *colour_map; /* NULL for grey */
     const char *text, *text_path;
     NamedPath *inputs, *outputs;
     size_t input_count, output_count;
@@ -56,10 +57,7 @@ Exit check_outputs(size_t count, Output *outputs, bool saving);
 bool outputs_take_stdout(size_t count, const Output *outputs);
 
 /* Saves the results, once each has been found to suit its format. */
-Exit save_outputs(size_t count, const Output *outputs);
-
-Exit picture_check(clv_array *a, const char *path);
-Exit picture_save(clv_array *a, const char *path);
+Exit save_outputs(size_t count, const Output *outputs, const char *colour_map);
 
 typedef struct Progress {
     bool on_terminal;
