@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Runs the same formulas in NumPy and in clview.
 #   ci/judge.sh           misuse, each elementwise function, large formulas, 800 random ones
-#                         and 40 random programs
-#   ci/judge.sh --long    10,000 random formulas and 500 random programs alone
+#                         and 40 random programs, and 100 cases of segments and sparse matrices
+#   ci/judge.sh --long    10,000 random formulas, 500 random programs and 1,250 such cases alone
 # Large and random formulas run under both schedules.
 . "$(dirname "$0")/common.sh"
 
@@ -14,11 +14,11 @@ python_env
 export CLVIEW_LIBRARY=$builds/release/libclview.so CLVIEW_CACHE=off XDG_CACHE_HOME=$builds/cache
 judges=$root/tests/judge
 
-# random_formulas SEED COUNT [OPTION]
+# [judge=SCRIPT] random_formulas SEED COUNT [OPTION]
 random_formulas() {
     local log=$builds/judge-$CLVIEW_SCHEDULE.log
     CLVIEW_DEVICE=0 oclgrind --check-api --max-wgsize 256 "$python" -B \
-        "$judges/judge_formulas.py" --seed "$1" --cases "$2" "${@:3}" 2>&1 | tee "$log" || return
+        "$judges/${judge:-judge_formulas}.py" --seed "$1" --cases "$2" "${@:3}" 2>&1 | tee "$log" || return
     ! has_findings "$log" || die "Oclgrind found a fault"
 }
 
@@ -27,6 +27,7 @@ half() {
     local status=0
     CLVIEW_SCHEDULE=$1 random_formulas "$2" "$cases" || status=1
     CLVIEW_SCHEDULE=$1 random_formulas "$2" $((cases / 20)) --programs || status=1
+    CLVIEW_SCHEDULE=$1 judge=judge_segments random_formulas "$2" $((cases / 8)) || status=1
     if ((!long)); then
         CLVIEW_SCHEDULE=$1 "$python" -B "$judges/judge_large.py" --seed "$2" || status=1
         "$python" -B "$judges/judge_elementwise.py" "${@:3}" || status=1

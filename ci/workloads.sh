@@ -12,7 +12,7 @@ python_env
     --side 256 --rounds 1 --runs 1 --rivals NumPy --output "$builds/benchmark-check" copy triad/f64 >/dev/null
 export CLVIEW_LIBRARY=$builds/release/libclview.so PYTHONPATH=$root/tests/judge
 "$python" -B "$root/tools/bench/run_programs.py" --check lattice gravity molecules tridiagonal \
-    ensemble heat attention
+    ensemble heat attention sparse
 "$python" -B "$root/tools/bench/run_sweep.py" --check --side 64 map/absolute/complex64 \
     scalar/floor_divide/int32 reduce/var/float32/awkward0 scan/cumsum/float32/tall1 \
     sort/argsort/float32/rows16 join/stack2/float32/wide gather/scatter/float32/tall \

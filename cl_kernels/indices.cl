@@ -4,20 +4,22 @@ typedef struct {
     long first, count, length;
     long clip;     /* FOLD_INDICES: clip rather than wrap */
     long pairwise; /* CHECK_INDICES: compare every two values */
+    long from_end; /* CHECK_INDICES: what to add to a negative value */
 } Parameters;
 
 #define NOT_RISING 1
 #define NOT_FALLING 2
 #define NEGATIVE 4
 #define REPEATED 8
+#define FALLS 16
 
 typedef struct {
     long bad_position, bad_value; /* the first index outside the axis; LONG_MAX if none is */
-    long low, high, findings;
+    long low, high, findings, longest_step, last;
 } Summary;
 
 Summary empty_summary(void) {
-    Summary summary = {LONG_MAX, 0, LONG_MAX, 0, 0};
+    Summary summary = {LONG_MAX, 0, LONG_MAX, 0, 0, 0, 0};
     return summary;
 }
 
@@ -27,6 +29,8 @@ Summary merge_summaries(Summary a, Summary b) {
     a.low = min(a.low, b.low);
     a.high = max(a.high, b.high);
     a.findings |= b.findings;
+    a.longest_step = max(a.longest_step, b.longest_step);
+    a.last = max(a.last, b.last);
     return a;
 }
 
@@ -62,7 +66,7 @@ kernel void run(global const T *restrict indices, global INDEX *restrict table,
     indices += p.first;
     /* Separate loops without branches, which a CPU's compiler can turn into vectors. */
     FOR_EACH(i, p.count) {
-        long position = from_start(indices[i], p.length);
+        long position = from_start(indices[i], p.from_end);
         long bad = (ulong)position >= (ulong)p.length ? i : LONG_MAX;
         table[i] = (INDEX)position;
         own.bad_position = bad < own.bad_position ? bad : own.bad_position;
@@ -71,13 +75,17 @@ kernel void run(global const T *restrict indices, global INDEX *restrict table,
         own.findings |= position != (long)indices[i] ? NEGATIVE : 0;
     }
     FOR_EACH(i, p.count - 1) {
-        long position = from_start(indices[i], p.length);
-        long next = from_start(indices[i + 1], p.length);
+        long position = from_start(indices[i], p.from_end);
+        long next = from_start(indices[i + 1], p.from_end);
         own.findings |= (next <= position ? NOT_RISING : 0) | (next >= position ? NOT_FALLING : 0);
+        own.findings |= next < position ? FALLS : 0;
+        long step = (long)((ulong)next - (ulong)position);
+        own.longest_step = step > own.longest_step ? step : own.longest_step;
     }
+    own.last = from_start(indices[p.count - 1], p.from_end);
     FOR_EACH(i, p.pairwise ? p.count : 0) {
         for (long j = 0; j < i; j++)
-            if (from_start(indices[j], p.length) == from_start(indices[i], p.length))
+            if (from_start(indices[j], p.from_end) == from_start(indices[i], p.from_end))
                 own.findings |= REPEATED;
     }
     if (own.bad_position < p.count)

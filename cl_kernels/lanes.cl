@@ -69,6 +69,17 @@
         seen = ATOMIC(cmpxchg)((volatile space BITS *)(at), expected, desired);              \
     }
 
+/* Most terms leave their element as it is, and then cost one atomic read. */
+// @block keep_extreme_atomically
+#define ADD_ATOMICALLY(space, at, term)                                         \
+    for (BITS seen = ATOMIC(add)((volatile space BITS *)(at), (BITS)0);;) {     \
+        BITS expected = seen, desired = AS_BITS(EXTREME(AS_PART(seen), term));  \
+        if (desired != seen)                                                    \
+            seen = ATOMIC(cmpxchg)((volatile space BITS *)(at), seen, desired); \
+        if (seen == expected)                                                   \
+            break;                                                              \
+    }
+
 /* An addition tells what it found, and so its exact error, which goes to the number PARTS further
  * on. Whoever sees that number grow large enough to round takes it out, and adds it as a term. */
 // @block add_compensated_atomically

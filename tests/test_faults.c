@@ -61,6 +61,13 @@ static clv_status many_writes(clv_context *context, bool *right) {
     return equals(clv_at(a, 0, 5), 3, right);
 }
 
+static clv_status segments(clv_context *context, bool *right) {
+    clv_array *x = one_to_four(context);
+    const char *text = "y = csr_transposed_matmul(x, [1, 0, 1, 1], [0, 1, 4], 2, x[:2])\n"
+                       "grad(sum(add.reduceat(y, [1, 0])), x)[3]";
+    return x ? equals(clv_formula(context, text, CLV_ARGS(x)), 4, right) : error_status();
+}
+
 static clv_status user_function(clv_context *context, bool *right) {
     const char *slope[] = {"3 * x * x"};
     clv_array *x = one_to_four(context);
@@ -266,6 +273,7 @@ static void sweep_all(FaultKind kind) {
     SWEEP(opening);
     SWEEP(large_array);
     SWEEP(many_writes);
+    SWEEP(segments);
     SWEEP(user_function);
     SWEEP(random_order);
     SWEEP(own_structs);

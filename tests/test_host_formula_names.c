@@ -30,6 +30,10 @@ static const char *const renamed[][2] = {
     {"random_normal", "normal"},
     {"random_integers", "integers"},
     {"random_permutation", "permutation"},
+    {"add_reduceat", "add.reduceat"},
+    {"multiply_reduceat", "multiply.reduceat"},
+    {"minimum_reduceat", "minimum.reduceat"},
+    {"maximum_reduceat", "maximum.reduceat"},
     {"from_host", "array"},
 };
 

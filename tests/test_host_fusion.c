@@ -179,7 +179,8 @@ END_TEST
 static int count_operations(Node *source, Op op) {
     Simplified simplified;
     Assignment pair = {made_up_array(source->dtype, &source->shape), source};
-    EXPECT_OK(simplify_statement((Writes){&pair, 1, false}, made_up_devices, &simplified));
+    EXPECT_OK(
+        simplify_statement((Writes){.pairs = &pair, .count = 1}, made_up_devices, &simplified));
     int count = 0;
     for (size_t k = 0; k < simplified.order.count; k++) {
         const Node *node = simplified.order.nodes[k];

@@ -97,7 +97,7 @@ static void compile_random_graph(uint64_t seed) {
         pairs[k] = (Assignment){made_up_array(source->dtype, &source->shape), source};
     }
     const Capabilities *device = &made_up_devices[pick(&graph, MADE_UP_DEVICES)];
-    ck_assert_int_gt(cost_of_writes(device, (Writes){pairs, count, false}).kernels, 0);
+    ck_assert_int_gt(cost_of_writes(device, (Writes){.pairs = pairs, .count = count}).kernels, 0);
 }
 
 /* CLVIEW_TEST_GRAPHS asks for a longer search. */

@@ -29,6 +29,13 @@ CLV_API clv_status clv_update(clv_array *dst, clv_array *(*operation)(clv_array 
  * Types follow the rule of clv_update(). */
 CLV_API clv_status clv_accumulate(clv_array *dst, clv_array *src);
 
+/** As numpy.minimum.at: each element of `dst` becomes the least of itself and all the elements of
+ * `src` that it is shown beside. NaN propagates. Types follow the rule of clv_accumulate(). */
+CLV_API clv_status clv_minimum_at(clv_array *dst, clv_array *src);
+
+/** As numpy.maximum.at: clv_minimum_at() for the greatest. */
+CLV_API clv_status clv_maximum_at(clv_array *dst, clv_array *src);
+
 /** Prints the commands of `clv_assign(dst, src)` in order, without running them: each temporary
  * with the reason for it, and each kernel with the bytes that it moves and its OpenCL source. */
 CLV_API clv_status clv_explain(clv_array *dst, clv_array *src, FILE *stream);

@@ -28,6 +28,7 @@
 #include <clview/random.h>
 #include <clview/records.h>
 #include <clview/reduce.h>
+#include <clview/segments.h>
 #include <clview/transfer.h>
 #include <clview/types.h>
 #include <clview/version.h>

@@ -4,6 +4,7 @@
 #include "api/statement.h"
 #include "api/strict.h"
 #include "exec/distinct.h"
+#include "graph/elementwise.h"
 
 static clv_status write_or_explain(Executor *executor, Writes writes, FILE *stream) {
     if (!stream)
@@ -24,7 +25,8 @@ static clv_status carry_out(PairRule rule, size_t count, clv_array *const *dsts,
     statement_start(&statement, rule);
     for (size_t k = 0; k < count; k++)
         TRY(pair_values(&statement.pairing, handle_value(dsts[k]), handle_value(srcs[k])));
-    Writes writes = {statement.pairs.items, statement.pairs.count, rule == PAIR_ACCUMULATE};
+    Writes writes = {statement.pairs.items, statement.pairs.count, rule == PAIR_ACCUMULATE,
+                     REDUCE_SUM};
     for (size_t k = 0; rule == PAIR_UPDATE && k < writes.count; k++)
         TRY(exec_require_distinct(call.executor, writes.pairs[k].destination));
     if (rule == PAIR_UPDATE)
@@ -63,6 +65,40 @@ clv_status clv_accumulate(clv_array *dst, clv_array *src) {
     return run_statement(PAIR_ACCUMULATE, 1, &dst, &src);
 }
 
+/* An integer that `dtype` can't hold, on the side where it loses anyway, must not wrap around. */
+static Node *within_reach(Node *terms, clv_dtype dtype, Reduction reduction) {
+    if (!terms || terms->weak || !dtype_is_integer(terms->dtype) || !dtype_is_integer(dtype))
+        return terms;
+    bool least = reduction == REDUCE_MIN;
+    if (least ? integer_greatest(terms->dtype) <= integer_greatest(dtype)
+              : integer_least(terms->dtype) >= integer_least(dtype))
+        return terms;
+    Number limit = number_integer(least ? integer_greatest(dtype) : integer_least(dtype));
+    return node_binary(reduction_op(reduction), terms,
+                       node_constant(terms->dtype, number_to_scalar(limit, terms->dtype)));
+}
+
+clv_status keep_extremes(Reduction reduction, clv_array *dst, clv_array *src, FILE *stream) {
+    CALL(call);
+    if (!call_begin(&call, CLV_ARRAYS(dst, src)) || !handle_node(dst))
+        return error_status();
+    Node *terms = within_reach(handle_node(src), clv_dtype_of(dst), reduction);
+    Statement statement;
+    statement_start(&statement, PAIR_ACCUMULATE);
+    TRY(pair_values(&statement.pairing, handle_value(dst),
+                    value_labelled(terms, handle_value(src).layout)));
+    return write_or_explain(call.executor, (Writes){statement.pairs.items, 1, true, reduction},
+                            stream);
+}
+
+clv_status clv_minimum_at(clv_array *dst, clv_array *src) {
+    return keep_extremes(REDUCE_MIN, dst, src, NULL);
+}
+
+clv_status clv_maximum_at(clv_array *dst, clv_array *src) {
+    return keep_extremes(REDUCE_MAX, dst, src, NULL);
+}
+
 static clv_status explain_statement(PairRule rule, size_t count, clv_array *const *dsts,
                                     clv_array *const *srcs, FILE *stream) {
     if (count == 0)
@@ -95,6 +131,6 @@ clv_status clv_explain_copy(clv_array *a, FILE *stream) {
     Statement statement;
     statement_start(&statement, PAIR_ASSIGN);
     TRY(pair_with_temporaries(&statement, handle_value(a)));
-    return write_or_explain(call.executor,
-                            (Writes){statement.pairs.items, statement.pairs.count, false}, stream);
+    Writes writes = {.pairs = statement.pairs.items, .count = statement.pairs.count};
+    return write_or_explain(call.executor, writes, stream);
 }

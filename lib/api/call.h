@@ -58,4 +58,7 @@ clv_array *handles_apply_function(UserFunction *function, clv_array *const *oper
 /* clv_explain for the clv_update whose operation gave `result`. */
 clv_status explain_update(clv_array *dst, clv_array *result, FILE *stream);
 
+/* clv_minimum_at or clv_maximum_at. With a stream, it is explained there and not run. */
+clv_status keep_extremes(Reduction reduction, clv_array *dst, clv_array *src, FILE *stream);
+
 #endif

@@ -22,7 +22,7 @@ AxisIndex capture_axis(Executor *executor, const Shape *shape, int axis, Node *i
     if (check_integers(indices, "indices"))
         return index;
     index.shape = indices->shape;
-    if (shape->dims[axis] == 0 && shape_count(&index.shape) > 0 && mode != INDEX_CHECK)
+    if (shape->dims[axis] == 0 && shape_count(&index.shape) > 0 && !index_mode_checks(mode))
         error_set(CLV_ERR_INDEX, "no index fits axis %d, which has length 0", axis);
     else
         index.table = exec_capture_indices(executor, indices, shape->dims[axis], mode);

@@ -362,7 +362,10 @@ void emit_addition(const Emitter *emitter, int k) {
         bool owned = code->action == ACTION_ADD_OWNED;
         text_append(text, owned ? "    if (at >= first_owned && at - first_owned < span)\n        "
                                 : "    ");
-        emit_plain_addition(emitter, output->dtype, element.text, addend.text);
+        if (instruction_keeps_extreme(code, output))
+            text_format(text, "%1$s = EXTREME(%1$s, %2$s);\n", element.text, addend.text);
+        else
+            emit_plain_addition(emitter, output->dtype, element.text, addend.text);
     }
     text_append(text, "}\n");
 }

@@ -20,7 +20,7 @@ void choices_block(Choices *choices, const char *hole, const char *block) {
 }
 
 static const char *find_block(const char *name) {
-    const char *const files[] = {cl_loops, cl_lanes, cl_product};
+    const char *const files[] = {cl_loops, cl_lanes, cl_product, cl_segment_loops};
     char opening[64];
     int length = snprintf(opening, sizeof opening, "\n%sblock %s\n", HOLE, name);
     for (size_t k = 0; k < COUNT_OF(files); k++) {

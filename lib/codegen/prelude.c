@@ -1,6 +1,7 @@
 #include "codegen/prelude.h"
 
 #include "codegen/product.h"
+#include "codegen/segments.h"
 
 /* What a kernel's instructions call for. */
 typedef struct Needs {
@@ -38,7 +39,8 @@ static void define_functions(Templates *templates, const Blueprint *kernel, uint
         const Instruction *instruction = &code->instructions[k];
         if (instruction->kind == VALUE_APPLY)
             uses[count++] = function_use(kernel, k);
-        else if (instruction_is_total(code, instruction) && instruction->word == 0)
+        else if ((instruction_is_total(code, instruction) && instruction->word == 0) ||
+                 instruction_keeps_extreme(code, instruction))
             uses[count++] = total_function_use(code, k);
     }
     functions_define(templates, types, count, uses);
@@ -97,7 +99,9 @@ static void define_division(Text *text, const KernelCode *code, int lanes) {
                 vector_type(code->wide ? "long" : "int", lanes).text);
 }
 
-static void define_atomics(Text *text, clv_dtype dtype, bool compensated) {
+static void define_atomics(Text *text, const KernelCode *code, const Instruction *output) {
+    clv_dtype dtype = (clv_dtype)output->dtype;
+    bool compensated = code->compensated;
     const TypeInfo *part = &dtypes[dtypes[dtype].real];
     const char *bits = part->size == 8 ? "ulong" : "uint";
     if (part->size == 8)
@@ -110,15 +114,30 @@ static void define_atomics(Text *text, clv_dtype dtype, bool compensated) {
         text_format(text, "#define PARTS %d\n#define EPSILON %s_EPSILON\n",
                     dtypes[dtype].size / part->size, part->size == 8 ? "DBL" : "FLT");
     const char *on_floats = compensated ? "add_compensated_atomically" : "add_float_atomically";
-    blocks_write(text, part->kind == KIND_FLOAT ? on_floats : "add_integer_atomically", 0, NULL);
+    const char *on_sums = part->kind == KIND_FLOAT ? on_floats : "add_integer_atomically";
+    blocks_write(text, output->op == REDUCE_SUM ? on_sums : "keep_extreme_atomically", 0, NULL);
+}
+
+/* EXTREME takes and gives the type of memory. */
+static void define_extreme(Text *text, const KernelCode *code, int output) {
+    FunctionUse use = total_function_use(code, output);
+    text_format(text,
+                use.result == CLV_F16
+                    ? "#define EXTREME(a, b) f16_to_bits(%s(f16_from_bits(a), f16_from_bits(b)))\n"
+                    : "#define EXTREME %s\n",
+                function_name(&use).text);
 }
 
 static void define_action(Templates *templates, const KernelCode *code) {
     for (int pass = 0; pass < (code->action == ACTION_REDUCE ? 1 : code->fold_passes); pass++)
         define_totals(templates, code, pass);
+    if (code->segments)
+        define_segments(templates->source, code);
+    int output = next_output(code, 0);
+    if (output < code->count && instruction_keeps_extreme(code, &code->instructions[output]))
+        define_extreme(templates->source, code, output);
     if (code->action == ACTION_ADD_ATOMIC || code->action == ACTION_ADD_LOCAL)
-        define_atomics(templates->source, (clv_dtype)code->instructions[next_output(code, 0)].dtype,
-                       code->compensated);
+        define_atomics(templates->source, code, &code->instructions[output]);
     else if (code->compensated)
         blocks_write(templates->source, "add_compensated", 0, NULL);
 }

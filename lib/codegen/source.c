@@ -3,6 +3,7 @@
 
 #include "codegen/prelude.h"
 #include "codegen/product.h"
+#include "codegen/segments.h"
 
 typedef struct Assembly {
     const Blueprint *kernel;
@@ -170,9 +171,14 @@ static void fill_reduction(Assembly *assembly) {
     emit_totals_start(&before);
     text_format(before.text, "enum { LONGEST_RUN = %d, ACCUMULATORS = %d };\n", LONGEST_RUN,
                 kernel_accumulators(code));
-    choose(assembly, "tile", "deep_tile");
     Emitter writes = emitter_for(assembly, "write_total", FILLING_ANY);
     emit_total_writes(&writes);
+    if (code->segments) {
+        fill_columns(assembly);
+        fill_segments(&assembly->choices, code);
+        return;
+    }
+    choose(assembly, "tile", "deep_tile");
     if (code->runs_down) {
         fill_running_down(assembly);
         return;
@@ -250,6 +256,8 @@ static void fill_holes(Assembly *assembly) {
 }
 
 static bool is_written(const KernelCode *code, int buffer) {
+    if (code->segments == SEGMENTS_PIECES)
+        return buffer == BUFFER_OF_PIECES || buffer == BUFFER_OF_MARKS;
     for (int k = 0; k < code->count; k++) {
         const Instruction *store = &code->instructions[k];
         if ((store->kind == OUTPUT || store->kind == VALUE_FOLD) &&

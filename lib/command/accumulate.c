@@ -284,6 +284,21 @@ static clv_status add_repeated(Recorder *recorder, Assignment pair) {
     return add_with_bin_for_each_element(recorder, method, pair, &split);
 }
 
+/* Nothing rounds, so the terms need no bins. One owner has them all, since asking whose a term is
+ * would cost more than comparing it. */
+clv_status record_extremes(Recorder *recorder, Reduction reduction, Assignment pair) {
+    const Capabilities *device = recorder->capabilities;
+    const TypeInfo *type = &dtypes[pair.destination->dtype];
+    bool atomic = device->schedule == SCHEDULE_GPU && type->kind != KIND_COMPLEX &&
+                  (type->size == 4 || (type->size == 8 && device->atomics64)) &&
+                  node_is_aligned(pair.destination);
+    Method method = {atomic ? ACTION_ADD_ATOMIC : ACTION_ADD_OWNED, .groups = !atomic, .width = 1};
+    return add_terms(recorder, method, 0,
+                     (Output){.destination = pair.destination,
+                              .source = seen_in_memory(pair.source),
+                              .reduction = reduction});
+}
+
 clv_status record_additions(Recorder *recorder, size_t count, const Assignment *pairs) {
     if (count == 0)
         return CLV_OK;

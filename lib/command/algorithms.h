@@ -11,6 +11,8 @@ clv_status record_scan(Recorder *recorder, const Node *node, Node *out);
 clv_status record_sort(Recorder *recorder, const Node *node, Node *out); /* or NODE_ARGSORT */
 clv_status record_placement(Recorder *recorder, const Node *node, Node *out);
 clv_status record_search(Recorder *recorder, const Node *node, Node *out);
+clv_status record_segments(Recorder *recorder, const Node *node, Node *out);
+clv_status record_segment_fill(Recorder *recorder, const Node *node, Node *out);
 clv_status record_matmul(Recorder *recorder, const Node *node, Node *out);
 
 #endif

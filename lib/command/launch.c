@@ -23,6 +23,10 @@ static const char *summary_of(const KernelCode *code, const Work *work) {
     };
     if (work->product)
         return "matrix product";
+    if (work->segments)
+        return code->segments == SEGMENTS_PIECES ? "pieces of long segments" : "segments";
+    if (work->action > ACTION_REDUCE && work->outputs->reduction != REDUCE_SUM)
+        return code->action == ACTION_ADD_ATOMIC ? "atomic extremes" : "extremes in order";
     if (!work->fold_count)
         return actions[code->action];
     return work->count ? "row reductions and elementwise" : "row reductions";

@@ -53,7 +53,7 @@ clv_status exec_write(Executor *executor, Writes writes) {
 }
 
 clv_status exec_assign(Executor *executor, size_t count, const Assignment *pairs) {
-    return exec_write(executor, (Writes){pairs, count, false});
+    return exec_write(executor, (Writes){.pairs = pairs, .count = count});
 }
 
 clv_status exec_explain(Executor *executor, Writes writes, FILE *stream) {

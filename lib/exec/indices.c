@@ -20,14 +20,14 @@ enum { MAX_PAIRWISE = 128 };
 enum { HEAVIEST_STACK = 8 };
 
 /* These four mirror cl_kernels/indices.cl and mask.cl. */
-enum { NOT_RISING = 1, NOT_FALLING = 2, NEGATIVE = 4, REPEATED = 8 };
+enum { NOT_RISING = 1, NOT_FALLING = 2, NEGATIVE = 4, REPEATED = 8, FALLS = 16 };
 
 typedef struct Summary {
-    int64_t bad_position, bad_value, low, high, findings;
+    int64_t bad_position, bad_value, low, high, findings, longest_step, last;
 } Summary;
 
 typedef struct IndexParameters {
-    int64_t first, count, length, clip, pairwise;
+    int64_t first, count, length, clip, pairwise, from_end;
 } IndexParameters;
 
 typedef struct MaskParameters {
@@ -66,6 +66,16 @@ static clv_status refuse_index(const Node *indices, const Summary *summary, int6
         return error_status();
     return error_set(CLV_ERR_INDEX, "%s is out of bounds for an axis of length %" PRId64, culprit,
                      length);
+}
+
+static clv_status judge_offsets(const Summary *summary, int64_t last) {
+    if (summary->findings & FALLS)
+        return error_set(CLV_ERR_INDEX, "an offset is less than the one before it");
+    if (summary->low != 0 || summary->high != last)
+        return error_set(CLV_ERR_INDEX,
+                         "the offsets go from %" PRId64 " to %" PRId64 ", not from 0 to %" PRId64,
+                         summary->low, summary->high, last);
+    return CLV_OK;
 }
 
 static Node *new_summaries(int64_t count) {
@@ -111,10 +121,15 @@ static clv_status check_indices(Executor *executor, Recorder *recorder, const Ro
                                 IndexParameters p, Indexing *indexing) {
     Summary summary = {0};
     p.pairwise = p.count <= MAX_PAIRWISE;
+    p.from_end = indexing->mode == INDEX_CHECK ? p.length : 0;
     TRY(summarize(executor, recorder, *routine, p, &summary));
     if (summary.bad_position < p.count)
         return refuse_index(routine->arrays[0], &summary, p.length);
+    if (indexing->mode == INDEX_OFFSETS)
+        TRY(judge_offsets(&summary, p.length - 1));
     Table *table = indexing->table;
+    table->longest_step = summary.longest_step;
+    table->last = summary.last;
     table->low = summary.low;
     table->high = summary.high;
     indexing->verbatim = !(summary.findings & NEGATIVE);
@@ -145,7 +160,7 @@ static clv_status capture_indices(Executor *executor, Node *indices, Indexing *i
                        .index = dtype,
                        .arrays = {dense, values},
                        .groups = routine_groups(&recorder, count)};
-    if (indexing->mode == INDEX_CHECK)
+    if (index_mode_checks(indexing->mode))
         return check_indices(executor, &recorder, &routine, p, indexing);
     TRY(record_routine(&recorder, &routine, &p, sizeof p));
     return exec_run_recording(executor, &recorder);

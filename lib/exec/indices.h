@@ -5,14 +5,20 @@
 #include "exec/exec.h"
 
 typedef enum IndexMode {
-    INDEX_CHECK, /* negative values count from the end, and others outside the axis are errors */
+    INDEX_CHECK,    /* negative values count from the end, and others outside the axis are errors */
+    INDEX_POSITION, /* checked, and negative values are errors too */
+    INDEX_OFFSETS,  /* the same, and they must go from 0 to length - 1 and never fall */
     INDEX_WRAP,
     INDEX_CLIP,
     INDEX_VALID,       /* known to lie in [0, length) */
     INDEX_PERMUTATION, /* and to be distinct */
 } IndexMode;
 
-/* The present values of an integer node, for an axis of `length`. Only INDEX_CHECK waits. An
+static inline bool index_mode_checks(IndexMode mode) {
+    return mode < INDEX_WRAP;
+}
+
+/* The present values of an integer node, for an axis of `length`. Only a check waits. An
  * unchanged index array gives the same table again. */
 Table *exec_capture_indices(Executor *executor, Node *indices, int64_t length, IndexMode mode);
 

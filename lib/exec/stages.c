@@ -49,7 +49,7 @@ static clv_status group(Executor *executor, Compiled *compiled) {
 static clv_status count_repeats(Executor *executor, Compiled *compiled) {
     for (size_t k = 0; k < compiled->groups.count; k++) {
         const Group *group = compiled->groups.items[k];
-        if (group->kind == GROUP_ADDITION && group->pair_count)
+        if (group->kind == GROUP_ADDITION && group->merge == REDUCE_SUM && group->pair_count)
             TRY(exec_count_tables(executor, group->pairs->destination));
     }
     return CLV_OK;

@@ -51,7 +51,7 @@ static clv_status find_home(Node *source, IndexMode mode, Home *home) {
 }
 
 static bool suits(const Indexing *held, const Indexing *wanted) {
-    if (held->verbatim)
+    if (held->verbatim && wanted->mode != INDEX_OFFSETS)
         return held->table->high < wanted->length;
     return held->mode == wanted->mode && held->length == wanted->length;
 }

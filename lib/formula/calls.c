@@ -80,6 +80,13 @@ static Datum accumulate(Machine *machine, const ScriptStep *step, const Datum *a
     return builtin_call(machine->ctx, row, machine->explanation, step->count, arguments);
 }
 
+/* What `.at` of the operation calls, or NULL if it has none. */
+static const Function *function_behind_at(Op op) {
+    if (op == OP_ADD || op == OP_SUBTRACT)
+        return builtin_find("accumulate");
+    return op == OP_MINIMUM ? &minimum_at_function : op == OP_MAXIMUM ? &maximum_at_function : NULL;
+}
+
 static Datum at(Machine *machine, const ScriptStep *step, const Datum *arguments) {
     const Symbol *callee = callee_of(machine->script, step);
     if (require_arguments(callee->name, 3, step->count, arguments))
@@ -90,7 +97,8 @@ static Datum at(Machine *machine, const ScriptStep *step, const Datum *arguments
     if (callee->op == OP_SUBTRACT &&
         datum_status(pair[1] = apply_elementwise(machine->ctx, OP_NEGATIVE, &pair[1])))
         return FAILED_DATUM;
-    return builtin_call(machine->ctx, builtin_find("accumulate"), machine->explanation, 2, pair);
+    return builtin_call(machine->ctx, function_behind_at(callee->op), machine->explanation, 2,
+                        pair);
 }
 
 /* Those without an `apply` go through apply_callee, so that they take `out`. */
@@ -133,7 +141,7 @@ bool look_up_function(Symbol *symbol) {
         return symbol->special || symbol->function || symbol->op != OP_COUNT ||
                symbol->dtype != ANY_DTYPE;
     return symbol->special && symbol->op != OP_COUNT && ops[symbol->op].arity == 2 &&
-           (!symbol->special->writes || symbol->op == OP_ADD || symbol->op == OP_SUBTRACT);
+           (!symbol->special->writes || function_behind_at(symbol->op));
 }
 
 bool is_user_function(const clv_context *ctx, const char *name) {

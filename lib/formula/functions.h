@@ -83,6 +83,10 @@ struct Function {
 /* The rows, by subject. Each list ends with a row that has no name. */
 extern const Function creation_functions[], view_functions[], reduction_functions[],
     join_functions[], value_functions[], product_functions[];
+extern const Function segment_functions[];
+
+/* What minimum.at and maximum.at call, on the view that their indices give. */
+extern const Function minimum_at_function, maximum_at_function;
 
 Datum builtin_call(clv_context *ctx, const Function *function, FILE *explanation, size_t count,
                    const Datum *data);

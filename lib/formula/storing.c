@@ -35,7 +35,7 @@ static Node *snapshot_leaf(Node *node, void *unused) {
 
 static clv_status run_batch(const Machine *machine, const Batch *batch) {
     Executor *executor = batch->executor;
-    Writes writes = {batch->pairs.items, batch->pairs.count, false};
+    Writes writes = {.pairs = batch->pairs.items, .count = batch->pairs.count};
     if (machine->explanation) {
         fputs("Storing computed locals:\n", machine->explanation);
         TRY(exec_explain(executor, writes, machine->explanation));

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "grad/recipe.h"
 #include "grad/running.h"
+#include "grad/segments.h"
 #include "grad/terms.h"
 #include "graph/elementwise.h"
 #include "graph/norm.h"

@@ -4,19 +4,20 @@
  *
  *     name      as explanations print it
  *     role      how it joins a kernel, or goes to memory
- *     routine   for ROLE_ROUTINE, the function of lib/command that adds its commands
+ *     routine   for the last two roles, the function of lib/command that adds its commands
  *     reverse   the function of grad/rules.c that passes a cotangent on to its inputs */
 #ifndef CLVIEW_GRAPH_KINDS_H
 #define CLVIEW_GRAPH_KINDS_H
 
 typedef enum Role {
-    ROLE_LEAF,    /* has no inputs */
-    ROLE_FUSED,   /* computed within the kernel of whatever reads it */
-    ROLE_TOTAL,   /* goes to memory; its input is computed within the kernel that reduces it */
-    ROLE_PRODUCT, /* its inputs are computed within its kernel, as may be what reads it */
-    ROLE_WRITTEN, /* its inputs are assigned to parts of its memory */
-    ROLE_ADDED,   /* its inputs are added to parts of its memory */
-    ROLE_ROUTINE, /* computed by fixed kernels or a library, from inputs in memory */
+    ROLE_LEAF,     /* has no inputs */
+    ROLE_FUSED,    /* computed within the kernel of whatever reads it */
+    ROLE_TOTAL,    /* goes to memory; its input is computed within the kernel that reduces it */
+    ROLE_PRODUCT,  /* its inputs are computed within its kernel, as may be what reads it */
+    ROLE_WRITTEN,  /* its inputs are assigned to parts of its memory */
+    ROLE_ADDED,    /* its inputs are added to parts of its memory */
+    ROLE_ROUTINE,  /* computed by fixed kernels or a library, from inputs in memory */
+    ROLE_SEGMENTS, /* like a routine, but its first input is computed within its kernel */
 } Role;
 
 /* clang-format off */
@@ -58,6 +59,10 @@ typedef enum Role {
     X(NODE_PLACE, "placement", ROLE_ROUTINE, record_placement, through_placement)                  \
     /* Where each element of input 1 goes in input 0, which is sorted, 1-d and of its type. */     \
     X(NODE_SEARCH, "search", ROLE_ROUTINE, record_search, refuse_kind)                             \
+    /* A plain `reduction` of input 0 over each segment of `axis`: see graph/segments.h. */        \
+    X(NODE_SEGMENTS, "reduction over segments", ROLE_SEGMENTS, record_segments, through_segments)  \
+    /* Zeros, with each element of input 0 added all along its segment. */                         \
+    X(NODE_SEGMENT_FILL, "segment fill", ROLE_ROUTINE, record_segment_fill, through_segment_fill)  \
     /* (..., m, k) times (..., k, n), with equal batch axes and one real type of 4 or 8 bytes.     \
      * Only lib/simplify makes one, from a sum of products. */                                     \
     X(NODE_PRODUCT, "product", ROLE_PRODUCT, NULL, refuse_kind)                                    \

@@ -151,6 +151,7 @@ Node *node_with_inputs(const Node *node, Node *const *inputs) {
     copy->reduction = node->reduction;
     copy->axes = node->axes;
     copy->axis = node->axis;
+    copy->longest = node->longest;
     for (size_t k = 0; node->part_maps && k < node->input_count; k++)
         copy->part_maps[k] = object_retain(node->part_maps[k]);
     return copy;

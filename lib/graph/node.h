@@ -36,6 +36,7 @@ struct Node {
     Reduction reduction;
     AxisSet axes;
     int axis;
+    int64_t longest; /* as in Segments; it has no effect on the node's meaning */
 
     Memo memo;
 

@@ -12,7 +12,7 @@ static bool is_inexact(clv_dtype dtype) {
     return dtypes[dtype].kind == KIND_FLOAT || dtypes[dtype].kind == KIND_COMPLEX;
 }
 
-static clv_dtype total_type(clv_dtype dtype) {
+clv_dtype total_type(clv_dtype dtype) {
     if (is_inexact(dtype))
         return dtype;
     return dtypes[dtype].kind == KIND_UNSIGNED ? CLV_U64 : CLV_I64;

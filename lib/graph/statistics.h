@@ -13,6 +13,9 @@ typedef struct Reducing {
     double parameter; /* the correction of a variance, or the order of a norm */
 } Reducing;
 
+/* The type of a sum or a product. */
+clv_dtype total_type(clv_dtype dtype);
+
 Node *reduce_sum(Reducing of);
 Node *reduce_prod(Reducing of);
 Node *reduce_min(Reducing of);

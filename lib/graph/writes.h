@@ -14,6 +14,8 @@ typedef struct Writes {
     const Assignment *pairs;
     size_t count;
     bool adds; /* each source is added to its destination, repeated elements included */
+    /* REDUCE_SUM; or REDUCE_MIN or REDUCE_MAX, to take the place of that addition in one pair. */
+    Reduction merge;
 } Writes;
 
 #endif

@@ -56,6 +56,16 @@ static clv_status group_routine(Grouping *grouping, Node *node) {
     return CLV_OK;
 }
 
+/* The bounds are always in memory. */
+static clv_status group_segments(Grouping *grouping, Node *node) {
+    OpenGroup *group = open_group(grouping, GROUP_ROUTINE, &node->inputs[0]->shape);
+    Node *memory = give_memory(grouping, group, node, "it is a reduction");
+    if (!memory)
+        return error_status();
+    TRY(add_reading(grouping, group, reading_of(node->inputs[1], NULL), 1));
+    return add_output(grouping, group, memory, node->inputs[0]);
+}
+
 static clv_status visit(Grouping *grouping, Node *node) {
     switch (node_role(node)) {
     case ROLE_LEAF:
@@ -72,6 +82,8 @@ static clv_status visit(Grouping *grouping, Node *node) {
         return group_added_node(grouping, node);
     case ROLE_ROUTINE:
         return group_routine(grouping, node);
+    case ROLE_SEGMENTS:
+        return group_segments(grouping, node);
     }
     return CLV_OK;
 }

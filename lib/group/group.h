@@ -46,6 +46,7 @@ typedef struct Group {
     AxisSet unrolled; /* its kernel has a body for each slice along these */
     size_t pair_count;
     Assignment pairs[MAX_PAIRS]; /* no two destinations overlap */
+    Reduction merge;             /* GROUP_ADDITION: as in Writes */
 
     AxisSet reduced;
     bool chained; /* a total is read within the group, so the kernel makes passes along each row */

@@ -95,8 +95,10 @@ clv_status group_destinations(Grouping *grouping) {
         TRY(place_pair(grouping, &batches, writes->pairs[k]));
     if (!batches.in_order && grouping->groups.count <= RECENT_GROUPS)
         put_largest_first(grouping);
-    for (size_t k = 0; k < grouping->groups.count; k++)
+    for (size_t k = 0; k < grouping->groups.count; k++) {
         grouping->groups.items[k]->final = true;
+        grouping->groups.items[k]->group.merge = writes->merge;
+    }
     return read_sources(grouping, &batches);
 }
 

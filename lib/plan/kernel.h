@@ -58,7 +58,8 @@ typedef enum InstructionKind {
     VALUE_FOLD,
     /* Operand 0 goes to `address`, where the bool operand 1 holds if there is one. In a reduction
      * it is stream `word` of the Reduction `op`, and operand 1 is the identity. In a sum, of
-     * either kind, an operand 2 multiplies the term. */
+     * either kind, an operand 2 multiplies the term. Among elements that may repeat, `op` is the
+     * Reduction that merges it with what is there. */
     OUTPUT,
 } InstructionKind;
 
@@ -139,6 +140,35 @@ typedef enum TilingField {
     TILING_COUNT
 } TilingField;
 
+/* Which kernel of a reduction over segments it is. A piece is one of the equal parts that the axis
+ * is cut into, so that the work of a long segment can be shared. */
+typedef enum SegmentStage {
+    SEGMENTS_NONE,
+    SEGMENTS_ALONE,       /* reduces each segment from its terms */
+    SEGMENTS_PIECES,      /* reduces each piece that lies within a segment, and marks which did */
+    SEGMENTS_FROM_PIECES, /* reduces each segment from its marked pieces and its other terms */
+} SegmentStage;
+
+/* The first buffers of such a kernel. SEGMENTS_ALONE has only the bounds. */
+enum { BUFFER_OF_BOUNDS, BUFFER_OF_PIECES, BUFFER_OF_MARKS };
+
+/* Its index-sized words, in this order from `segment_word`. */
+typedef enum SegmentField {
+    SEGMENT_PARTS, /* the results along the axis: segments, or pieces */
+    SEGMENT_BOUNDS,
+    SEGMENT_FIRST_BOUND, /* within its buffer */
+    SEGMENT_LENGTH,      /* of the axis */
+    SEGMENT_LEAST,       /* the fewest terms of a segment: 0 or 1 */
+    SEGMENT_PIECE_BITS,  /* log2 of the terms in a piece */
+    SEGMENT_RUN,         /* the most terms that are added plainly: a power of two, within a piece */
+    SEGMENT_ROW_SLOTS,   /* the totals that one piece has for one row, and for all */
+    SEGMENT_SLOTS,
+    SEGMENT_FIELD_COUNT
+} SegmentField;
+
+/* CPU: the most vectors of columns in a tile, where the segments run down the depth. */
+enum { SEGMENT_VECTORS = 64 };
+
 typedef struct KernelCode {
     uint8_t generated; /* 0, where the keys of hand-written kernels have a letter */
     uint8_t schedule, action;
@@ -153,11 +183,13 @@ typedef struct KernelCode {
     bool compensated;     /* as in Work */
     bool words_in_buffer; /* they don't fit in the arguments, and follow as one more buffer */
     bool is_product;
+    uint8_t segments;   /* a SegmentStage */
+    bool wide_bounds;   /* those of the segments are int64 */
     bool transposed[2]; /* the columns of that operand's body run down its matrices */
     uint8_t product_rows, product_lanes; /* CPU: the sums in registers are two vectors wide */
     uint16_t stage_rows, stage_columns;  /* of the tiles of staged operands, or 0 */
     uint16_t group_size;
-    uint16_t word_count, tiling_word;
+    uint16_t word_count, tiling_word, segment_word;
     uint16_t count;
     Instruction instructions[];
 } KernelCode;
@@ -196,6 +228,13 @@ static inline int instruction_first_pass(const Instruction *instruction) {
 static inline bool instruction_is_total(const KernelCode *code, const Instruction *instruction) {
     return instruction->kind == VALUE_FOLD ||
            (instruction->kind == OUTPUT && code->action == ACTION_REDUCE);
+}
+
+/* Whether it leaves a minimum or a maximum in elements that may repeat. */
+static inline bool instruction_keeps_extreme(const KernelCode *code,
+                                             const Instruction *instruction) {
+    return code->action > ACTION_REDUCE && instruction->kind == OUTPUT &&
+           instruction->op != REDUCE_SUM;
 }
 
 static inline int kernel_stream_count(const KernelCode *code) {

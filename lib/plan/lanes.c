@@ -92,7 +92,9 @@ static bool wants_two_vectors(const Plan *plan, const Census *census) {
 static int count_lanes(Plan *plan) {
     KernelCode *code = plan->kernel.code;
     Census census = take_census(code);
-    if (code->schedule != plan->capabilities->schedule)
+    bool keeps_extremes =
+        code->action > ACTION_REDUCE && plan->work->outputs->reduction != REDUCE_SUM;
+    if (code->schedule != plan->capabilities->schedule || keeps_extremes)
         return 1;
     if (!plan_is_for_cpu(plan))
         return code->is_product ? 1 : count_lanes_for_gpu(plan, &census);

@@ -256,9 +256,21 @@ static bool run_down_the_depth(Plan *plan) {
     return axis >= 0;
 }
 
+/* The items of a GPU's group had better share a segment than a few columns. */
+static void order_for_segments(Plan *plan) {
+    Loops *loops = &plan->loops;
+    if (plan_is_for_cpu(plan) || loops_column(loops)->length >= SHORT_AXIS)
+        return;
+    for (int axis = 0; axis < loops->count; axis++)
+        if (loops->axes[axis].reduced)
+            move_innermost(loops, axis);
+}
+
 static void order_loops(Plan *plan) {
     Loops *loops = &plan->loops;
-    if (run_down_the_depth(plan)) {
+    if (plan->work->segments) {
+        order_for_segments(plan);
+    } else if (run_down_the_depth(plan)) {
         plan->kernel.code->runs_down = true;
     } else if (wants_longer_columns(plan) && cheapest_axis(plan, SHORT_AXIS) >= 0) {
         offer_to_unroll(plan);
@@ -277,8 +289,9 @@ void choose_loops(Plan *plan) {
     Loops *loops = &plan->loops;
     loops->count = 0;
     loops->blocked = false;
+    /* An axis that is cut into segments stays one loop, whatever its length. */
     for (int axis = 0; axis < work->shape->rank; axis++)
-        if (work->shape->dims[axis] > 1)
+        if (work->shape->dims[axis] > 1 || (work->segments && axes_have(work->axes, axis)))
             loops->axes[loops->count++] =
                 (LoopAxis){work->shape->dims[axis], 1, axis, axes_have(work->axes, axis)};
     if (loops->count == 0)
@@ -286,7 +299,7 @@ void choose_loops(Plan *plan) {
     while (loops->count > 1 && join_a_pair(plan))
         continue;
     for (int k = 0; k < plan->access_count; k++)
-        if (plan->accesses[k].map->below)
+        if (plan->accesses[k].map->below && !work->segments)
             split_at_wraps(loops, plan->accesses[k].map);
     if (loops->count > 1) {
         sort_by_traffic(plan);

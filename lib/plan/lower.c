@@ -125,6 +125,15 @@ static Scalar identity(Reduction reduction, int stream, clv_dtype dtype) {
     return extreme(dtype, stream > 0 || reduction_op(reduction) == OP_MINIMUM);
 }
 
+/* Segments that are never empty start from their first term, so a negative zero stays one. */
+static Scalar first_total(const Work *work, const Output *output) {
+    clv_dtype dtype = output->source->dtype;
+    if (work->segments && work->segments->bounds->shape.dims[0] == work->segments->count &&
+        output->reduction == REDUCE_SUM && dtypes[dtype].kind >= KIND_FLOAT)
+        return (Scalar){.real = -0.0, .imag = -0.0};
+    return identity(output->reduction, output->stream, dtype);
+}
+
 /* A sum takes the factors of a product, so that it can multiply and add in one step. */
 static void take_factors(const KernelCode *code, Instruction *total) {
     const Instruction *term = &code->instructions[total->operands[0]];
@@ -247,11 +256,10 @@ static clv_status lower_output(Lowering *lowering, const Output *output) {
     TRY(lower(lowering, output->source, output->at, &instruction.operands[0]));
     if (output->guard)
         TRY(lower(lowering, output->guard, output->at, &instruction.operands[1]));
+    instruction.op = (uint8_t)output->reduction;
     if (plan->work->action == ACTION_REDUCE) {
-        instruction.op = (uint8_t)output->reduction;
         instruction.word = (uint32_t)output->stream;
-        instruction.operands[1] =
-            (uint16_t)constant(plan, dtype, identity(output->reduction, output->stream, dtype));
+        instruction.operands[1] = (uint16_t)constant(plan, dtype, first_total(plan->work, output));
         take_factors(plan->kernel.code, &instruction);
     }
     if (destination)

@@ -34,6 +34,9 @@ static clv_status run_passes(Plan *plan, const Work *work) {
     static const Step for_products[] = {choose_index_width, build_product_addresses,
                                         choose_lanes,       choose_product_tiles,
                                         place_words,        NULL};
+    static const Step for_segments[] = {
+        choose_index_width,   start_segments,       choose_loops, build_addresses,
+        choose_segment_lanes, choose_segment_tiles, place_words,  NULL};
     KernelCode *code = plan->kernel.code;
     memset(code, 0, offsetof(KernelCode, instructions));
     code->action = (uint8_t)work->action;
@@ -50,7 +53,8 @@ static clv_status run_passes(Plan *plan, const Work *work) {
     plan_append(plan, &(Instruction){.kind = INDEX_ZERO});
 
     TRY(lower_values(plan));
-    for (const Step *step = work->product ? for_products : usual; *step && !plan->too_big; step++)
+    const Step *steps = work->product ? for_products : work->segments ? for_segments : usual;
+    for (const Step *step = steps; *step && !plan->too_big; step++)
         (*step)(plan);
     return CLV_OK;
 }

@@ -8,7 +8,8 @@
  *   folds.c     what each pass along a row, or down a depth, computes
  *   tiles.c     tiles and groups
  *
- * A matrix product has its own loops and tiles, in product.c.
+ * A matrix product has its own loops and tiles, in product.c, and a reduction over segments its own
+ * lanes and tiles, in segments.c.
  *
  * A node that is in memory is loaded. Any other is computed: lib/group has seen to it that they
  * all can be. */
@@ -28,10 +29,22 @@ typedef struct Output {
     Node *source;
     Node *guard;   /* optional: the positions to write */
     const Map *at; /* the positions of those two; NULL if they have the work's shape or rank 0 */
-    /* ACTION_REDUCE: the streams of one reduction are outputs in a row. */
+    /* ACTION_REDUCE: the streams of one reduction are outputs in a row. Where elements may repeat,
+     * a minimum or a maximum can take the place of the sum. */
     Reduction reduction;
     int stream;
 } Output;
+
+/* A reduction that has a result for each segment of its one reduced axis. Its destination shows
+ * the results of the first segment. */
+typedef struct SegmentWork {
+    SegmentStage stage;
+    const Node *bounds;   /* dense and stored; see graph/segments.h */
+    int64_t count;        /* of segments */
+    int64_t stride;       /* in elements, from the results of one segment to those of the next */
+    int piece_bits;       /* log2 of the terms in a piece */
+    Node *pieces, *marks; /* memory for the totals of the pieces, and a byte for each */
+} SegmentWork;
 
 /* The destinations of a reduction are broadcast along `axes`. A stream may have none. */
 typedef struct Work {
@@ -41,6 +54,7 @@ typedef struct Work {
     size_t count;
     const Output *outputs;
     AxisSet axes;
+    const SegmentWork *segments; /* ACTION_REDUCE, with one plain output; optional */
     /* ACTION_STORE: plain reductions over `axes` that are not in memory yet. Their inputs have the
      * work's shape, and their destinations are as those of a reduction. */
     size_t fold_count;

@@ -147,13 +147,16 @@ static clv_status simplify_additions(Writes *writes) {
     if (!pairs)
         return error_status();
     for (size_t k = 0; k < writes->count; k++) {
-        Assignment pair = sum_broadcast_terms(writes->pairs[k]);
+        bool sums = writes->merge == REDUCE_SUM;
+        Assignment pair = sums ? sum_broadcast_terms(writes->pairs[k]) : writes->pairs[k];
         if (!pair.destination)
             return error_status();
         if (writes->count > 1) {
             pair.source = node_store(pair.source);
         } else if (map_is_one_to_one(pair.destination->map, node_item_size(pair.destination))) {
-            pair.source = node_increased(pair.destination, pair.source);
+            pair.source =
+                sums ? node_increased(pair.destination, pair.source)
+                     : node_operation(reduction_op(writes->merge), pair.destination, pair.source);
             writes->adds = false;
         }
         pairs[k] = pair;

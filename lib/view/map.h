@@ -33,7 +33,10 @@ typedef struct Table {
     bool checked;      /* its check waited for the device, so a write may wait to study it */
     bool searched;     /* for repeats, so `distinct` will not change */
     int64_t repeats;   /* no value occurs more often; 0 until they have been counted */
-    bool known;        /* the host has its values too */
+    /* From its check, or 0: the greatest rise from one value to the next, and the last value. They
+     * only steer how work is shared out. */
+    int64_t longest_step, last;
+    bool known; /* the host has its values too */
     int64_t known_values[MAX_KNOWN_VALUES];
 } Table;
 

@@ -123,7 +123,7 @@ Cost cost_of(const Capabilities *device, size_t count, Node *const *sources) {
         pairs[k] = (Assignment){made_up_array(sources[k]->dtype, &sources[k]->shape),
                                 node_snapshot(sources[k])};
     }
-    return cost_of_writes(device, (Writes){pairs, count, false});
+    return cost_of_writes(device, (Writes){.pairs = pairs, .count = count});
 }
 
 Node *host_number(double value) {

@@ -134,6 +134,31 @@ def ensemble(origins: Array, out: Array) -> None:
                 zs[i] = z + whole * (mid_x * mid_y - beta * mid_z)
 
 
+@parallel
+def sparse(entries: Array, columns: Array, offsets: Array, load: Array, out: Array) -> None:
+    count = len(load)
+    solution, force = np.zeros(count), np.empty(count)
+    residual, direction = load.copy(), load.copy()
+    misfit = np.sum(load * load)
+    for _ in range(30):
+        work = 0.0
+        for row in prange(count):
+            pull = 0.0
+            for entry in range(offsets[row], offsets[row + 1]):
+                pull += entries[entry] * direction[columns[entry]]
+            force[row] = pull
+            work += direction[row] * pull
+        stride, left = misfit / work, 0.0
+        for row in prange(count):
+            solution[row] += stride * direction[row]
+            residual[row] -= stride * force[row]
+            left += residual[row] ** 2
+        turn, misfit = left / misfit, left
+        for row in prange(count):
+            direction[row] = residual[row] + turn * direction[row]
+    out[:] = solution
+
+
 def heat(initial: Any) -> Any:
     def tick(_: int, plate: Any) -> Any:
         around = plate[2:, 1:-1] + plate[:-2, 1:-1] + plate[1:-1, 2:] + plate[1:-1, :-2]
@@ -180,6 +205,8 @@ def make_peer(name: str, program: Program) -> tuple[str, Callable[[], Any]]:
             return in_numba(lambda: tridiagonal(*inputs.values(), upper, out, threads))
         case "ensemble":
             return in_numba(lambda: ensemble(inputs["origins"], out))
+        case "sparse":
+            return in_numba(lambda: sparse(*inputs.values(), out))
         case "heat":
             return in_jax(heat)
         case "attention":

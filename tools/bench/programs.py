@@ -170,6 +170,38 @@ out[...] = plate
     return Program(text, {"initial": noise(1, side, side)}, (side, side))
 
 
+def sparse(small: bool) -> Program:
+    """30 steps of conjugate gradients in float64, on a network of springs in compressed rows."""
+    text = """
+solution, residual, direction = zeros_like(load), copy(load), copy(load)
+misfit = dot(residual, residual)
+for tick in range(30):
+    force = add.reduceat(entries * direction[columns], offsets[:-1])
+    stride = misfit / dot(direction, force)
+    solution += stride * direction
+    residual -= stride * force
+    earlier, misfit = misfit, dot(residual, residual)
+    direction = residual + misfit / earlier * direction
+out[...] = solution
+"""
+    count = 2000 if small else 1 << 18
+    rng = np.random.default_rng(1)
+    near = rng.integers(count, size=4 * count)
+    far = (near + rng.integers(1, 999, len(near))) % count
+    nodes, ends = np.arange(count), np.concatenate([near, far])
+    rows, columns = np.concatenate([ends, nodes]), np.concatenate([far, near, nodes])
+    springs = np.bincount(ends, minlength=count)
+    entries = np.concatenate([np.full(len(ends), -1.0), springs + 0.1])
+    order = np.lexsort((columns, rows))
+    inputs = {
+        "entries": entries[order],
+        "columns": columns[order].astype("i4"),
+        "offsets": np.concatenate([[0], np.cumsum(springs + 1)]).astype("i4"),
+        "load": noise(2, count).astype("f8"),
+    }
+    return Program(text, inputs, (count,))
+
+
 # This one is about memory. It takes seconds, so it is timed once.
 LARGE = "gravity/65536"
 
@@ -178,5 +210,6 @@ PROGRAMS: dict[str, Callable[[bool], Program]] = {
         make.__name__: make
         for make in (lattice, gravity, molecules, attention, tridiagonal, ensemble, heat)
     },
+    "sparse": sparse,
     LARGE: partial(gravity, count=65536),
 }

@@ -1,0 +1,13 @@
+/* The loop nest of a reduction over segments. Private to lib/codegen. */
+#ifndef CLVIEW_CODEGEN_SEGMENTS_H
+#define CLVIEW_CODEGEN_SEGMENTS_H
+
+#include "codegen/emit.h"
+
+/* What stands before the kernel. */
+void define_segments(Text *text, const KernelCode *code);
+
+/* Follows the choices for the columns and for the writes of a total. */
+void fill_segments(Choices *choices, const KernelCode *code);
+
+#endif
