@@ -19,7 +19,7 @@ def small_numbers(rng: Generator, shape: tuple[int, ...], dtype: np.dtype[np.gen
     values: Array = rng.choice([-1, 1, 1, 2, 0], shape, p=[0.3, 0.3, 0.3, 0.05, 0.05])
     if dtype.kind == "c":
         values = values * rng.choice([1, 1j], shape)
-    return values.astype(dtype)
+    return (abs(values) if dtype.kind == "u" else values).astype(dtype)
 
 
 def any_type(rng: Generator) -> np.dtype[np.generic]:
