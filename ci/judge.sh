@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Runs the same formulas in NumPy and in clview.
 #   ci/judge.sh           misuse, each elementwise function, large formulas, 800 random ones
-#                         and 40 random programs, and 100 cases of segments and sparse matrices
-#   ci/judge.sh --long    10,000 random formulas, 500 random programs and 1,250 such cases alone
+#                         and 40 random programs, and 100 cases each of segments and of statistics
+#   ci/judge.sh --long    10,000 random formulas, 500 random programs and 1,250 of each such case alone
 # Large and random formulas run under both schedules.
 . "$(dirname "$0")/common.sh"
 
@@ -28,6 +28,7 @@ half() {
     CLVIEW_SCHEDULE=$1 random_formulas "$2" "$cases" || status=1
     CLVIEW_SCHEDULE=$1 random_formulas "$2" $((cases / 20)) --programs || status=1
     CLVIEW_SCHEDULE=$1 judge=judge_segments random_formulas "$2" $((cases / 8)) || status=1
+    CLVIEW_SCHEDULE=$1 judge=judge_statistics random_formulas "$2" $((cases / 8)) || status=1
     if ((!long)); then
         CLVIEW_SCHEDULE=$1 "$python" -B "$judges/judge_large.py" --seed "$2" || status=1
         "$python" -B "$judges/judge_elementwise.py" "${@:3}" || status=1

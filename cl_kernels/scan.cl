@@ -1,8 +1,9 @@
-/* Running sums, or with PRODUCT running products, along the middle axis of (outer, length, inner).
+/* Running sums along the middle axis of (outer, length, inner); or with PRODUCT, MINIMUM or MAXIMUM,
+ * those.
  *
  * A line may be cut into chunks. A first launch then writes only the chunks' `totals`, with the
  * shape (outer, chunks, inner), and a second gets those and their scan, the chunks' `ends`.
- * Integers arrive as unsigned, so that they wrap.
+ * The integers of sums and products arrive as unsigned, so that they wrap.
  *
  * A float sum never moves against the sign of its last term, and a zero term leaves it as it was.
  * So wherever parts of a line are scanned apart, each starts from the very number that the part
@@ -16,8 +17,25 @@ typedef struct {
     long totals;
 } Parameters;
 
+#if defined(FLOAT) || defined(COMPLEX)
+#define GREATEST ((T)INFINITY)
+#define LEAST (-GREATEST)
+#elif defined(SIGNED)
+#define GREATEST ((T)(ULONG_MAX >> (65 - PART_BITS)))
+#define LEAST ((T)(-GREATEST - 1))
+#else
+#define GREATEST ((T)ULONG_MAX)
+#define LEAST ((T)0)
+#endif
+
 #if defined(PRODUCT)
 #define IDENTITY ((T)1)
+#elif defined(MINIMUM)
+#define IDENTITY GREATEST
+#define BEATS(a, b) ((a) < (b))
+#elif defined(MAXIMUM)
+#define IDENTITY LEAST
+#define BEATS(a, b) ((a) > (b))
 #elif defined(FLOAT) || defined(COMPLEX)
 #define IDENTITY (-(T)0)
 #define ROUNDED_SUM
@@ -26,7 +44,14 @@ typedef struct {
 #endif
 
 T combine(T a, T b) {
-#if defined(PRODUCT) && defined(COMPLEX)
+#if defined(BEATS) && defined(COMPLEX)
+    bool beaten = any(isnan(b)) || BEATS(b.x, a.x) || (b.x == a.x && BEATS(b.y, a.y));
+    return beaten && !any(isnan(a)) ? b : a;
+#elif defined(BEATS) && defined(FLOAT)
+    return BEATS(a, b) || a != a ? a : b;
+#elif defined(BEATS)
+    return BEATS(a, b) ? a : b;
+#elif defined(PRODUCT) && defined(COMPLEX)
     return (T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 #elif defined(PRODUCT)
     return (T)(1u * a * b); /* a short would be promoted to int, which may not overflow */

@@ -108,6 +108,13 @@ static clv_status gradients(clv_context *context, bool *right) {
     return equals(clv_formula(context, text, CLV_ARGS(x)), 5, right);
 }
 
+/* Further results, a named tuple, and a check on the device. */
+static clv_status statistics(clv_context *context, bool *right) {
+    clv_array *x = one_to_four(context);
+    const char *text = "nanquantile(top_k(x, 2).values, x[0])";
+    return equals(clv_formula(context, text, CLV_ARGS(x)), 4, right);
+}
+
 /* A definition, a loop that carries a value, and locals that are stored for writes. */
 static clv_status blocks(clv_context *context, bool *right) {
     clv_array *x = one_to_four(context);
@@ -278,6 +285,7 @@ static void sweep_all(FaultKind kind) {
     SWEEP(random_order);
     SWEEP(own_structs);
     SWEEP(gradients);
+    SWEEP(statistics);
     SWEEP(blocks);
     SWEEP(deep_view);
     SWEEP(npy_file);

@@ -15,6 +15,11 @@ static const char *const renamed[][2] = {
     {"div", "divide"},
     {"arange_int", "arange"},
     {"bincount_weighted", "bincount"},
+    {"cov_weighted", "cov"},
+    {"histogram_weighted", "histogram"},
+    {"histogram_edges", "histogram_bin_edges"},
+    {"histogram_edges_within", "histogram_bin_edges"},
+    {"unique_along", "unique"},
     {"pad_with", "pad"},
     {"repeat_each", "repeat"},
     {"take_mode", "take"},
@@ -40,6 +45,8 @@ static const char *const renamed[][2] = {
 static const char *const without_a_name =
     /* Syntax. */
     " num uint bool slice at mask index field field_at call "
+    /* Methods of minimum and maximum. */
+    " cummin cummax "
     /* Handles, files and descriptions written in C. */
     " keep alias scope_return formula load label label_as "
     " structs_zeros structs_from_host structs_as ";

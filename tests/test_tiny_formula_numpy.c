@@ -18,10 +18,9 @@ START_TEST(prefixes_and_codes) {
 END_TEST
 
 START_TEST(absent_names_get_no_guess) {
-    const char *absent[] = {
-        "\nnanpercentile([1])", "\nnp.savetxt(1)",      "\nnp.linalg.eigvals(1)",
-        "\nnp.r_[1]",           "\nones(1).strides",    "\nones(1).tofile()",
-        "\nnp.random.rand(3)",  "\nnp.linalg.trace(1)", "\nnp.sin.reduce([1])"};
+    const char *absent[] = {"\nhistogramdd([1])",  "\nnp.savetxt(1)",      "\nnp.linalg.eigvals(1)",
+                            "\nnp.r_[1]",          "\nones(1).strides",    "\nones(1).tofile()",
+                            "\nnp.random.rand(3)", "\nnp.linalg.trace(1)", "\nnp.sin.reduce([1])"};
     for (size_t k = 0; k < sizeof absent / sizeof *absent; k++) {
         REFUSES(absent[k], CLV_ERR_NAME, "is not supported");
         ck_assert(!clv_formula(ctx, absent[k], NULL, 0, NULL));

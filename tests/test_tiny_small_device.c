@@ -162,6 +162,10 @@ START_TEST(single_precision_needs_no_double) {
     EXPECT(clv_searchsorted(x, clv_num(ctx, 4 + 1e-9), false), CLV_I64, "()", 2);
     EXPECT(clv_searchsorted(x, clv_num(ctx, 4 - 1e-9), true), CLV_I64, "()", 1);
     EXPECT(clv_bincount_weighted(ARRAY(CLV_I32, 1, 0, 1), x, 0), CLV_F32, "(2,)", 4, 8);
+    const char *statistics =
+        "nanpercentile(x, 25) + quantile(x, 0.75) + cov(x) + histogram(x, 2, (0, 8), True)[0]";
+    EXPECT_NEAR(clv_formula(ctx, statistics, CLV_ARGS(x)), 1e-6, CLV_F32, "(2,)", 17.083333,
+                17.166667);
     double value = 0;
     EXPECT_OK(clv_item(clv_sum(x), &value));
     ck_assert(value == 12);

@@ -29,6 +29,7 @@
 #include <clview/records.h>
 #include <clview/reduce.h>
 #include <clview/segments.h>
+#include <clview/statistics.h>
 #include <clview/transfer.h>
 #include <clview/types.h>
 #include <clview/version.h>

@@ -110,4 +110,10 @@ CLV_API clv_array *clv_cumsum(clv_array *a, int axis);
 /** The running product along an axis, with the types of clv_sum(). */
 CLV_API clv_array *clv_cumprod(clv_array *a, int axis);
 
+/** The running minimum along an axis, which is NumPy's `minimum.accumulate`. NaN propagates. */
+CLV_API clv_array *clv_cummin(clv_array *a, int axis);
+
+/** The running maximum along an axis, which is NumPy's `maximum.accumulate`. NaN propagates. */
+CLV_API clv_array *clv_cummax(clv_array *a, int axis);
+
 #endif

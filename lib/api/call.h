@@ -43,6 +43,19 @@ void call_end(const Call *call);
 clv_array *call_return(Call *call, Value result);
 clv_array *call_return_node(Call *call, Node *result);
 
+/* A further result of a call, which the caller wants unless `place` is NULL. */
+typedef struct Extra {
+    clv_array **place;
+    Node *node;
+} Extra;
+
+/* Sets their places to NULL, which is what a call that fails leaves there. */
+void extras_clear(size_t count, const Extra *extras);
+
+/* call_return_node that also gives each wanted extra a handle. It makes all the handles, or none.
+ */
+clv_array *call_return_with(Call *call, Node *result, size_t count, const Extra *extras);
+
 /* call_return for a view, which folds a stack of views that has grown too deep. */
 clv_array *call_return_view(Call *call, Value view);
 

@@ -46,4 +46,9 @@ struct clv_context {
     Object *formulas;  /* parsed formulas */
 };
 
+/* For what NumPy does in float64 whatever the operands are, where float32 work must not need it. */
+static inline clv_dtype context_widest_float(const clv_context *context) {
+    return context->executor.capabilities->fp64 ? CLV_F64 : CLV_F32;
+}
+
 #endif

@@ -1,7 +1,9 @@
 /* Reductions, comparisons within a tolerance, and running totals. */
 #include "api/call.h"
 #include "api/check.h"
+#include "graph/quantile.h"
 #include "graph/sequence.h"
+#include "graph/skipping.h"
 #include "graph/statistics.h"
 
 #include <math.h>
@@ -142,6 +144,50 @@ clv_array *clv_vector_norm(clv_array *a, int count, const int64_t *axes, bool ke
     return reduce(reduce_norm, a, count, axes, keepdims, order);
 }
 
+clv_array *clv_median(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_median, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_nanmedian(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_nanmedian, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_nansum(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_nansum, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_nanprod(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_nanprod, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_nanmean(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_nanmean, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_nanvar(clv_array *a, int count, const int64_t *axes, bool keepdims, double ddof) {
+    return reduce(reduce_nanvar, a, count, axes, keepdims, ddof);
+}
+
+clv_array *clv_nanstd(clv_array *a, int count, const int64_t *axes, bool keepdims, double ddof) {
+    return reduce(reduce_nanstd, a, count, axes, keepdims, ddof);
+}
+
+clv_array *clv_nanmin(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_nanmin, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_nanmax(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_nanmax, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_nanargmin(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_nanargmin, a, count, axes, keepdims, 0);
+}
+
+clv_array *clv_nanargmax(clv_array *a, int count, const int64_t *axes, bool keepdims) {
+    return reduce(reduce_nanargmax, a, count, axes, keepdims, 0);
+}
+
 static clv_array *normalise(Node *(*function)(Reducing), clv_array *a, int count,
                             const int64_t *axes) {
     CALL(call);
@@ -179,18 +225,36 @@ clv_array *clv_allclose(clv_array *a, clv_array *b, double rtol, double atol, bo
     return all;
 }
 
-static clv_array *running(Reduction reduction, clv_array *a, int axis) {
+static clv_array *running(Reduction reduction, clv_array *a, int axis, bool skip_nan) {
     CALL(call);
     if (!call_begin_along(&call, a, &axis))
         return NULL;
     const Layout *names = axis < clv_rank(a) - 1 ? handle_value(a).layout : NULL;
-    return call_return(&call, value_labelled(node_running(handle_node(a), reduction, axis), names));
+    Node *terms =
+        skip_nan ? node_nan_as(handle_node(a), reduction == REDUCE_PRODUCT) : handle_node(a);
+    return call_return(&call, value_labelled(node_running(terms, reduction, axis), names));
 }
 
 clv_array *clv_cumsum(clv_array *a, int axis) {
-    return running(REDUCE_SUM, a, axis);
+    return running(REDUCE_SUM, a, axis, false);
 }
 
 clv_array *clv_cumprod(clv_array *a, int axis) {
-    return running(REDUCE_PRODUCT, a, axis);
+    return running(REDUCE_PRODUCT, a, axis, false);
+}
+
+clv_array *clv_nancumsum(clv_array *a, int axis) {
+    return running(REDUCE_SUM, a, axis, true);
+}
+
+clv_array *clv_nancumprod(clv_array *a, int axis) {
+    return running(REDUCE_PRODUCT, a, axis, true);
+}
+
+clv_array *clv_cummin(clv_array *a, int axis) {
+    return running(REDUCE_MIN, a, axis, false);
+}
+
+clv_array *clv_cummax(clv_array *a, int axis) {
+    return running(REDUCE_MAX, a, axis, false);
 }

@@ -10,6 +10,9 @@
 clv_status record_scan(Recorder *recorder, const Node *node, Node *out);
 clv_status record_sort(Recorder *recorder, const Node *node, Node *out); /* or NODE_ARGSORT */
 clv_status record_placement(Recorder *recorder, const Node *node, Node *out);
+clv_status record_pick(Recorder *recorder, const Node *node, Node *out);
+clv_status record_deposit(Recorder *recorder, const Node *node, Node *out);
+clv_status record_guard(Recorder *recorder, const Node *node, Node *out);
 clv_status record_search(Recorder *recorder, const Node *node, Node *out);
 clv_status record_segments(Recorder *recorder, const Node *node, Node *out);
 clv_status record_segment_fill(Recorder *recorder, const Node *node, Node *out);

@@ -55,12 +55,13 @@ static void plan_for_gpu(Scan *scan, const Capabilities *capabilities, bool in_o
 }
 
 static Scan plan_scan(const Recorder *recorder, Reduction reduction, Lines lines, clv_dtype dtype) {
-    bool product = reduction == REDUCE_PRODUCT;
+    static const char *const options[] = {
+        [REDUCE_PRODUCT] = "PRODUCT", [REDUCE_MIN] = "MINIMUM", [REDUCE_MAX] = "MAXIMUM"};
     /* Regrouped float products overflow where the true ones don't: 0 * (1e200 * 1e200) is NaN. */
-    bool in_order = product && dtypes[dtype].kind >= KIND_FLOAT;
-    if (dtypes[dtype].kind == KIND_SIGNED)
+    bool in_order = reduction == REDUCE_PRODUCT && dtypes[dtype].kind >= KIND_FLOAT;
+    if (dtypes[dtype].kind == KIND_SIGNED && reduction <= REDUCE_PRODUCT)
         dtype = dtype_find(KIND_UNSIGNED, dtypes[dtype].size);
-    Scan scan = {{.option = product ? "PRODUCT" : NULL,
+    Scan scan = {{.option = options[reduction],
                   .source = cl_scan,
                   .dtype = dtype,
                   .groups = routine_groups(recorder, lines.outer * lines.length * lines.inner)},

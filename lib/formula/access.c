@@ -126,7 +126,19 @@ static Datum refuse_attribute(clv_array *array, const char *name) {
                        suggestion.text);
 }
 
+static Datum named_item(const Sequence *tuple, const char *name) {
+    Suggestion suggestion = {.misspelt = name};
+    for (size_t k = 0; k < tuple->count; k++) {
+        if (strcmp(name, tuple->names[k]) == 0)
+            return tuple->items[k];
+        suggestion_consider(&suggestion, tuple->names[k]);
+    }
+    return error_datum(CLV_ERR_NAME, "this tuple has no item '%s'%s", name, suggestion.text);
+}
+
 Datum access_attribute(clv_context *ctx, const Datum *base, const char *name) {
+    if (base->kind == DATUM_TUPLE && base->sequence->names)
+        return named_item(base->sequence, name);
     clv_array *array = datum_to_array(ctx, base);
     if (!array)
         return FAILED_DATUM;

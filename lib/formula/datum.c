@@ -120,6 +120,16 @@ Datum datum_sequence(DatumKind kind, size_t count, const Datum *items) {
                                                     : FAILED_DATUM;
 }
 
+Datum datum_named_tuple(const char *const *names, const Datum *items) {
+    size_t count = 0;
+    while (names[count])
+        count++;
+    Datum tuple = datum_sequence(DATUM_TUPLE, count, items);
+    if (tuple.kind != DATUM_FAILED)
+        tuple.sequence->names = names;
+    return tuple;
+}
+
 /* Whether the items might keep alive a room that can still be filled. Put into that room, they
  * would form a cycle, and never be freed. Sequences nested deeper than `depth` are assumed to. */
 static bool may_hold_open_room(const Sequence *sequence, int depth) {

@@ -54,8 +54,9 @@ typedef struct Sequence {
     Object object;
     size_t count;
     Datum *items; /* with handles of their own, or cells; cells and sequences are retained */
-    struct Sequence *owner; /* whose `room` holds the items; retained, unless it is this one */
-    size_t used, capacity;  /* of `room` */
+    const char *const *names; /* for a named tuple, one for each item; static */
+    struct Sequence *owner;   /* whose `room` holds the items; retained, unless it is this one */
+    size_t used, capacity;    /* of `room` */
     /* While an owner has holders, it holds all that is in its room. */
     size_t holders;
     Holdings *holdings;
@@ -118,6 +119,9 @@ clv_status datum_truth(const Datum *datum, bool *truth);
 
 /* `kind` is any that has a sequence. */
 Datum datum_sequence(DatumKind kind, size_t count, const Datum *items);
+
+/* A tuple whose items are also its attributes. `names` is static, and ends with NULL. */
+Datum datum_named_tuple(const char *const *names, const Datum *items);
 
 /* `a` followed by `b`, which are both lists or both tuples. */
 Datum datum_concatenate(const Datum *a, const Datum *b);

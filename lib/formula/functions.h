@@ -8,7 +8,7 @@
 #include "base/ops.h"
 #include "formula/literal.h"
 
-enum { MAX_PARAMETERS = 6, MAX_INTEGERS = 2 * CLV_MAX_RANK };
+enum { MAX_PARAMETERS = 8, MAX_INTEGERS = 2 * CLV_MAX_RANK };
 
 /* Which member of its Argument a parameter fills. */
 typedef enum Conversion {
@@ -72,6 +72,10 @@ struct Function {
         clv_array *(*over)(clv_array *, int count, const int64_t *axes);
         clv_array *(*reduce)(clv_array *, int count, const int64_t *axes, bool keepdims);
         clv_array *(*spread)(clv_array *, int count, const int64_t *axes, bool keepdims, double);
+        clv_array *(*quantile)(clv_array *, clv_array *, int count, const int64_t *axes,
+                               bool keepdims, clv_quantile_method);
+        clv_array *(*partition)(clv_array *, int count, const int64_t *kth, int axis);
+        const char *const *results; /* their names, and then NULL */
         clv_array *(*compare)(clv_array *, clv_array *, double rtol, double atol, bool equal_nan);
         clv_array *(*create)(clv_context *, clv_dtype, int rank, const int64_t *dims);
         clv_array *(*draw)(clv_context *, clv_dtype, int rank, const int64_t *dims, uint64_t seed);
@@ -83,7 +87,7 @@ struct Function {
 /* The rows, by subject. Each list ends with a row that has no name. */
 extern const Function creation_functions[], view_functions[], reduction_functions[],
     join_functions[], value_functions[], product_functions[];
-extern const Function segment_functions[];
+extern const Function segment_functions[], statistics_functions[], order_functions[];
 
 /* What minimum.at and maximum.at call, on the view that their indices give. */
 extern const Function minimum_at_function, maximum_at_function;

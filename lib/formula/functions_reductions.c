@@ -1,6 +1,8 @@
 /* Reductions, running totals and sorting. */
 #include "formula/functions.h"
 
+#include <string.h>
+
 /* From the arguments a, axis and keepdims. */
 static Datum reduce(const Invocation *call, const Argument *a) {
     return datum_of(call->function->api.reduce(a[0].array, a[1].count, a[1].integers, a[2].flag));
@@ -78,6 +80,17 @@ static Datum scan(const Invocation *call, const Argument *a) {
     return narrowed(call->function->api.along(lines, a[1].axis), &a[2]);
 }
 
+/* For sums and products that skip NaN, which must go before it is converted to an integer. */
+static Datum total_of_numbers(const Invocation *call, const Argument *a) {
+    const Function *row = call->function;
+    Argument arguments[] = {a[0], a[1], a[2], a[3]};
+    bool multiplies = strstr(row->name, "prod");
+    if (a[2].datum && dtypes[a[2].dtype].kind < KIND_FLOAT)
+        arguments[0].array =
+            clv_where(clv_isnan(a[0].array), clv_bool(call->ctx, multiplies), a[0].array);
+    return (row->parameters[1].conversion == AS_AXIS ? scan : reduce_as)(call, arguments);
+}
+
 static Datum sort(const Invocation *call, const Argument *a) {
     /* A stable sort is a right answer for each of these. */
     static const char *const kinds[] = {"stable", "quicksort", "mergesort", "heapsort", NULL};
@@ -105,6 +118,7 @@ static Datum bincount(const Invocation *call, const Argument *a) {
 #define AXES OPTIONAL(axis, INTEGERS, 0)
 #define DTYPE OPTIONAL(dtype, DTYPE, 0)
 #define KEEPDIMS KEYWORD(keepdims, FLAG, false)
+#define OVERWRITE KEYWORD(overwrite_input, FLAG, false)
 #define TOLERANCES \
     OPTIONAL(rtol, REAL, 1e-5), OPTIONAL(atol, REAL, 1e-8), OPTIONAL(equal_nan, FLAG, false)
 #define ORDERING OPTIONAL(axis, AXIS, -1), OPTIONAL(kind, DATUM, 0), KEYWORD(stable, FLAG, true)
@@ -133,6 +147,21 @@ const Function reduction_functions[] = {
     {"log_softmax", normalise, {REQUIRED(x, ARRAY), AXES}, {.over = clv_log_softmax}},
     {"isclose", compare, {A, B, TOLERANCES}, {.compare = clv_isclose}},
     {"allclose", compare, {A, B, TOLERANCES}, {.compare = clv_allclose}},
+
+    {"median", reduce, {A, AXES, KEEPDIMS, OVERWRITE}, {.reduce = clv_median}},
+    {"nanmedian", reduce, {A, AXES, KEEPDIMS, OVERWRITE}, {.reduce = clv_nanmedian}},
+    {"nansum", total_of_numbers, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_nansum}},
+    {"nanprod", total_of_numbers, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_nanprod}},
+    {"nanmean", mean, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_nanmean}},
+    {"nanvar", spread, {A, AXES, DTYPE, KEYWORD(ddof, REAL, 0), KEEPDIMS}, {.spread = clv_nanvar}},
+    {"nanstd", spread, {A, AXES, DTYPE, KEYWORD(ddof, REAL, 0), KEEPDIMS}, {.spread = clv_nanstd}},
+    {"nanmin", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_nanmin}},
+    {"nanmax", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_nanmax}},
+    {"nanargmin", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_nanargmin}},
+    {"nanargmax", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_nanargmax}},
+    {"nancumsum", total_of_numbers, {A, OPTIONAL(axis, AXIS, 0), DTYPE}, {.along = clv_nancumsum}},
+    {"nancumprod", total_of_numbers,
+     {A, OPTIONAL(axis, AXIS, 0), DTYPE}, {.along = clv_nancumprod}},
 
     {"cumsum", scan, {A, OPTIONAL(axis, AXIS, 0), DTYPE}, {.along = clv_cumsum}},
     {"cumprod", scan, {A, OPTIONAL(axis, AXIS, 0), DTYPE}, {.along = clv_cumprod}},

@@ -66,12 +66,13 @@ typedef struct Masking {
 } Masking;
 
 static const Masking maskings[] = {
-    {"sum", FILL_FALSE, OP_ADD},        {"prod", FILL_TRUE, OP_MULTIPLY},
-    {"min", FILL_INITIAL, OP_MINIMUM},  {"max", FILL_INITIAL, OP_MAXIMUM},
-    {"amin", FILL_INITIAL, OP_MINIMUM}, {"amax", FILL_INITIAL, OP_MAXIMUM},
-    {"any", FILL_FALSE, OP_COUNT},      {"all", FILL_TRUE, OP_COUNT},
-    {"mean", FILL_FALSE, OP_COUNT},     {"var", FILL_FALSE, OP_COUNT},
-    {"std", FILL_FALSE, OP_COUNT},
+    {"sum", FILL_FALSE, OP_ADD},         {"prod", FILL_TRUE, OP_MULTIPLY},
+    {"min", FILL_INITIAL, OP_MINIMUM},   {"max", FILL_INITIAL, OP_MAXIMUM},
+    {"amin", FILL_INITIAL, OP_MINIMUM},  {"amax", FILL_INITIAL, OP_MAXIMUM},
+    {"any", FILL_FALSE, OP_COUNT},       {"all", FILL_TRUE, OP_COUNT},
+    {"mean", FILL_FALSE, OP_COUNT},      {"var", FILL_FALSE, OP_COUNT},
+    {"std", FILL_FALSE, OP_COUNT},       {"nansum", FILL_FALSE, OP_ADD},
+    {"nanprod", FILL_TRUE, OP_MULTIPLY},
 };
 
 /* A reduction's call, to be made again on other elements. */

@@ -207,6 +207,9 @@ static Datum accumulate(const Invocation *call, const Argument *a) {
         return builtin_call(call->ctx, builtin_find(associative->scan), NULL, a[2].datum ? 3 : 2,
                             arguments);
     }
+    if (op == OP_MINIMUM || op == OP_MAXIMUM)
+        return datum_of(
+            (op == OP_MINIMUM ? clv_cummin : clv_cummax)(converted(a[0].array, &a[2]), a[1].axis));
     clv_array *lines = clv_moveaxis(in_result_type(op, a[0].array, &a[2]), a[1].axis, 0);
     if (lines && clv_dim(lines, 0) > 0)
         lines = associative ? scan_by_doubling(op, lines) : run_in_order(op, lines, true);

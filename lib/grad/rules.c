@@ -6,9 +6,11 @@
 #include "grad/segments.h"
 #include "grad/terms.h"
 #include "graph/elementwise.h"
+#include "graph/lines.h"
 #include "graph/norm.h"
 #include "graph/order.h"
 #include "graph/spread.h"
+#include "graph/statistics.h"
 #include "view/movement.h"
 
 #include <string.h>
@@ -148,7 +150,13 @@ static Node *in_full(const Node *node, Cotangent cotangent) {
 
 static clv_status through_running(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
     (void)index;
-    return parts_add_whole(parts, cotangent_of(through_scan(node, in_full(node, cotangent))));
+    Node *full = in_full(node, cotangent);
+    if (node->reduction <= REDUCE_PRODUCT)
+        return parts_add_whole(parts, cotangent_of(through_scan(node, full)));
+    Node *values = pinned(node->inputs[0]);
+    Node *extremes =
+        values == node->inputs[0] ? node : node_running(values, node->reduction, node->axis);
+    return parts_add_whole(parts, through_running_extreme(values, extremes, full, node->axis));
 }
 
 /* A member of rank 0 is the same in any order. */
@@ -177,6 +185,22 @@ static clv_status through_sort(Node *node, size_t index, Cotangent cotangent, Pa
 static clv_status through_placement(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
     (void)index;
     return give_placed(node, cotangent, node_inverse_order(node->inputs[1], node->axis), parts);
+}
+
+/* What was not picked has no part in the loss. */
+static clv_status through_pick(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    (void)index;
+    Node *counted = cotangent.condition ? cotangent.condition : node_literal(CLV_BOOL, 1);
+    Node *terms = node_cast(cotangent_resolve(cotangent), summing_type(node->dtype));
+    Node *picked = node_deposit(node_cast(counted, CLV_BOOL), node);
+    return picked ? parts_add_whole(parts, (Cotangent){node_deposit(terms, node), picked, true})
+                  : error_status();
+}
+
+static clv_status through_deposit(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    (void)index;
+    Node *terms = node_pick(in_full(node, cotangent), node->inputs[1], node->axis, node->distinct);
+    return parts_add_whole(parts, cotangent_of(terms));
 }
 
 static clv_status refuse_kind(Node *node, size_t index, Cotangent cotangent, Parts *parts) {

@@ -2,15 +2,9 @@
 
 #include "grad/cotangent.h"
 #include "graph/elementwise.h"
+#include "graph/lines.h"
 #include "graph/statistics.h"
 #include "view/movement.h"
-
-static Node *flipped(Node *node, int axis) {
-    if (!node)
-        return NULL;
-    int64_t length = node->shape.dims[axis];
-    return node_view(node, move_slice(&node->shape, axis, length - 1, length, -1));
-}
 
 /* Element i - distance at i, or the nearest one. */
 static Node *shifted(Node *node, int axis, int64_t distance) {
@@ -48,7 +42,8 @@ Node *product_of_others(Node *factors, AxisSet axes) {
         return NULL;
     Node *row = node_reshape(grouped, &rows);
     Node *before = product_before(node_running(row, REDUCE_PRODUCT, 1), 1);
-    Node *after = flipped(product_before(node_running(flipped(row, 1), REDUCE_PRODUCT, 1), 1), 1);
+    Node *after = node_backwards(
+        product_before(node_running(node_backwards(row, 1), REDUCE_PRODUCT, 1), 1), 1);
     return permuted(node_reshape(node_binary(OP_MULTIPLY, before, after), &grouped->shape), back);
 }
 
@@ -70,7 +65,28 @@ static Node *weighted_suffix_sums(Node *factors, Node *sums, int axis) {
 Node *through_scan(Node *scan, Node *cotangent) {
     int axis = scan->axis;
     if (scan->reduction == REDUCE_SUM)
-        return flipped(node_running(flipped(cotangent, axis), REDUCE_SUM, axis), axis);
+        return node_backwards(node_running(node_backwards(cotangent, axis), REDUCE_SUM, axis),
+                              axis);
     return node_binary(OP_MULTIPLY, product_before(scan, axis),
                        weighted_suffix_sums(scan->inputs[0], cotangent, axis));
+}
+
+/* A plateau is a stretch over which the running extreme does not change. */
+Cotangent through_running_extreme(Node *values, Node *extremes, Node *cotangent, int axis) {
+    if (!values || !extremes || !cotangent)
+        return NO_COTANGENT;
+    Node *before = shifted(extremes, axis, 1);
+    Node *continues = node_binary(OP_LOGICAL_OR, node_binary(OP_EQUAL, extremes, before),
+                                  node_unary(OP_ISNAN, before));
+    Node *tied = node_binary(OP_LOGICAL_OR, node_binary(OP_EQUAL, values, extremes),
+                             node_unary(OP_ISNAN, values));
+    Node *so_far = node_running(tied, REDUCE_SUM, axis);
+    Node *on_earlier_plateaus = node_running(
+        node_where(continues, node_integer(0), shifted(so_far, axis, 1)), REDUCE_MAX, axis);
+    Node *ties = node_cast(node_binary(OP_SUBTRACT, so_far, on_earlier_plateaus), values->dtype);
+    Node *bridges = node_cast(continues, values->dtype);
+    Node *shares = node_binary(OP_DIVIDE, cotangent, ties);
+    if (!bridges)
+        return NO_COTANGENT;
+    return cotangent_where(cotangent_of(weighted_suffix_sums(bridges, shares, axis)), tied);
 }

@@ -49,7 +49,7 @@ typedef enum Role {
     X(NODE_STORE, "store", ROLE_WRITTEN, NULL, through_store)                                      \
     /* The row-major bytes of input 0, as a type of another size. */                               \
     X(NODE_REINTERPRET, "reinterpretation", ROLE_WRITTEN, NULL, refuse_kind)                       \
-    /* The running `reduction`, a sum or a product, of input 0 along `axis`. Not float16. */       \
+    /* The running `reduction`, a plain one, of input 0 along `axis`. Not float16. */              \
     X(NODE_SCAN, "scan", ROLE_ROUTINE, record_scan, through_running)                               \
     /* The int64 positions that sort input 0 along `axis`: stable, NaN last. */                    \
     X(NODE_ARGSORT, "argsort", ROLE_ROUTINE, record_sort, refuse_kind)                             \
@@ -57,6 +57,12 @@ typedef enum Role {
     X(NODE_SORT, "sort", ROLE_ROUTINE, record_sort, through_sort)                                  \
     /* Input 0, moved along `axis` to the positions in input 1: a permutation in each line. */     \
     X(NODE_PLACE, "placement", ROLE_ROUTINE, record_placement, through_placement)                  \
+    /* The elements of input 0 at the int64 positions along `axis` that input 1 holds. */          \
+    X(NODE_PICK, "pick", ROLE_ROUTINE, record_pick, through_pick)                                  \
+    /* Zeros, with input 0 added at those positions. */                                            \
+    X(NODE_DEPOSIT, "deposit", ROLE_ROUTINE, record_deposit, through_deposit)                      \
+    /* Input 0; or the error `refusal`, if input 1, which is one bool, is true. */                 \
+    X(NODE_GUARD, "guard", ROLE_ROUTINE, record_guard, through_store)                              \
     /* Where each element of input 1 goes in input 0, which is sorted, 1-d and of its type. */     \
     X(NODE_SEARCH, "search", ROLE_ROUTINE, record_search, refuse_kind)                             \
     /* A plain `reduction` of input 0 over each segment of `axis`: see graph/segments.h. */        \

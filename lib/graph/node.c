@@ -141,6 +141,8 @@ Node *node_with_inputs(const Node *node, Node *const *inputs) {
     copy->constant = node->constant;
     copy->literal = node->literal;
     copy->right = node->right;
+    copy->distinct = node->distinct;
+    copy->refusal = node->refusal;
     copy->value = node->value;
     copy->single = object_retain(node->single);
     copy->low = node->low;

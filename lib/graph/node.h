@@ -23,6 +23,7 @@ struct Node {
     bool constant; /* of rank 0 and known on the host, as `value`, whatever its kind */
     bool literal;  /* a constant that the library chose, and that kernels may spell out */
     bool right;    /* NODE_SEARCH: the place after equal elements */
+    bool distinct; /* NODE_PICK, NODE_DEPOSIT: no line has a position twice */
     Scalar value;
     Node *single;      /* a weak float or complex array, computed in single precision; retained */
     int64_t low, high; /* a weak integer array: the host scalars that it chooses between */
@@ -36,7 +37,8 @@ struct Node {
     Reduction reduction;
     AxisSet axes;
     int axis;
-    int64_t longest; /* as in Segments; it has no effect on the node's meaning */
+    int64_t longest;               /* as in Segments; it has no effect on the node's meaning */
+    const struct Refusal *refusal; /* NODE_GUARD */
 
     Memo memo;
 

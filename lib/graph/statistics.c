@@ -18,8 +18,13 @@ clv_dtype total_type(clv_dtype dtype) {
     return dtypes[dtype].kind == KIND_UNSIGNED ? CLV_U64 : CLV_I64;
 }
 
-static clv_dtype mean_type(clv_dtype dtype) {
+clv_dtype mean_type(clv_dtype dtype) {
     return is_inexact(dtype) ? dtype : CLV_F64;
+}
+
+Node *reduce_over(Node *(*reduction)(Reducing), Node *node, AxisSet axes) {
+    node = node_snapshot(node_strong(node));
+    return node ? reduction((Reducing){node, axes, 0}) : NULL;
 }
 
 /* `node` in the type that results of `dtype` are worked out in. */
@@ -105,10 +110,12 @@ Node *reduce_var(Reducing of) {
     return as_real_result(of, working_variance(of));
 }
 
+Node *node_root_of_variance(Node *variance) {
+    return node_where(variance, node_unary(OP_SQRT, variance), node_real(0));
+}
+
 Node *reduce_std(Reducing of) {
-    Node *variance = working_variance(of);
-    /* The choice gives a gradient of 0 where the root's slope is infinite. */
-    return as_real_result(of, node_where(variance, node_unary(OP_SQRT, variance), node_real(0)));
+    return as_real_result(of, node_root_of_variance(working_variance(of)));
 }
 
 static Node *truth(Reducing of, Reduction reduction) {
@@ -200,7 +207,7 @@ Node *normalise_log_softmax(Reducing of) {
 Node *node_running(Node *node, Reduction reduction, int axis) {
     if (!node)
         return NULL;
-    clv_dtype dtype = total_type(node->dtype);
+    clv_dtype dtype = reduction <= REDUCE_PRODUCT ? total_type(node->dtype) : node->dtype;
     Node *terms = working(node, dtype);
     Node *scan = terms ? node_new(NODE_SCAN, terms->dtype, &terms->shape, 1, &terms) : NULL;
     if (!scan)

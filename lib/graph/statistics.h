@@ -16,6 +16,15 @@ typedef struct Reducing {
 /* The type of a sum or a product. */
 clv_dtype total_type(clv_dtype dtype);
 
+/* One of the reductions of any node, with a parameter of 0. Passes NULL on. */
+Node *reduce_over(Node *(*reduction)(Reducing), Node *node, AxisSet axes);
+
+/* The type of a mean of such elements. */
+clv_dtype mean_type(clv_dtype dtype);
+
+/* The square root, with a gradient of 0 where its slope is infinite. */
+Node *node_root_of_variance(Node *variance);
+
 Node *reduce_sum(Reducing of);
 Node *reduce_prod(Reducing of);
 Node *reduce_min(Reducing of);
@@ -35,7 +44,7 @@ Node *reduce_logsumexp(Reducing of);
 Node *normalise_softmax(Reducing of);
 Node *normalise_log_softmax(Reducing of);
 
-/* `reduction` is a sum or a product. */
+/* `reduction` is a sum, a product, a minimum or a maximum. */
 Node *node_running(Node *node, Reduction reduction, int axis);
 
 typedef struct Closeness {

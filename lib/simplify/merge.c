@@ -65,6 +65,8 @@ static clv_status describe(const Merger *merger, const Node *node, bool by_class
                              node->right));
     TRY(list_append(key,
                     (int64_t)(node->storage ? (intptr_t)node->storage : (intptr_t)node->function)));
+    if (node->refusal)
+        TRY(list_append(key, (int64_t)(intptr_t)node->refusal));
     TRY(list_append(key, node->shape.rank));
     for (int axis = 0; axis < node->shape.rank; axis++)
         TRY(list_append(key, node->shape.dims[axis]));

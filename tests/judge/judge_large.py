@@ -114,6 +114,7 @@ PATHS = [
     Path("N", "argsort(where(y > 2, nan, x * z))", FLOAT),
     Path("A B", "sort(x * y + z, axis=0)", REAL),
     Path("N", "searchsorted(sort(i), p)"),
+    Path("N", "maximum.accumulate(p * x)", "il"),
     Path("D E", "x @ y.T", "bhil"),
     Path("A A", "z += x.T[::-1] @ y[p]; z", "ifd"),
     Path("D D", "x.T[1:, 2:] = (x @ y)[1:, 2:] * 2 - z[0, 2:]; x", "ilfd"),

@@ -177,6 +177,25 @@ def sorts(side: int) -> Iterator[Case]:
         yield Case(f"sort/bincount/int32/{kind}", value, inputs, in_jax=in_jax)
 
 
+def statistics(side: int) -> Iterator[Case]:
+    vector, matrix = {"x": Data((side * side,))}, {"x": Data((side, side))}
+    for kind, inputs in (("flat", vector), ("rows", matrix)):
+        yield Case(f"statistics/top_k/float32/{kind}", "top_k(x, 10)[0]", inputs)
+    values = {
+        "median": "median(x)",
+        "quantile": "quantile(x, [0.1, 0.5, 0.9])",
+        "nanmean": "nanmean(x)",
+        "nanstd": "nanstd(x)",
+        "histogram": "histogram(x, 64)[0]",
+        "cummax": "maximum.accumulate(x)",
+    }
+    for function, value in values.items():
+        yield Case(f"statistics/{function}/float32/flat", value, vector)
+    integers = {"i": Data((side * side,), "int32", 0, side)}
+    yield Case("statistics/unique/int32/flat", "unique_counts(i)[1]", integers)
+    yield Case("statistics/cov/float32/wide", "cov(x)", {"x": Data((side // 32, side * 32))})
+
+
 def joins(side: int) -> Iterator[Case]:
     values = {
         "concatenate0": "concatenate([x, y], axis=0)",
@@ -325,7 +344,7 @@ def contractions(side: int) -> Iterator[Case]:
 
 
 FAMILIES = (
-    *(elementwise, by_scalars, reductions, scans, sorts, joins),
+    *(elementwise, by_scalars, reductions, scans, sorts, statistics, joins),
     *(gathers, masks, stencils, interleaved_bytes, products, contractions),
 )
 

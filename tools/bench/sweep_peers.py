@@ -27,6 +27,11 @@ def logsumexp(x: Array, axis: int) -> Array:
     return np.asarray(np.log(np.exp(x - top).sum(axis)) + top.squeeze(axis))
 
 
+def top_values(x: Array, k: int) -> Array:
+    """The quickest way in NumPy, which does not find the positions."""
+    return np.sort(np.partition(x, -k)[..., -k:])[..., ::-1]
+
+
 def floats(x: Array) -> Array:
     """In the type that NumPy's own functions, such as exp, compute in."""
     return np.asarray(x, np.result_type(x, np.float16))
@@ -42,6 +47,7 @@ NUMPY_NAMES = {
     "rsqrt": lambda x: 1 / np.sqrt(x),
     "sliding_window_view": np.lib.stride_tricks.sliding_window_view,
     "sigmoid": lambda x: 1 / (1 + np.exp(-floats(x))),
+    "top_k": lambda x, k: (top_values(x, k),),
     "softplus": lambda x: np.log1p(np.exp(-np.abs(floats(x)))) + np.maximum(x, x.dtype.type(0)),
 }
 
@@ -97,6 +103,7 @@ def jax_step(case: Case, expected: Array) -> Step | None:
     names = {**vars(jnp), "erf": jax.scipy.special.erf, "logsumexp": jax.nn.logsumexp}
     names |= {"norm": jnp.linalg.norm, "rsqrt": lambda x: 1 / jnp.sqrt(x)}
     names |= {"sigmoid": jax.nn.sigmoid, "softplus": jax.nn.softplus, "conv": jax.lax.conv}
+    names["top_k"] = jax.lax.top_k
     partial_write = f"out.at[{case.target}].set({case.value})"
     text = case.in_jax or (partial_write if "out" in case.inputs else case.value)
 
