@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the same formulas in NumPy and in clview.
-#   ci/judge.sh           misuse, each elementwise function, large formulas, 800 random ones
+#   ci/judge.sh           misuse, elementwise and everyday functions, large formulas, 800 random ones
 #                         and 40 random programs, and 100 cases each of segments and of statistics
 #   ci/judge.sh --long    10,000 random formulas, 500 random programs and 1,250 of each such case alone
 # Large and random formulas run under both schedules.
@@ -14,12 +14,17 @@ python_env
 export CLVIEW_LIBRARY=$builds/release/libclview.so CLVIEW_CACHE=off XDG_CACHE_HOME=$builds/cache
 judges=$root/tests/judge
 
-# [judge=SCRIPT] random_formulas SEED COUNT [OPTION]
-random_formulas() {
+# on_oclgrind JUDGE [OPTION...]
+on_oclgrind() {
     local log=$builds/judge-$CLVIEW_SCHEDULE.log
     CLVIEW_DEVICE=0 oclgrind --check-api --max-wgsize 256 "$python" -B \
-        "$judges/${judge:-judge_formulas}.py" --seed "$1" --cases "$2" "${@:3}" 2>&1 | tee "$log" || return
+        "$judges/$1.py" "${@:2}" 2>&1 | tee "$log" || return
     ! has_findings "$log" || die "Oclgrind found a fault"
+}
+
+# [judge=SCRIPT] random_formulas SEED COUNT [OPTION]
+random_formulas() {
+    on_oclgrind "${judge:-judge_formulas}" --seed "$1" --cases "$2" "${@:3}"
 }
 
 # half SCHEDULE SEED PART...: the work of one processor. The parts are judge_elementwise.py's.
@@ -30,6 +35,7 @@ half() {
     CLVIEW_SCHEDULE=$1 judge=judge_segments random_formulas "$2" $((cases / 8)) || status=1
     CLVIEW_SCHEDULE=$1 judge=judge_statistics random_formulas "$2" $((cases / 8)) || status=1
     if ((!long)); then
+        CLVIEW_SCHEDULE=$1 on_oclgrind judge_everyday || status=1
         CLVIEW_SCHEDULE=$1 "$python" -B "$judges/judge_large.py" --seed "$2" || status=1
         "$python" -B "$judges/judge_elementwise.py" "${@:3}" || status=1
     fi

@@ -125,6 +125,12 @@ static clv_status blocks(clv_context *context, bool *right) {
     return equals(clv_formula(context, text, CLV_ARGS(x)), 4, right);
 }
 
+static clv_status everyday_functions(clv_context *context, bool *right) {
+    clv_array *x = one_to_four(context);
+    const char *text = "p, q = split(x, 2); meshgrid(p, q)[1][1, 0] * finfo(x).bits + diff(p)[0]";
+    return equals(clv_formula(context, text, CLV_ARGS(x)), 129, right);
+}
+
 /* More layers than a kernel takes, so that they fold into a table. */
 static clv_status deep_view(clv_context *context, bool *right) {
     clv_array *a = clv_reshape(one_to_four(context), CLV_DIMS(2, 2));
@@ -287,6 +293,7 @@ static void sweep_all(FaultKind kind) {
     SWEEP(gradients);
     SWEEP(statistics);
     SWEEP(blocks);
+    SWEEP(everyday_functions);
     SWEEP(deep_view);
     SWEEP(npy_file);
     SWEEP(npz_file);

@@ -33,7 +33,8 @@ static const Domain DOMAINS[OP_COUNT] = {
     [OP_COSH] = ANY_SIGN,      [OP_TANH] = ANY_SIGN,     [OP_ASINH] = ANY_SIGN,
     [OP_ACOSH] = {1.2, 3},     [OP_ATANH] = WITHIN_ONE,  [OP_REAL] = ANY_SIGN,
     [OP_IMAG] = ANY_SIGN,      [OP_CONJ] = ANY_SIGN,     [OP_SIGMOID] = ANY_SIGN,
-    [OP_SOFTPLUS] = ANY_SIGN,
+    [OP_SOFTPLUS] = ANY_SIGN,  [OP_ERFC] = ANY_SIGN,     [OP_GAMMALN] = POSITIVE,
+    [OP_DEG2RAD] = ANY_SIGN,   [OP_RAD2DEG] = ANY_SIGN,
 };
 
 static bool is_checked(Op op) {

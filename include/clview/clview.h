@@ -10,6 +10,7 @@
 #define CLVIEW_CLVIEW_H
 
 #include <clview/assign.h>
+#include <clview/calculus.h>
 #include <clview/context.h>
 #include <clview/create.h>
 #include <clview/devices.h>
@@ -18,6 +19,7 @@
 #include <clview/formula.h>
 #include <clview/function.h>
 #include <clview/grad.h>
+#include <clview/grids.h>
 #include <clview/host.h>
 #include <clview/io.h>
 #include <clview/join.h>
@@ -29,8 +31,10 @@
 #include <clview/records.h>
 #include <clview/reduce.h>
 #include <clview/segments.h>
+#include <clview/split.h>
 #include <clview/statistics.h>
 #include <clview/transfer.h>
+#include <clview/typeinfo.h>
 #include <clview/types.h>
 #include <clview/version.h>
 #include <clview/views.h>

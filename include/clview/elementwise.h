@@ -51,6 +51,8 @@ CLV_API clv_array *clv_cbrt(clv_array *a);
 CLV_API clv_array *clv_hypot(clv_array *a, clv_array *b);
 /** The complex conjugate. */
 CLV_API clv_array *clv_conj(clv_array *a);
+/** The angle of a number in the complex plane, from -pi to pi. */
+CLV_API clv_array *clv_angle(clv_array *a);
 /** @} */
 
 /** @name Choosing
@@ -63,6 +65,14 @@ CLV_API clv_array *clv_minimum(clv_array *a, clv_array *b);
 CLV_API clv_array *clv_maximum(clv_array *a, clv_array *b);
 /** `minimum(maximum(a, low), high)`. For one bound, use clv_minimum() or clv_maximum(). */
 CLV_API clv_array *clv_clip(clv_array *a, clv_array *low, clv_array *high);
+/** The first of `choices` whose bool condition holds, or else `fallback`. Not for records. */
+CLV_API clv_array *clv_select(size_t count, clv_array *const *conditions, clv_array *const *choices,
+                              clv_array *fallback);
+/** `a` with 0 for NaN, and the nearest finite number of its type for an infinity. */
+CLV_API clv_array *clv_nan_to_num(clv_array *a);
+/** clv_nan_to_num() with a choice of replacements, which take the type and shape of `a`. */
+CLV_API clv_array *clv_nan_to_num_with(clv_array *a, clv_array *nan, clv_array *posinf,
+                                       clv_array *neginf);
 /** @} */
 
 /** @name Rounding and signs
@@ -75,6 +85,8 @@ CLV_API clv_array *clv_ceil(clv_array *a);
 CLV_API clv_array *clv_trunc(clv_array *a);
 /** Rounds to the nearest whole number, and halves to the even one. */
 CLV_API clv_array *clv_round(clv_array *a);
+/** Rounds to a number of `decimals`; a negative one rounds to tens, hundreds and so on. */
+CLV_API clv_array *clv_around(clv_array *a, int64_t decimals);
 /** The magnitude of `a` with the sign of `b`. */
 CLV_API clv_array *clv_copysign(clv_array *a, clv_array *b);
 /** The float next to `a` in the direction of `b`. */
@@ -105,6 +117,10 @@ CLV_API clv_array *clv_sigmoid(clv_array *a);
 CLV_API clv_array *clv_softplus(clv_array *a);
 /** The error function of a real number. */
 CLV_API clv_array *clv_erf(clv_array *a);
+/** `1 - erf(a)`, accurate for a large `a`. */
+CLV_API clv_array *clv_erfc(clv_array *a);
+/** `log(abs(gamma(a)))` of a real number. It can be differentiated twice. */
+CLV_API clv_array *clv_gammaln(clv_array *a);
 /** @} */
 
 /** @name Trigonometric and hyperbolic functions
@@ -123,6 +139,12 @@ CLV_API clv_array *clv_acos(clv_array *a);
 CLV_API clv_array *clv_atan(clv_array *a);
 /** The angle of the point (x, y), from -pi to pi. */
 CLV_API clv_array *clv_atan2(clv_array *y, clv_array *x);
+/** `sin(pi * a) / (pi * a)`, and 1 at 0. Integers give float64. */
+CLV_API clv_array *clv_sinc(clv_array *a);
+/** An angle in degrees, in radians. */
+CLV_API clv_array *clv_deg2rad(clv_array *a);
+/** An angle in radians, in degrees. */
+CLV_API clv_array *clv_rad2deg(clv_array *a);
 /** The hyperbolic sine. */
 CLV_API clv_array *clv_sinh(clv_array *a);
 /** The hyperbolic cosine. */

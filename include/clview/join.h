@@ -12,6 +12,22 @@ CLV_API clv_array *clv_concatenate(size_t count, clv_array *const *arrays, int a
 /** Joins arrays of one shape along a new axis, which is axis `axis` of the result. */
 CLV_API clv_array *clv_stack(size_t count, clv_array *const *arrays, int axis);
 
+/** Joins vectors or 0-d arrays end to end, and any others along axis 1. */
+CLV_API clv_array *clv_hstack(size_t count, clv_array *const *arrays);
+
+/** Joins arrays along axis 0. A vector or a 0-d array counts as one row. */
+CLV_API clv_array *clv_vstack(size_t count, clv_array *const *arrays);
+
+/** Joins arrays along axis 1. A vector or a 0-d array counts as one column. */
+CLV_API clv_array *clv_column_stack(size_t count, clv_array *const *arrays);
+
+/** Joins arrays along axis 2. A matrix counts as one layer, and a vector as a layer of one row. */
+CLV_API clv_array *clv_dstack(size_t count, clv_array *const *arrays);
+
+/** The elements of `a` and then those of `values`, as one vector. To append along an axis, use
+ * clv_concatenate(). */
+CLV_API clv_array *clv_append(clv_array *a, clv_array *values);
+
 /** What clv_pad() puts beyond the ends of `1 2 3`. */
 typedef enum clv_pad_mode {
     CLV_PAD_CONSTANT = 0, /**< `0 0 | 1 2 3 | 0 0` */

@@ -104,11 +104,20 @@ CLV_API clv_array *clv_isclose(clv_array *a, clv_array *b, double rtol, double a
 CLV_API clv_array *clv_allclose(clv_array *a, clv_array *b, double rtol, double atol,
                                 bool equal_nan);
 
+/** A 0-d bool: whether two numeric arrays have the same shape and equal elements. */
+CLV_API clv_array *clv_array_equal(clv_array *a, clv_array *b, bool equal_nan);
+
 /** The running sum along an axis, with the types of clv_sum(). */
 CLV_API clv_array *clv_cumsum(clv_array *a, int axis);
 
 /** The running product along an axis, with the types of clv_sum(). */
 CLV_API clv_array *clv_cumprod(clv_array *a, int axis);
+
+/** The array API's clv_cumsum(), which with `include_initial` starts each line with one more 0. */
+CLV_API clv_array *clv_cumulative_sum(clv_array *a, int axis, bool include_initial);
+
+/** The array API's clv_cumprod(), which with `include_initial` starts each line with one more 1. */
+CLV_API clv_array *clv_cumulative_prod(clv_array *a, int axis, bool include_initial);
 
 /** The running minimum along an axis, which is NumPy's `minimum.accumulate`. NaN propagates. */
 CLV_API clv_array *clv_cummin(clv_array *a, int axis);

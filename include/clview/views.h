@@ -31,6 +31,9 @@ CLV_API clv_array *clv_transpose(clv_array *a);
 /** Exchanges two axes. */
 CLV_API clv_array *clv_swapaxes(clv_array *a, int axis1, int axis2);
 
+/** Exchanges the last two axes. */
+CLV_API clv_array *clv_matrix_transpose(clv_array *a);
+
 /** Moves axis `source` to the place `destination`; the others keep their order. */
 CLV_API clv_array *clv_moveaxis(clv_array *a, int source, int destination);
 

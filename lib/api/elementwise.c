@@ -173,6 +173,22 @@ clv_array *clv_erf(clv_array *a) {
     return unary(OP_ERF, a);
 }
 
+clv_array *clv_erfc(clv_array *a) {
+    return unary(OP_ERFC, a);
+}
+
+clv_array *clv_gammaln(clv_array *a) {
+    return unary(OP_GAMMALN, a);
+}
+
+clv_array *clv_deg2rad(clv_array *a) {
+    return unary(OP_DEG2RAD, a);
+}
+
+clv_array *clv_rad2deg(clv_array *a) {
+    return unary(OP_RAD2DEG, a);
+}
+
 clv_array *clv_sin(clv_array *a) {
     return unary(OP_SIN, a);
 }

@@ -1,9 +1,12 @@
 /* Reductions, comparisons within a tolerance, and running totals. */
 #include "api/call.h"
 #include "api/check.h"
+#include "graph/elementwise.h"
+#include "graph/join.h"
 #include "graph/quantile.h"
 #include "graph/sequence.h"
 #include "graph/skipping.h"
+#include "graph/special.h"
 #include "graph/statistics.h"
 
 #include <math.h>
@@ -225,6 +228,13 @@ clv_array *clv_allclose(clv_array *a, clv_array *b, double rtol, double atol, bo
     return all;
 }
 
+clv_array *clv_array_equal(clv_array *a, clv_array *b, bool equal_nan) {
+    CALL(call);
+    if (!call_begin(&call, CLV_ARRAYS(a, b)))
+        return NULL;
+    return call_return_node(&call, node_array_equal(handle_node(a), handle_node(b), equal_nan));
+}
+
 static clv_array *running(Reduction reduction, clv_array *a, int axis, bool skip_nan) {
     CALL(call);
     if (!call_begin_along(&call, a, &axis))
@@ -233,6 +243,29 @@ static clv_array *running(Reduction reduction, clv_array *a, int axis, bool skip
     Node *terms =
         skip_nan ? node_nan_as(handle_node(a), reduction == REDUCE_PRODUCT) : handle_node(a);
     return call_return(&call, value_labelled(node_running(terms, reduction, axis), names));
+}
+
+/* `totals` after `initial`, at the start of each line. Releases `totals`. */
+static clv_array *started_with(int64_t initial, clv_array *totals, int axis) {
+    CALL(call);
+    if (!call_begin_along(&call, totals, &axis))
+        return NULL;
+    Shape first = shape_with_unit_axes(handle_shape(totals), 1U << axis);
+    Value parts[] = {value_plain(node_filled(clv_dtype_of(totals), &first, node_integer(initial))),
+                     handle_value(totals)};
+    clv_array *result = call_return(&call, value_concatenate(2, parts, axis));
+    handle_release(totals);
+    return result;
+}
+
+clv_array *clv_cumulative_sum(clv_array *a, int axis, bool include_initial) {
+    clv_array *totals = clv_cumsum(a, axis);
+    return include_initial ? started_with(0, totals, axis) : totals;
+}
+
+clv_array *clv_cumulative_prod(clv_array *a, int axis, bool include_initial) {
+    clv_array *totals = clv_cumprod(a, axis);
+    return include_initial ? started_with(1, totals, axis) : totals;
 }
 
 clv_array *clv_cumsum(clv_array *a, int axis) {

@@ -125,6 +125,10 @@ clv_array *clv_swapaxes(clv_array *a, int axis1, int axis2) {
     return clv_permute(a, clv_rank(a), order);
 }
 
+clv_array *clv_matrix_transpose(clv_array *a) {
+    return clv_swapaxes(a, -1, -2);
+}
+
 clv_array *clv_moveaxis(clv_array *a, int source, int destination) {
     CALL(call);
     if (!begin_along_two(&call, a, &source, &destination))

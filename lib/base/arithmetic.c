@@ -196,6 +196,19 @@ double real_softplus(double a) {
     return number_logaddexp(number_real(a), number_real(0)).real;
 }
 
+double real_deg2rad(double a) {
+    return a * (M_PI / 180);
+}
+
+double real_rad2deg(double a) {
+    return a * (180 / M_PI);
+}
+
+Number number_from_parts(Number a, Number b) {
+    a.imag = b.real;
+    return a;
+}
+
 Number number_imag(Number a, Number b) {
     (void)b;
     return number_real(is_complex(a) ? a.imag : 0);

@@ -32,6 +32,7 @@ Number number_round(Number a, Number b);
 Number number_nextafter(Number a, Number b);
 Number number_logaddexp(Number a, Number b);
 Number number_imag(Number a, Number b);
+Number number_from_parts(Number a, Number b);
 Number number_conjugate(Number a, Number b);
 Number number_equal(Number a, Number b);
 Number number_not_equal(Number a, Number b);
@@ -58,5 +59,7 @@ double _Complex complex_log1p(double _Complex a);
 
 double real_sigmoid(double a);
 double real_softplus(double a);
+double real_deg2rad(double a);
+double real_rad2deg(double a);
 
 #endif

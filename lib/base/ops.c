@@ -1,6 +1,7 @@
 #include "base/ops.h"
 
 #include "base/arithmetic.h"
+#include "base/gamma.h"
 
 #include <complex.h>
 #include <math.h>
@@ -39,7 +40,16 @@ const OpInfo ops[OP_COUNT] = {
         .code = {ON_FLOAT("fma(a, b, c)")}},
     [OP_FROM_PARTS] = {
         .arity = 2,
-        .code = {ON_COMPLEX("complex_of_T(re_T(a), re_T(b))")}},
+        .code = {ON_COMPLEX("complex_of_T(re_T(a), re_T(b))")},
+        .on_numbers = number_from_parts},
+    [OP_DIGAMMA] = {
+        .name = "_digamma", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
+        .code = {ON_FLOAT("digamma_T(a)")},
+        .on_real = real_digamma, .derivatives = {{"g * _trigamma(a)"}}},
+    [OP_TRIGAMMA] = {
+        .name = "_trigamma", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
+        .code = {ON_FLOAT("trigamma_T(a)")},
+        .on_real = real_trigamma},
     [OP_STOP_GRADIENT] = {
         .name = "stop_gradient", .arity = 1,
         .code = {ON_ALL("a")},
@@ -229,7 +239,24 @@ const OpInfo ops[OP_COUNT] = {
         .name = "erf", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("BY_SCHEDULE(own_erf_T, erf)(a)")},
         .on_real = erf, .derivatives = {{"g * 1.1283791670955126 * exp(-a * a)"}}},
+    [OP_ERFC] = {
+        .name = "erfc", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
+        .code = {ON_FLOAT("erfc(a)")},
+        .on_real = erfc, .derivatives = {{"g * -1.1283791670955126 * exp(-a * a)"}}},
+    [OP_GAMMALN] = {
+        .name = "gammaln", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
+        .code = {ON_FLOAT("lgamma(a)")},
+        .on_real = real_gammaln, .derivatives = {{"g * _digamma(a)"}}},
 
+    [OP_DEG2RAD] = {
+        .name = "deg2rad", .alias = "radians", .arity = 1, .operands = OPERANDS_FLOATS,
+        .code = {ON_FLOAT("a * 0.017453292519943295")},
+        .on_real = real_deg2rad, .derivatives = {{"deg2rad(g)"}}},
+    /* NumPy divides 180 by a float's pi, which misses the nearest float. */
+    [OP_RAD2DEG] = {
+        .name = "rad2deg", .alias = "degrees", .arity = 1, .operands = OPERANDS_FLOATS,
+        .code = {ON_FLOAT("a * BY_TYPE(57.295776, 57.29577951308232)")},
+        .on_real = real_rad2deg, .derivatives = {{"rad2deg(g)"}}},
     [OP_SIN] = {
         .name = "sin", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("BY_SCHEDULE(own_sin_T, BY_TYPE(own_sin_T, sin))(a)"),

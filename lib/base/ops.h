@@ -22,6 +22,9 @@ typedef enum Op {
     OP_MULTIPLY_ADD,
     /* real(a) + i real(b). Multiplying b by i would turn its infinity into a NaN. */
     OP_FROM_PARTS,
+    /* The derivatives of gammaln. They have names only so that derivatives can call them. */
+    OP_DIGAMMA,
+    OP_TRIGAMMA,
     OP_STOP_GRADIENT,
     OP_WHERE,
 
@@ -65,7 +68,11 @@ typedef enum Op {
     OP_SIGMOID,
     OP_SOFTPLUS,
     OP_ERF,
+    OP_ERFC,
+    OP_GAMMALN,
 
+    OP_DEG2RAD,
+    OP_RAD2DEG,
     OP_SIN,
     OP_COS,
     OP_TAN,

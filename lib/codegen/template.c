@@ -140,9 +140,9 @@ static bool expand_word(Expansion *expansion, Span word) {
 /* The text of a helper: from `static`, at the start of a line, to the brace at the start of one. */
 static Span find_helper(Span name) {
     const char *const files[] = {
-        cl_math_integer,        cl_math_division, cl_math_real,    cl_math_exponential,
-        cl_math_logarithm,      cl_math_circular, cl_math_complex, cl_math_complex_exponential,
-        cl_math_complex_inverse};
+        cl_math_integer,         cl_math_division, cl_math_real,    cl_math_exponential,
+        cl_math_logarithm,       cl_math_circular, cl_math_complex, cl_math_complex_exponential,
+        cl_math_complex_inverse, cl_math_gamma};
     for (size_t k = 0; k < COUNT_OF(files); k++) {
         for (const char *at = files[k]; (at = strstr(at, "\nstatic ")); at++) {
             const char *end = strchr(at, '(');

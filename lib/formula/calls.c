@@ -7,6 +7,7 @@
 #include "formula/keywords.h"
 #include "formula/operators.h"
 #include "formula/print.h"
+#include "formula/several_views.h"
 #include "formula/statements.h"
 #include "formula/ufuncs.h"
 #include "formula/views.h"
@@ -56,6 +57,11 @@ static Datum print(Machine *machine, const ScriptStep *step, const Datum *argume
     machine->effects++;
     return none_unless(
         machine->explanation ? CLV_OK : print_data(machine->print_stream, step->count, arguments));
+}
+
+static Datum several_views(Machine *machine, const ScriptStep *step, const Datum *arguments) {
+    SeveralViews kind = (SeveralViews)callee_of(machine->script, step)->special->variant;
+    return several_views_call(machine, kind, step->count, arguments);
 }
 
 static Datum fill(Machine *machine, const ScriptStep *step, const Datum *arguments) {
@@ -110,6 +116,12 @@ static const Special specials[] = {
     {"tuple", collect, .iterates = true, .variant = DATUM_TUPLE},
     {"list", collect, .iterates = true, .variant = DATUM_LIST},
     {"print", .apply = print},
+    {"split", several_views, .variant = VIEWS_SPLIT},
+    {"array_split", several_views, .variant = VIEWS_ARRAY_SPLIT},
+    {"hsplit", several_views, .variant = VIEWS_HSPLIT},
+    {"vsplit", several_views, .variant = VIEWS_VSPLIT},
+    {"unstack", several_views, .variant = VIEWS_UNSTACK},
+    {"broadcast_arrays", several_views, .variant = VIEWS_BROADCAST},
     {"fill", fill, .writes = true},
     {"accumulate", accumulate, .writes = true},
     {".at", at, .writes = true},

@@ -130,6 +130,8 @@ static clv_status match_keyword(const Function *function, const Datum *datum, Ar
     for (int k = 0; k < count; k++) {
         if (strcmp(datum->keyword, function->parameters[k].name) != 0)
             continue;
+        if (function->parameters[k].conversion == AS_REST)
+            return error_set(CLV_ERR_ARGUMENT, "'%s' takes no keyword", datum->keyword);
         if (arguments[k].datum)
             return error_set(CLV_ERR_ARGUMENT, "'%s' is given twice", datum->keyword);
         arguments[k].datum = datum;
@@ -209,6 +211,28 @@ Datum apply_unary(const Invocation *call, const Argument *arguments) {
 
 Datum apply_binary(const Invocation *call, const Argument *arguments) {
     return datum_of(call->function->api.binary(arguments[0].array, arguments[1].array));
+}
+
+Datum apply_with_integer(const Invocation *call, const Argument *arguments) {
+    return datum_of(call->function->api.with_integer(arguments[0].array, arguments[1].integer));
+}
+
+bool has_axis(const Argument *axis) {
+    if (axis->datum && axis->datum->kind == DATUM_NONE)
+        error_set(CLV_ERR_TYPE, "this axis must be an integer, not None");
+    return !axis->datum || axis->datum->kind != DATUM_NONE;
+}
+
+clv_array **arrays_of(clv_context *ctx, const Datum *datum, size_t *count) {
+    Datum items = datum ? unpack_datum(datum) : datum_sequence(DATUM_TUPLE, 0, NULL);
+    if (items.kind == DATUM_FAILED)
+        return NULL;
+    *count = items.sequence->count;
+    clv_array **arrays = pool_array(*count, sizeof *arrays);
+    for (size_t k = 0; arrays && k < *count; k++)
+        if (!(arrays[k] = datum_to_array(ctx, &items.sequence->items[k])))
+            return NULL;
+    return arrays;
 }
 
 int choose_word(const Argument *argument, const char *what, const char *const *choices) {

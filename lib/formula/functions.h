@@ -69,6 +69,7 @@ struct Function {
         clv_array *(*unary)(clv_array *);
         clv_array *(*binary)(clv_array *, clv_array *);
         clv_array *(*along)(clv_array *, int axis);
+        clv_array *(*along_with_flag)(clv_array *, int axis, bool);
         clv_array *(*over)(clv_array *, int count, const int64_t *axes);
         clv_array *(*reduce)(clv_array *, int count, const int64_t *axes, bool keepdims);
         clv_array *(*spread)(clv_array *, int count, const int64_t *axes, bool keepdims, double);
@@ -80,6 +81,9 @@ struct Function {
         clv_array *(*create)(clv_context *, clv_dtype, int rank, const int64_t *dims);
         clv_array *(*draw)(clv_context *, clv_dtype, int rank, const int64_t *dims, uint64_t seed);
         clv_array *(*join)(size_t count, clv_array *const *, int axis);
+        clv_array *(*of_list)(size_t count, clv_array *const *);
+        clv_array *(*with_integer)(clv_array *, int64_t);
+        clv_array *(*describe)(clv_context *, clv_dtype);
         clv_array *(*bundle)(const char *const *names, size_t count, clv_array *const *);
     } api;
 };
@@ -88,6 +92,7 @@ struct Function {
 extern const Function creation_functions[], view_functions[], reduction_functions[],
     join_functions[], value_functions[], product_functions[];
 extern const Function segment_functions[], statistics_functions[], order_functions[];
+extern const Function calculus_functions[], grid_functions[], special_functions[], type_functions[];
 
 /* What minimum.at and maximum.at call, on the view that their indices give. */
 extern const Function minimum_at_function, maximum_at_function;
@@ -105,6 +110,7 @@ clv_dtype dtype_spelt(const char *string);
 clv_status convert_integers(const Datum *datum, const char *name, Argument *argument);
 Datum apply_unary(const Invocation *call, const Argument *arguments);
 Datum apply_binary(const Invocation *call, const Argument *arguments);
+Datum apply_with_integer(const Invocation *call, const Argument *arguments);
 
 static inline clv_dtype dtype_or(const Argument *argument, clv_dtype fallback) {
     return argument->datum ? argument->dtype : fallback;
@@ -119,6 +125,12 @@ static inline clv_array *converted(clv_array *array, const Argument *dtype) {
 static inline clv_array *flat_unless(clv_array *array, const Argument *axis) {
     return axis->datum && axis->datum->kind != DATUM_NONE ? array : clv_ravel(array);
 }
+
+/* For a function that has no meaning for `axis=None`: false, with an error, if that is given. */
+bool has_axis(const Argument *axis);
+
+/* The items of a list or the rows of an array, as arrays in pool memory. NULL has none. */
+clv_array **arrays_of(clv_context *ctx, const Datum *datum, size_t *count);
 
 /* The place of a string argument in the NULL-terminated `choices`: 0 if it is left out, and -1
  * with an error if it is not there. */

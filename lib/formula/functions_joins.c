@@ -1,21 +1,38 @@
 /* Functions that put arrays together: joins, padding, repeats and records. */
 #include "formula/functions.h"
 
+/* From the arguments that hold the arrays and their type. */
+static clv_array **parts_to_join(const Invocation *call, const Argument *list,
+                                 const Argument *dtype, size_t *count) {
+    clv_array **parts = arrays_of(call->ctx, list->datum, count);
+    for (size_t k = 0; parts && k < *count; k++)
+        if (!(parts[k] = converted(parts[k], dtype)))
+            return NULL;
+    return parts;
+}
+
 static Datum join(const Invocation *call, const Argument *a) {
-    Datum parts = unpack_datum(a[0].datum);
-    if (parts.kind == DATUM_FAILED)
-        return FAILED_DATUM;
     bool flat = a[1].datum && a[1].datum->kind == DATUM_NONE;
     if (flat && call->function->api.join == clv_stack)
         return error_datum(CLV_ERR_TYPE, "stack needs an integer axis, not None");
-    size_t count = parts.sequence->count;
-    clv_array **arrays = pool_array(count, sizeof *arrays);
-    for (size_t k = 0; arrays && k < count; k++) {
-        clv_array *part = converted(datum_to_array(call->ctx, &parts.sequence->items[k]), &a[2]);
-        if (!(arrays[k] = flat ? clv_ravel(part) : part))
-            return FAILED_DATUM;
-    }
-    return datum_of(arrays ? call->function->api.join(count, arrays, a[1].axis) : NULL);
+    size_t count = 0;
+    clv_array **parts = parts_to_join(call, &a[0], &a[2], &count);
+    for (size_t k = 0; flat && parts && k < count; k++)
+        parts[k] = clv_ravel(parts[k]);
+    return datum_of(parts ? call->function->api.join(count, parts, a[1].axis) : NULL);
+}
+
+static Datum join_along_own_axis(const Invocation *call, const Argument *a) {
+    size_t count = 0;
+    clv_array **parts = parts_to_join(call, &a[0], &a[1], &count);
+    return datum_of(parts ? call->function->api.of_list(count, parts) : NULL);
+}
+
+static Datum append(const Invocation *call, const Argument *a) {
+    (void)call;
+    if (!a[2].datum || a[2].datum->kind == DATUM_NONE)
+        return datum_of(clv_append(a[0].array, a[1].array));
+    return datum_of(clv_concatenate(CLV_ARRAYS(a[0].array, a[1].array), a[2].axis));
 }
 
 /* NumPy broadcasts `what` to a pair (before, after) for each axis. This is item `end` of those. */
@@ -114,6 +131,7 @@ static Datum bundle(const Invocation *call, const Argument *a) {
 }
 
 #define A REQUIRED(a, ARRAY)
+#define STACKED REQUIRED(tup, DATUM), KEYWORD(dtype, DTYPE, 0)
 #define JOINED REQUIRED(arrays, DATUM), OPTIONAL(axis, AXIS, 0), KEYWORD(dtype, DTYPE, 0)
 
 /* clang-format off */
@@ -121,6 +139,12 @@ const Function join_functions[] = {
     {"concatenate", join, {JOINED}, {.join = clv_concatenate}},
     {"concat", join, {JOINED}, {.join = clv_concatenate}},
     {"stack", join, {JOINED}, {.join = clv_stack}},
+    {"hstack", join_along_own_axis, {STACKED}, {.of_list = clv_hstack}},
+    {"vstack", join_along_own_axis, {STACKED}, {.of_list = clv_vstack}},
+    {"dstack", join_along_own_axis, {STACKED}, {.of_list = clv_dstack}},
+    {"column_stack", join_along_own_axis, {STACKED}, {.of_list = clv_column_stack}},
+    {"append", append,
+     {REQUIRED(arr, ARRAY), REQUIRED(values, ARRAY), OPTIONAL(axis, AXIS, 0)}, {0}},
     {"pad", pad,
      {A, REQUIRED(pad_width, DATUM), OPTIONAL(mode, DATUM, 0), KEYWORD(constant_values, DATUM, 0)},
      {0}},

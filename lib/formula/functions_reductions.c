@@ -46,8 +46,10 @@ static Datum mean(const Invocation *call, const Argument *a) {
 static Datum spread(const Invocation *call, const Argument *a) {
     if (!is_inexact(&a[2]))
         return FAILED_DATUM;
+    if (a[3].real != 0 && a[5].datum)
+        return error_datum(CLV_ERR_ARGUMENT, "ddof and correction are the same; give one of them");
     return narrowed(call->function->api.spread(converted(a[0].array, &a[2]), a[1].count,
-                                               a[1].integers, a[4].flag, a[3].real),
+                                               a[1].integers, a[4].flag, a[3].real + a[5].real),
                     &a[2]);
 }
 
@@ -91,6 +93,19 @@ static Datum total_of_numbers(const Invocation *call, const Argument *a) {
     return (row->parameters[1].conversion == AS_AXIS ? scan : reduce_as)(call, arguments);
 }
 
+static Datum cumulative(const Invocation *call, const Argument *a) {
+    if ((!a[1].datum || a[1].datum->kind == DATUM_NONE) && clv_rank(a[0].array) > 1)
+        return error_datum(CLV_ERR_ARGUMENT, "an array of several axes needs an axis here");
+    clv_array *lines = converted(a[0].array, &a[2]);
+    lines = clv_rank(a[0].array) == 0 ? clv_ravel(lines) : lines;
+    return narrowed(call->function->api.along_with_flag(lines, a[1].axis, a[3].flag), &a[2]);
+}
+
+static Datum array_equal(const Invocation *call, const Argument *a) {
+    (void)call;
+    return datum_of(clv_array_equal(a[0].array, a[1].array, a[2].flag));
+}
+
 static Datum sort(const Invocation *call, const Argument *a) {
     /* A stable sort is a right answer for each of these. */
     static const char *const kinds[] = {"stable", "quicksort", "mergesort", "heapsort", NULL};
@@ -119,8 +134,12 @@ static Datum bincount(const Invocation *call, const Argument *a) {
 #define DTYPE OPTIONAL(dtype, DTYPE, 0)
 #define KEEPDIMS KEYWORD(keepdims, FLAG, false)
 #define OVERWRITE KEYWORD(overwrite_input, FLAG, false)
+#define FREEDOM KEYWORD(ddof, REAL, 0), KEEPDIMS, KEYWORD(correction, REAL, 0)
 #define TOLERANCES \
     OPTIONAL(rtol, REAL, 1e-5), OPTIONAL(atol, REAL, 1e-8), OPTIONAL(equal_nan, FLAG, false)
+#define CUMULATIVE                                                        \
+    REQUIRED(x, ARRAY), KEYWORD(axis, AXIS, 0), KEYWORD(dtype, DTYPE, 0), \
+        KEYWORD(include_initial, FLAG, false)
 #define ORDERING OPTIONAL(axis, AXIS, -1), OPTIONAL(kind, DATUM, 0), KEYWORD(stable, FLAG, true)
 
 /* clang-format off */
@@ -128,8 +147,8 @@ const Function reduction_functions[] = {
     {"sum", reduce_as, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_sum_axes}},
     {"prod", reduce_as, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_prod_axes}},
     {"mean", mean, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_mean_axes}},
-    {"var", spread, {A, AXES, DTYPE, KEYWORD(ddof, REAL, 0), KEEPDIMS}, {.spread = clv_var_axes}},
-    {"std", spread, {A, AXES, DTYPE, KEYWORD(ddof, REAL, 0), KEEPDIMS}, {.spread = clv_std_axes}},
+    {"var", spread, {A, AXES, DTYPE, FREEDOM}, {.spread = clv_var_axes}},
+    {"std", spread, {A, AXES, DTYPE, FREEDOM}, {.spread = clv_std_axes}},
     {"min", extreme, {A, OPTIONAL(axis, DATUM, 0), KEEPDIMS}, {.reduce = clv_min_axes}},
     {"max", extreme, {A, OPTIONAL(axis, DATUM, 0), KEEPDIMS}, {.reduce = clv_max_axes}},
     {"amin", extreme, {A, OPTIONAL(axis, DATUM, 0), KEEPDIMS}, {.reduce = clv_min_axes}},
@@ -147,14 +166,16 @@ const Function reduction_functions[] = {
     {"log_softmax", normalise, {REQUIRED(x, ARRAY), AXES}, {.over = clv_log_softmax}},
     {"isclose", compare, {A, B, TOLERANCES}, {.compare = clv_isclose}},
     {"allclose", compare, {A, B, TOLERANCES}, {.compare = clv_allclose}},
+    {"array_equal", array_equal,
+     {REQUIRED(a1, ARRAY), REQUIRED(a2, ARRAY), OPTIONAL(equal_nan, FLAG, false)}, {0}},
 
     {"median", reduce, {A, AXES, KEEPDIMS, OVERWRITE}, {.reduce = clv_median}},
     {"nanmedian", reduce, {A, AXES, KEEPDIMS, OVERWRITE}, {.reduce = clv_nanmedian}},
     {"nansum", total_of_numbers, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_nansum}},
     {"nanprod", total_of_numbers, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_nanprod}},
     {"nanmean", mean, {A, AXES, DTYPE, KEEPDIMS}, {.reduce = clv_nanmean}},
-    {"nanvar", spread, {A, AXES, DTYPE, KEYWORD(ddof, REAL, 0), KEEPDIMS}, {.spread = clv_nanvar}},
-    {"nanstd", spread, {A, AXES, DTYPE, KEYWORD(ddof, REAL, 0), KEEPDIMS}, {.spread = clv_nanstd}},
+    {"nanvar", spread, {A, AXES, DTYPE, FREEDOM}, {.spread = clv_nanvar}},
+    {"nanstd", spread, {A, AXES, DTYPE, FREEDOM}, {.spread = clv_nanstd}},
     {"nanmin", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_nanmin}},
     {"nanmax", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_nanmax}},
     {"nanargmin", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_nanargmin}},
@@ -165,6 +186,8 @@ const Function reduction_functions[] = {
 
     {"cumsum", scan, {A, OPTIONAL(axis, AXIS, 0), DTYPE}, {.along = clv_cumsum}},
     {"cumprod", scan, {A, OPTIONAL(axis, AXIS, 0), DTYPE}, {.along = clv_cumprod}},
+    {"cumulative_sum", cumulative, {CUMULATIVE}, {.along_with_flag = clv_cumulative_sum}},
+    {"cumulative_prod", cumulative, {CUMULATIVE}, {.along_with_flag = clv_cumulative_prod}},
     {"sort", sort, {A, ORDERING}, {.along = clv_sort}},
     {"argsort", sort, {A, ORDERING}, {.along = clv_argsort}},
     {"searchsorted", searchsorted, {A, REQUIRED(v, ARRAY), OPTIONAL(side, DATUM, 0)}, {0}},

@@ -133,23 +133,6 @@ static Datum where(const Invocation *call, const Argument *a) {
     return unpack_datum(&coordinates);
 }
 
-/* NumPy's own steps, so that the bits agree. */
-static Datum around(const Invocation *call, const Argument *a) {
-    clv_array *x = a[0].array;
-    clv_dtype type = clv_dtype_of(x);
-    int64_t decimals = a[1].integer;
-    if (decimals != 0 &&
-        (type == CLV_RECORD || type == CLV_BOOL || dtypes[type].kind == KIND_COMPLEX))
-        return error_datum(CLV_ERR_TYPE, "with decimals, round takes integers or real floats");
-    if (decimals == 0 || (decimals > 0 && dtype_is_integer(type)))
-        return datum_of(clv_round(x));
-    clv_array *scale = clv_num(call->ctx, pow(10, fabs((double)decimals)));
-    if (decimals > 0)
-        return datum_of(clv_div(clv_round(clv_mul(x, scale)), scale));
-    clv_array *rounded = clv_mul(clv_round(clv_div(x, scale)), scale);
-    return datum_of(dtype_is_integer(type) ? clv_astype(rounded, type) : rounded);
-}
-
 static Datum accumulate(const Invocation *call, const Argument *a) {
     if (datum_is_sequence(a[0].datum) || !clv_is_stored(a[0].array))
         return error_datum(CLV_ERR_READ_ONLY, "accumulate needs a stored array or a view of one; "
@@ -211,8 +194,8 @@ const Function value_functions[] = {
       KEYWORD(max, DATUM, 0)}, {0}},
     {"where", where,
      {REQUIRED(condition, ARRAY), OPTIONAL(x, DATUM, 0), OPTIONAL(y, DATUM, 0)}, {0}},
-    {"round", around, {A, OPTIONAL(decimals, INTEGER, 0)}, {0}},
-    {"around", around, {A, OPTIONAL(decimals, INTEGER, 0)}, {0}},
+    {"round", apply_with_integer, {A, OPTIONAL(decimals, INTEGER, 0)}, {.with_integer = clv_around}},
+    {"around", apply_with_integer, {A, OPTIONAL(decimals, INTEGER, 0)}, {.with_integer = clv_around}},
 
     {"accumulate", accumulate, {REQUIRED(dst, ARRAY), REQUIRED(src, ARRAY)}, {0}},
 

@@ -10,23 +10,12 @@ static Datum transpose(const Invocation *call, const Argument *a) {
     return a[1].datum ? over(call, a) : datum_of(clv_transpose(a[0].array));
 }
 
-static clv_array *matrix_transpose(clv_array *a) {
-    return clv_swapaxes(a, -1, -2);
-}
-
 static clv_array *flipud(clv_array *a) {
     return clv_flip(a, CLV_DIMS(0));
 }
 
 static clv_array *fliplr(clv_array *a) {
     return clv_flip(a, CLV_DIMS(1));
-}
-
-/* For a function that has no meaning for `axis=None`. */
-static bool has_axis(const Argument *axis) {
-    if (axis->datum && axis->datum->kind == DATUM_NONE)
-        error_set(CLV_ERR_TYPE, "this axis must be an integer, not None");
-    return !axis->datum || axis->datum->kind != DATUM_NONE;
 }
 
 static Datum swapaxes(const Invocation *call, const Argument *a) {
@@ -44,7 +33,10 @@ static Datum diagonal(const Invocation *call, const Argument *a) {
 }
 
 static Datum trace(const Invocation *call, const Argument *a) {
-    return datum_of(clv_sum_axes(diagonal(call, a).array, CLV_DIMS(-1), false));
+    (void)call;
+    if (!has_axis(&a[2]) || !has_axis(&a[3]))
+        return FAILED_DATUM;
+    return datum_of(clv_trace(a[0].array, a[1].integer, a[2].axis, a[3].axis));
 }
 
 /* Axis number k of a list, counted from the start; -1 with an error if there is no such axis. */
@@ -146,10 +138,6 @@ static Datum nonzero(const Invocation *call, const Argument *a) {
     return unpack_datum(&coordinates);
 }
 
-static clv_array *flatnonzero(clv_array *a) {
-    return clv_at(clv_nonzero(clv_ravel(a)), 0, 0);
-}
-
 #define A REQUIRED(a, ARRAY)
 #define DIAGONAL OPTIONAL(offset, INTEGER, 0), OPTIONAL(axis1, AXIS, 0), OPTIONAL(axis2, AXIS, 1)
 
@@ -161,7 +149,7 @@ const Function view_functions[] = {
     {"expand_dims", expand_dims, {A, REQUIRED(axis, INTEGERS)}, {0}},
     {"transpose", transpose, {A, OPTIONAL(axes, SPREAD, 0)}, {.over = clv_permute}},
     {"permute_dims", transpose, {A, OPTIONAL(axes, INTEGERS, 0)}, {.over = clv_permute}},
-    {"matrix_transpose", apply_unary, {A}, {.unary = matrix_transpose}},
+    {"matrix_transpose", apply_unary, {A}, {.unary = clv_matrix_transpose}},
     {"swapaxes", swapaxes, {A, REQUIRED(axis1, AXIS), REQUIRED(axis2, AXIS)}, {0}},
     {"moveaxis", moveaxis, {A, REQUIRED(source, INTEGERS), REQUIRED(destination, INTEGERS)}, {0}},
     {"flip", over, {A, OPTIONAL(axis, INTEGERS, 0)}, {.over = clv_flip}},
@@ -181,7 +169,7 @@ const Function view_functions[] = {
     {"take_along_axis", take_along_axis,
      {A, REQUIRED(indices, INDICES), OPTIONAL(axis, AXIS, -1)}, {0}},
     {"nonzero", nonzero, {A}, {0}},
-    {"flatnonzero", apply_unary, {A}, {.unary = flatnonzero}},
+    {"flatnonzero", apply_unary, {A}, {.unary = clv_flatnonzero}},
     {0},
 };
 /* clang-format on */

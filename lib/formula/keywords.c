@@ -127,7 +127,9 @@ static clv_array *masked_moment(const Reducing *call, const Function *function, 
     clv_array *result = clv_div(sum_again(call, clv_where(mask, elements, zero), !mean),
                                 clv_astype(sum_again(call, mask, !mean), type));
     if (!mean) {
-        const Datum *ddof = given(call, SIZE_MAX, "ddof");
+        const Datum *ddof = given(call, SIZE_MAX, "correction");
+        if (!ddof || ddof->kind == DATUM_NONE)
+            ddof = given(call, SIZE_MAX, "ddof");
         clv_array *distance = clv_abs(clv_where(mask, clv_sub(elements, result), zero));
         clv_array *freedom =
             clv_sub(clv_astype(sum_again(call, mask, false), type),

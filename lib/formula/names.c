@@ -78,7 +78,6 @@ static clv_status refuse_numpy_name(const char *name) {
         const char *start, *cure;
     } cures[] = {
         {"random.", "; random numbers come from functions such as normal(size=n, seed=1)"},
-        {"append", "; write concatenate((x, y)), or for a list, items = items + [x]"},
     };
     const char *cure = "";
     for (size_t k = 0; k < COUNT_OF(cures); k++)
@@ -174,6 +173,11 @@ static clv_status check_call(const Resolver *resolver, const ScriptStep *step,
                              const ScriptStep *statement) {
     Symbol *symbol = &resolver->script->symbols.items[step->symbol];
     bool builtin = look_up_function(symbol);
+    /* Python's method changes a list, where NumPy's function would only give a new array. */
+    if (step->opcode == DO_METHOD && strcmp(symbol->name, "append") == 0 &&
+        !is_user_function(resolver->ctx, symbol->name))
+        return error_set(CLV_ERR_NAME, "the method 'append' is not supported; write "
+                                       "x = append(x, y), or for a list, items = items + [x]");
     bool defined = step->opcode == DO_CALL && resolver->script->definitions.count > 0 &&
                    symbol->argument < 0 && note_read(resolver, step, statement);
     if (builtin || defined || (!step->prefixed && is_user_function(resolver->ctx, symbol->name)))

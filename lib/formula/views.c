@@ -19,6 +19,7 @@ static const char *const sharing_functions[] = {"reshape",
                                                 "flipud",
                                                 "fliplr",
                                                 "diagonal",
+                                                "diag",
                                                 "broadcast_to",
                                                 "sliding_window_view",
                                                 "real",
@@ -102,6 +103,9 @@ Datum view_call(const Machine *machine, const Function *function, size_t count, 
                 bool in_destination) {
     Datum result = builtin_call(machine->ctx, function, machine->explanation, count, data);
     if (result.kind != DATUM_ARRAY || !machine->script->writes || !function_gives_view(function))
+        return result;
+    /* Of a vector, diag builds a new matrix. */
+    if (function->api.with_integer == clv_diag && clv_rank(result.array) == 2)
         return result;
     size_t place = 0;
     while (data[place].keyword && strcmp(data[place].keyword, function->parameters[0].name) != 0)

@@ -2,6 +2,7 @@
 
 # ruff: noqa: SIM905
 
+import ctypes
 import itertools
 import math
 from collections.abc import Callable
@@ -15,7 +16,7 @@ DType = np.dtype[Any]
 UNARY = """negative positive absolute sign square reciprocal sqrt rsqrt cbrt floor ceil trunc round
     exp exp2 expm1 log log2 log10 log1p erf sin cos tan arcsin arccos arctan sinh cosh tanh arcsinh
     arccosh arctanh real imag conjugate isnan isinf isfinite signbit logical_not invert
-    sigmoid softplus""".split()
+    sigmoid softplus erfc gammaln deg2rad rad2deg""".split()
 BINARY = """add subtract multiply divide floor_divide remainder fmod power hypot minimum maximum
     copysign nextafter logaddexp arctan2 equal not_equal less less_equal greater greater_equal
     logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor left_shift
@@ -31,7 +32,8 @@ ULPS: dict[str, float] = {
     **dict.fromkeys("hypot sin cos arcsin arccos sinh cosh arcsinh arccosh".split(), 4),
     **dict.fromkeys(["tan", "arctan", "tanh", "arctanh"], 5),
     **dict.fromkeys(["arctan2", "logaddexp", "sigmoid", "softplus"], 6),
-    **dict.fromkeys(["power", "erf"], 16),
+    **dict.fromkeys(["power", "erf", "erfc"], 16),
+    "gammaln": 16,  # OpenCL sets it no bound
 }
 
 # Complex results are held to this many epsilons of their modulus.
@@ -151,6 +153,21 @@ def erf(a: Any) -> Any:
     return np.vectorize(math.erf, otypes=[np.float64])(a).astype(dtype)
 
 
+def from_libm(name: str, a: Any) -> Any:
+    """Python's own forms raise errors at poles, and are less accurate."""
+    dtype = np.cbrt(a).dtype
+    function = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double)((name, ctypes.CDLL("libm.so.6")))
+    return np.vectorize(function, otypes=[np.float64])(np.asarray(a, np.float64)).astype(dtype)
+
+
+def erfc(a: Any) -> Any:
+    return from_libm("erfc", a)
+
+
+def gammaln(a: Any) -> Any:
+    return from_libm("lgamma", a)
+
+
 def sigmoid(a: Any) -> Any:
     dtype = np.cbrt(a).dtype
     return np.asarray(1 / (1 + np.exp(-np.asarray(a, np.longdouble))), dtype)
@@ -170,7 +187,7 @@ def clip(a: Any, low: Any, high: Any) -> Any:
 
 
 OWN: dict[str, Callable[..., Any]] = {
-    f.__name__: f for f in (power, reciprocal, rsqrt, erf, sigmoid, softplus, clip)
+    f.__name__: f for f in (power, reciprocal, rsqrt, erf, erfc, gammaln, sigmoid, softplus, clip)
 }
 
 
@@ -204,8 +221,8 @@ def differs(got: Array, want: Array, signed_zeros: bool = True) -> Array:
 def real_faults(name: str, got: Array, arguments: list[Array]) -> Array:
     exact = numpy_result(name, *(a.astype(np.longdouble) for a in arguments))
     want = exact.astype(got.dtype)
-    # The sum of a logaddexp can cancel, so its error is that of the larger term.
-    size = np.maximum(np.abs(want), 0.5) if name == "logaddexp" else np.abs(want)
+    # These are sums that can cancel, so their error is that of the larger term.
+    size = np.maximum(np.abs(want), 0.5) if name in ("logaddexp", "gammaln") else np.abs(want)
     largest = np.nextafter(np.finfo(got.dtype).max, 0)
     ulps = 1 if got.dtype == np.float16 else ULPS[name]
     near = np.abs(got - exact) <= ulps * np.spacing(np.minimum(size, largest)).astype(exact.dtype)

@@ -89,6 +89,7 @@ DOMAINS: dict[str, list[tuple[float, float]]] = {
     **dict.fromkeys(["divide", "floor_divide", "remainder", "fmod"], [(-100, 100), POSITIVE]),
     **dict.fromkeys(["left_shift", "right_shift"], [(-100, 100), (0, 7)]),
     "arccosh": [(1, 9)],
+    "gammaln": [POSITIVE],
     "power": [POSITIVE, (0, 3)],
     "clip": [(-9, 9), (-9, 0), (1, 9)],
 }
@@ -343,8 +344,27 @@ def contractions(side: int) -> Iterator[Case]:
     )
 
 
+def everyday(side: int) -> Iterator[Case]:
+    matrix = Data((side, side // 2))
+    values = {
+        "diff": "diff(x, 2)",
+        "gradient0": "gradient(x, axis=0)",
+        "gradient1": "gradient(x, 0.5, axis=1, edge_order=2)",
+        "trapezoid": "trapezoid(x)",
+        "polyval": "polyval(x[0, :8], x)",
+        "tril": "tril(x)",
+        "nan_to_num": "nan_to_num(x)",
+        "sinc": "sinc(x)",
+    }
+    for what, value in values.items():
+        yield Case(f"everyday/{what}/float32", value, {"x": matrix})
+    points = {"p": Data((1000,), "float64", order="sorted"), "f": Data((1000,), "float64")}
+    inputs = {"x": Data((side * side // 2,), "float64"), **points}
+    yield Case("everyday/interp/float64", "interp(x, p, f)", inputs)
+
+
 FAMILIES = (
-    *(elementwise, by_scalars, reductions, scans, sorts, statistics, joins),
+    *(elementwise, by_scalars, reductions, scans, sorts, statistics, joins, everyday),
     *(gathers, masks, stencils, interleaved_bytes, products, contractions),
 )
 

@@ -3,6 +3,7 @@
 SciPy and JAX are imported where they are used, so that checking most cases needs only NumPy.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,15 @@ from timing import Step
 # By the bytes of a real result. A result may be off by this much of itself plus a typical one.
 TOLERANCES = {2: 4e-3, 4: 1e-4, 8: 1e-9}
 
+# The functions that come from SciPy.
+SPECIAL = ("erf", "erfc", "gammaln")
 
-def erf(x: Array) -> Array:
+
+def special(name: str, x: Array) -> Array:
     import scipy.special
 
     # SciPy has no float16, and widens small integers further than NumPy's functions do.
-    return np.asarray(scipy.special.erf(x), np.result_type(x, np.float16))
+    return np.asarray(getattr(scipy.special, name)(x), np.result_type(x, np.float16))
 
 
 def logsumexp(x: Array, axis: int) -> Array:
@@ -41,7 +45,7 @@ def floats(x: Array) -> Array:
 NUMPY_NAMES = {
     **OWN,
     **vars(np),
-    "erf": erf,
+    **{name: partial(special, name) for name in SPECIAL},
     "logsumexp": logsumexp,
     "norm": np.linalg.norm,
     "rsqrt": lambda x: 1 / np.sqrt(x),
@@ -100,7 +104,8 @@ def jax_step(case: Case, expected: Array) -> Step | None:
     import jax.numpy as jnp
 
     jax.config.update("jax_enable_x64", True)
-    names = {**vars(jnp), "erf": jax.scipy.special.erf, "logsumexp": jax.nn.logsumexp}
+    names = {**vars(jnp), "logsumexp": jax.nn.logsumexp}
+    names |= {name: getattr(jax.scipy.special, name) for name in SPECIAL}
     names |= {"norm": jnp.linalg.norm, "rsqrt": lambda x: 1 / jnp.sqrt(x)}
     names |= {"sigmoid": jax.nn.sigmoid, "softplus": jax.nn.softplus, "conv": jax.lax.conv}
     names["top_k"] = jax.lax.top_k
