@@ -34,7 +34,7 @@ def fault(path: Path, header: str) -> str | None:
         return f"lib/{folder} has no place in {Path(__file__).name}"
     if target in ORDER + FRONT_ENDS and target not in allowed_folders(folder):
         return f"lib/{folder} may not use lib/{target}"
-    if header.startswith(("CL/", "clblast")) and folder != "device":
+    if header.startswith(("CL/", "clblast", "vkFFT")) and folder != "device":
         return "only lib/device uses OpenCL"
     return None
 

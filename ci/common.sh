@@ -10,7 +10,7 @@ requirements=$root/ci/requirements.txt
 # What building the library, the tool and the examples needs, and a device to run them on.
 build_packages=(build-essential cmake ninja-build pkg-config ocl-icd-opencl-dev pocl-opencl-icd
     libclblast-dev libzip-dev libxxhash-dev libutf8proc-dev libpng-dev libdlpack-dev
-    librandom123-dev uthash-dev)
+    librandom123-dev libvkfft-dev uthash-dev)
 test_packages=(check oclgrind)
 
 say() {

@@ -32,6 +32,11 @@ target_link_libraries(clview_objects PRIVATE ${clview_dependencies})
 target_compile_options(clview_objects PRIVATE -fno-lto -ffunction-sections -fdata-sections)
 set_target_properties(clview_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
+# VkFFT is one large header that writes kernels. Optimising it takes minutes, and gains nothing.
+find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT VkFFT REQUIRED)
+target_include_directories(clview_objects SYSTEM PRIVATE "${VKFFT_INCLUDE_DIR}")
+set_source_files_properties("${PROJECT_SOURCE_DIR}/lib/device/fourier.c" PROPERTIES COMPILE_OPTIONS -O0)
+
 add_library(clview SHARED $<TARGET_OBJECTS:clview_objects>)
 set_target_properties(clview PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 

@@ -131,6 +131,11 @@ static clv_status everyday_functions(clv_context *context, bool *right) {
     return equals(clv_formula(context, text, CLV_ARGS(x)), 129, right);
 }
 
+static clv_status fourier(clv_context *context, bool *right) {
+    clv_array *x = one_to_four(context);
+    return equals(clv_formula(context, "fft.rfft(x)[1].imag", CLV_ARGS(x)), 2, right);
+}
+
 /* More layers than a kernel takes, so that they fold into a table. */
 static clv_status deep_view(clv_context *context, bool *right) {
     clv_array *a = clv_reshape(one_to_four(context), CLV_DIMS(2, 2));
@@ -294,6 +299,7 @@ static void sweep_all(FaultKind kind) {
     SWEEP(statistics);
     SWEEP(blocks);
     SWEEP(everyday_functions);
+    SWEEP(fourier);
     SWEEP(deep_view);
     SWEEP(npy_file);
     SWEEP(npz_file);

@@ -6,4 +6,6 @@ set_target_properties(clview_tool PROPERTIES OUTPUT_NAME clview)
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
 add_executable(clview_bench ${bench_sources})
 target_link_libraries(clview_bench PRIVATE clview OpenCL::OpenCL clblast m)
+target_include_directories(clview_bench SYSTEM PRIVATE "${VKFFT_INCLUDE_DIR}")
+set_source_files_properties(bench/fourier.c PROPERTIES COMPILE_OPTIONS -O0) # as in the library
 set_target_properties(clview_bench PROPERTIES OUTPUT_NAME clview-bench)

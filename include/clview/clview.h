@@ -16,6 +16,7 @@
 #include <clview/devices.h>
 #include <clview/dlpack.h>
 #include <clview/elementwise.h>
+#include <clview/fft.h>
 #include <clview/formula.h>
 #include <clview/function.h>
 #include <clview/grad.h>

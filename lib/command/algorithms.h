@@ -13,6 +13,7 @@ clv_status record_placement(Recorder *recorder, const Node *node, Node *out);
 clv_status record_pick(Recorder *recorder, const Node *node, Node *out);
 clv_status record_deposit(Recorder *recorder, const Node *node, Node *out);
 clv_status record_guard(Recorder *recorder, const Node *node, Node *out);
+clv_status record_fourier(Recorder *recorder, const Node *node, Node *out); /* NODE_FFT or IFFT */
 clv_status record_search(Recorder *recorder, const Node *node, Node *out);
 clv_status record_segments(Recorder *recorder, const Node *node, Node *out);
 clv_status record_segment_fill(Recorder *recorder, const Node *node, Node *out);

@@ -14,6 +14,7 @@ typedef enum CommandKind {
     COMMAND_ALLOCATE, /* gives the temporary buffers[0] memory: new, or that of buffers[1] */
     COMMAND_LAUNCH,
     COMMAND_PRODUCT, /* a call of CLBlast */
+    COMMAND_FOURIER, /* a call of VkFFT, whose parameters are a Fourier */
     COMMAND_FREE,    /* takes the memory of the temporary buffers[0] away */
     COMMAND_CHECK,   /* waits for the bytes of buffers[0], and stops the list if they are refused */
 } CommandKind;

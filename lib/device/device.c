@@ -98,6 +98,7 @@ void device_close(Device *device) {
         return;
     queue_settle(&device->queue);
     process_remove_queue(&device->queue.live);
+    object_release(device->fourier_plans);
     programs_release(device);
     process_note_build(&device->queue.live); /* saving a binary may compile */
     blas_forget(device);

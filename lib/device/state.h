@@ -14,7 +14,8 @@ struct Device {
     cl_context context;
     Queue queue;
     Memory memory;
-    Cache *programs; /* retained; NULL until the first is built */
+    Cache *programs;      /* retained; NULL until the first is built */
+    Cache *fourier_plans; /* the same */
     BinaryCache binaries;
     Log log;
     cl_mem loop_flag; /* see loop_guard.h; NULL on most devices */

@@ -2,6 +2,7 @@
 
 #include "codegen/bundle.h"
 #include "device/blas.h"
+#include "device/fourier.h"
 
 #include <string.h>
 
@@ -106,6 +107,8 @@ static clv_status perform(Device *device, const Command *command) {
         return launch(device, command);
     case COMMAND_PRODUCT:
         return blas_multiply(device, &command->product);
+    case COMMAND_FOURIER:
+        return fourier_run(device, command->parameters, command->buffer_count, command->buffers);
     case COMMAND_CHECK:
         return check(device, command);
     case COMMAND_FREE:

@@ -85,6 +85,9 @@ struct Function {
         clv_array *(*with_integer)(clv_array *, int64_t);
         clv_array *(*describe)(clv_context *, clv_dtype);
         clv_array *(*bundle)(const char *const *names, size_t count, clv_array *const *);
+        clv_array *(*fft)(clv_array *, int axis, int64_t n, clv_fft_norm);
+        clv_array *(*fftn)(clv_array *, int count, const int64_t *, const int64_t *, clv_fft_norm);
+        clv_array *(*frequencies)(clv_context *, clv_dtype, int64_t n, double spacing);
     } api;
 };
 
@@ -93,6 +96,7 @@ extern const Function creation_functions[], view_functions[], reduction_function
     join_functions[], value_functions[], product_functions[];
 extern const Function segment_functions[], statistics_functions[], order_functions[];
 extern const Function calculus_functions[], grid_functions[], special_functions[], type_functions[];
+extern const Function fourier_functions[];
 
 /* What minimum.at and maximum.at call, on the view that their indices give. */
 extern const Function minimum_at_function, maximum_at_function;

@@ -14,10 +14,13 @@ typedef struct Statement {
     clv_array *destinations[3], *sources[3];
 } Statement;
 
+typedef struct DirectTransform DirectTransform;
+
 /* What the workloads that bypass clview hold. */
 typedef struct Bare {
     cl_mem x, y, z;
     cl_kernel kernel;
+    DirectTransform *transform;
     size_t global_size, local_size;
 } Bare;
 
@@ -51,7 +54,7 @@ typedef struct Workload {
 
 /* Each ends with an entry that has no name. */
 extern const Workload elementwise_workloads[], view_workloads[], reduction_workloads[],
-    overhead_workloads[];
+    overhead_workloads[], fourier_workloads[];
 
 enum { STREAM_X, STREAM_Z, STREAM_U, STREAM_V, STREAM_INDEX, STREAM_FIELDS };
 
@@ -91,8 +94,12 @@ void reference_copy(const Bench *bench, double *expected);
 void reference_triad(const Bench *bench, double *expected);
 Statement build_triad(const Bench *bench);
 
+/* Fills bare.x, bare.y and bare.z with `count` inputs each. */
+void bare_prepare_buffers(Bench *bench);
+
 /* Reads bare.y, as float32, and releases all of `bare`. */
 void bare_read(const Bench *bench, float *out, size_t bytes);
 void bare_release(Bare *bare);
+void direct_transform_release(DirectTransform *transform);
 
 #endif

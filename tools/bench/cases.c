@@ -39,7 +39,8 @@ static bool applies(const Variant *variant, const Workload *workload) {
 
 Case *all_cases(void) {
     static const Workload *const groups[] = {elementwise_workloads, view_workloads,
-                                             reduction_workloads, overhead_workloads, NULL};
+                                             reduction_workloads,   overhead_workloads,
+                                             fourier_workloads,     NULL};
     Case *cases = allocate(MAX_CASES + 1, sizeof *cases), *next = cases;
     for (size_t k = 0; k < sizeof variants / sizeof *variants; k++) {
         for (const Workload *const *group = groups; *group; group++) {

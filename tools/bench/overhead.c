@@ -43,7 +43,7 @@ static cl_mem bare_inputs(const Bench *b, int stream) {
     return buffer;
 }
 
-static void prepare_buffers(Bench *b) {
+void bare_prepare_buffers(Bench *b) {
     b->bare.x = bare_inputs(b, STREAM_X);
     b->bare.z = bare_inputs(b, STREAM_Z);
     b->bare.y = bare_inputs(b, STREAM_U);
@@ -59,7 +59,7 @@ static void prepare_kernel(Bench *b, const char *name) {
     b->bare.kernel = clCreateKernel(program, name, &code);
     check_cl(code, "clCreateKernel");
     clReleaseProgram(program);
-    prepare_buffers(b);
+    bare_prepare_buffers(b);
 }
 
 static void set_argument(const Bench *b, cl_uint index, size_t size, const void *value) {
@@ -88,6 +88,8 @@ void bare_release(Bare *bare) {
     clReleaseMemObject(bare->z);
     if (bare->kernel)
         clReleaseKernel(bare->kernel);
+    else if (bare->transform)
+        direct_transform_release(bare->transform);
     else
         CLBlastClearCache(); /* it holds the context */
 }
@@ -151,7 +153,7 @@ static Statement build_matmul(const Bench *b) {
 
 static void prepare_bare_matmul(Bench *b) {
     shrink_for_product(b);
-    prepare_buffers(b);
+    bare_prepare_buffers(b);
 }
 
 static void enqueue_bare_matmul(const Bench *b) {

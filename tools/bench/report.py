@@ -21,6 +21,7 @@ TWINS = (
     ("small", "small-bare", 1.3),
     ("small-formula", "small-bare", 1.3),
     ("matmul", "matmul-bare", 1.05),
+    ("fft", "fft-bare", 1.1),
 )
 
 
