@@ -8,7 +8,10 @@ pack=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-export PATH=$pack/bin:$pack/tests:$pack/examples:$PATH CK_FORK=no
+cp -r "$pack/tests" "$scratch"
+gunzip "$scratch"/tests/*
+
+export PATH=$pack/bin:$scratch/tests:$pack/examples:$PATH CK_FORK=no
 export LD_LIBRARY_PATH=$pack/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 # A driver may need the host's newer C++ runtime, so ours is used only if that one won't do.
 if [[ $(ldd "$pack/bin/clview" 2>&1) == *"not found"* ]]; then
@@ -31,12 +34,12 @@ fi
 clview devices || exit
 cd "$scratch" || exit
 failures=0
-for program in "$pack"/tests/* "$pack"/examples/*; do
+for program in "$scratch"/tests/* "$pack"/examples/*; do
     [[ $# -gt 0 || $program != */test_tiny_* ]] || continue
     if CLVIEW_CACHE=off LOCPATH=$pack/locales "$program" >log 2>&1; then
-        echo "passed  ${program#"$pack"/}"
+        echo "passed  ${program##*/}"
     else
-        echo "FAILED  ${program#"$pack"/}"
+        echo "FAILED  ${program##*/}"
         tail -n 30 log
         failures=$((failures + 1))
     fi

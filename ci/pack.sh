@@ -31,6 +31,9 @@ ldd "$pack"/{bin,tests,examples}/* | awk '$2 == "=>" { print $1, $3 }' | sort -u
     esac
 done
 
+# Each test holds a copy of the library.
+gzip "$pack"/tests/*
+
 megabytes=$(du --summarize --block-size=MB "$pack" | grep -o '^[0-9]*')
 ((megabytes < limit_megabytes)) || die "$pack takes $megabytes MB; the limit is $limit_megabytes"
 say "$pack takes $megabytes MB. Copy it to the host, and start its ./run there."

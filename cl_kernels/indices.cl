@@ -68,7 +68,7 @@ kernel void run(global const T *restrict indices, global INDEX *restrict table,
     FOR_EACH(i, p.count) {
         long position = from_start(indices[i], p.from_end);
         long bad = (ulong)position >= (ulong)p.length ? i : LONG_MAX;
-        table[i] = (INDEX)position;
+        table[i] = bad == i ? 0 : (INDEX)position;
         own.bad_position = bad < own.bad_position ? bad : own.bad_position;
         own.low = position < own.low ? position : own.low;
         own.high = position > own.high ? position : own.high;

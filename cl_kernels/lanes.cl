@@ -99,7 +99,7 @@
         FETCH_AND_ADD(space, (at) + PARTS, lost, found)                             \
         if (fabs(found + lost) <= 4 * EPSILON * fabs(total))                        \
             break;                                                                  \
-        term = AS_PART(ATOMIC(xchg)((volatile space BITS *)((at) + PARTS), 0));     \
+        term = AS_PART(ATOMIC(xchg)((volatile space BITS *)((at) + PARTS), (BITS)0)); \
     }
 
 /* Copies `rows` by `columns` elements, whose rows are adjacent in memory, into a tile. */

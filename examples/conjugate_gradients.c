@@ -52,7 +52,7 @@ static clv_status set_up(clv_context *ctx, Problem *problem) {
                    CLV_ARGS(corners, side, stiffness, inside, load, exact));
 }
 
-/* The stiffness matrix times `v`. The index array is checked on the first call only. */
+/* The stiffness matrix times `v`. The index array is checked in the first run only. */
 static clv_array *apply(const Problem *problem, clv_array *v) {
     clv_array *at_corners = clv_expand_dims(clv_take(v, 0, problem->corners), 1);
     clv_array *forces = clv_sum_axes(clv_mul(problem->stiffness, at_corners), CLV_DIMS(2), false);
@@ -62,19 +62,18 @@ static clv_array *apply(const Problem *problem, clv_array *v) {
     return clv_mul(product, problem->inside);
 }
 
-/* One step. Its scalars stay on the device, so it never waits. */
-static clv_status step(const Problem *problem, clv_array *u, clv_array *r, clv_array *p) {
+/* One step. Its scalars stay on the device, so it can be captured. */
+static void step(const Problem *problem, clv_array *u, clv_array *r, clv_array *p) {
     clv_context *ctx = clv_context_of(u);
     clv_scope scope = clv_scope_begin(ctx);
     clv_array *Ap = apply(problem, p);
-    clv_status status = clv_run(ctx,
-                                "before = copy(dot(r, r))\n"
-                                "alpha = before / dot(p, Ap)\n"
-                                "u, r = u + alpha * p, r - alpha * Ap\n"
-                                "p = r + dot(r, r) / before * p\n",
-                                CLV_ARGS(u, r, p, Ap));
+    clv_run(ctx,
+            "before = copy(dot(r, r))\n"
+            "alpha = before / dot(p, Ap)\n"
+            "u, r = u + alpha * p, r - alpha * Ap\n"
+            "p = r + dot(r, r) / before * p\n",
+            CLV_ARGS(u, r, p, Ap));
     clv_scope_end(scope);
-    return status;
 }
 
 static clv_status solve(clv_context *ctx, double *error) {
@@ -82,12 +81,17 @@ static clv_status solve(clv_context *ctx, double *error) {
     if (set_up(ctx, &problem))
         return clv_last_status();
     clv_array *u = clv_zeros_like(problem.load), *r = clv_copy(problem.load), *p = clv_copy(r);
+    clv_capture_begin(ctx);
+    clv_loop_begin(ctx, STEPS_PER_CHECK);
+    step(&problem, u, r, p);
+    clv_loop_end(ctx);
+    clv_program *some_steps = clv_capture_end(ctx); /* NULL if any of those calls failed */
+
     double residual = 1;
-    for (int steps = 1; steps <= MAX_STEPS && residual > 1e-5; steps++) {
-        if (step(&problem, u, r, p))
+    for (int steps = STEPS_PER_CHECK; steps <= MAX_STEPS && residual > 1e-5;
+         steps += STEPS_PER_CHECK) {
+        if (clv_program_run(some_steps))
             return clv_last_status();
-        if (steps % STEPS_PER_CHECK)
-            continue;
         if (clv_item(clv_div(clv_norm(r), clv_norm(problem.load)), &residual))
             return clv_last_status();
         printf("step %3d: relative residual %.1e\n", steps, residual);

@@ -63,11 +63,14 @@ static void simulate(const Application *app) {
     clv_context *ctx = clv_open_queue(app->queue);
     const int64_t strides[] = {sizeof(float), LEADING * sizeof(float)};
     clv_array *T = clv_wrap_buffer(ctx, app->plate, CLV_F32, CLV_DIMS(ROWS, COLUMNS), 0, strides);
+    clv_capture_begin(ctx);
+    clv_run(ctx, "T -= 0.5 * mean(T, axis=0)", CLV_ARGS(T));
+    clv_program *cool = clv_capture_end(ctx);
     for (int step = 0; step < STEPS; step++) {
         require(!clEnqueueNDRangeKernel(app->queue, app->heat, 2, NULL, (size_t[]){ROWS, COLUMNS},
                                         NULL, 0, NULL, NULL),
                 "the kernel did not launch");
-        require(!clv_run(ctx, "T -= 0.5 * mean(T, axis=0)", CLV_ARGS(T)), clv_last_error());
+        require(!clv_program_run(cool), clv_last_error());
     }
     printf("%d steps on %s; clview moved %lld bytes to or from the host\n", STEPS,
            clv_device_name(ctx),

@@ -10,7 +10,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SIDE = 128, CELLS = SIDE * SIDE, SIZE = 2 * CELLS, CHECKED_STEPS = 20 };
+enum {
+    SIDE = 128,
+    CELLS = SIDE * SIDE,
+    SIZE = 2 * CELLS,
+    CHECKED_STEPS = 20,
+    STEPS_PER_REPORT = 500
+};
 
 static const double diffusion_u = 0.16, diffusion_v = 0.08, feed_rate = 0.035, kill_rate = 0.06;
 static const double time_step = 1.5;
@@ -50,6 +56,17 @@ static void runge_kutta_step(clv_context *ctx, clv_array *s) {
     check(
         clv_run(ctx, "s += dt / 6 * (k1 + 2 * k2 + 2 * k3 + k4)", CLV_ARGS(s, dt, k1, k2, k3, k4)));
     clv_scope_end(scope);
+}
+
+/* The step is planned once, however many times it runs. */
+static void advance(clv_context *ctx, clv_array *s, long steps) {
+    check(clv_capture_begin(ctx));
+    clv_release(clv_loop_begin(ctx, steps));
+    runge_kutta_step(ctx, s);
+    check(clv_loop_end(ctx));
+    clv_program *program = clv_capture_end(ctx);
+    check(clv_program_run(program));
+    clv_program_free(program);
 }
 
 /* One seed is in a corner, so the pattern crosses the boundaries from the first step. */
@@ -94,10 +111,9 @@ static bool first_steps_agree(clv_context *ctx, clv_array *s) {
     check(clv_read(s, CLV_F32, device, sizeof device));
     for (int i = 0; i < SIZE; i++)
         host[i] = device[i];
-    for (int step = 0; step < CHECKED_STEPS; step++) {
-        runge_kutta_step(ctx, s);
+    advance(ctx, s, CHECKED_STEPS);
+    for (int step = 0; step < CHECKED_STEPS; step++)
         host_step(host);
-    }
     check(clv_read(s, CLV_F32, device, sizeof device));
     for (int i = 0; i < SIZE; i++)
         if (!(fabs(device[i] - host[i]) < 1e-5))
@@ -121,10 +137,11 @@ int main(int argc, char **argv) {
     }
     printf("The first %d steps on %s agree with plain C\n", CHECKED_STEPS, clv_device_name(ctx));
 
-    for (long step = CHECKED_STEPS + 1; step <= steps; step++) {
-        runge_kutta_step(ctx, s);
-        if (step % 500 != 0 && step != steps)
-            continue;
+    for (long step = CHECKED_STEPS; step < steps;) {
+        long count = STEPS_PER_REPORT - step % STEPS_PER_REPORT;
+        count = count < steps - step ? count : steps - step;
+        advance(ctx, s, count);
+        step += count;
         clv_array *covered = clv_formula(ctx, "mean((s.v > 0.2).astype(float32))", CLV_ARGS(s));
         double share = 0;
         check(clv_item(covered, &share));

@@ -1,7 +1,8 @@
 /* Trains a small network to tell three interleaved spirals apart.
  *
  * The parameters are one component vector, so Adam updates them as a plain vector while the model
- * reads them by name. Each step is one statement: the loss, its gradient and the update.
+ * reads them by name. One statement holds the loss, its gradient and the update, and an epoch of
+ * them is captured once.
  *
  *     train_network [parameters.npy]
  */
@@ -15,7 +16,8 @@ typedef struct Training {
     clv_array *points, *labels;
     clv_array *parameters, *mean, *variance; /* the last two are Adam's, of the gradient */
     clv_array *loss;                         /* of the latest batch */
-    int steps;
+    clv_array *order;                        /* of the points in this epoch */
+    clv_array *steps; /* so far; on the device, since it changes between runs */
 } Training;
 
 static clv_array *normal(clv_context *ctx, int64_t rows, int64_t columns, uint64_t seed) {
@@ -46,7 +48,9 @@ static Training set_up(clv_context *ctx) {
                       .parameters = parameters,
                       .mean = clv_zeros_like(parameters),
                       .variance = clv_zeros_like(parameters),
-                      .loss = clv_zeros(ctx, CLV_F32, 0, NULL)};
+                      .loss = clv_zeros(ctx, CLV_F32, 0, NULL),
+                      .order = clv_zeros(ctx, CLV_I32, CLV_DIMS(POINTS)),
+                      .steps = clv_zeros(ctx, CLV_F32, 0, NULL)};
 }
 
 static clv_array *scores(clv_context *ctx, clv_array *p, clv_array *x) {
@@ -54,46 +58,54 @@ static clv_array *scores(clv_context *ctx, clv_array *p, clv_array *x) {
                        CLV_ARGS(p, x));
 }
 
-static clv_status step(clv_context *ctx, Training *training, clv_array *batch) {
+static void step(clv_context *ctx, const Training *training, clv_array *batch) {
     clv_array *p = training->parameters, *m = training->mean, *v = training->variance;
-    clv_array *latest = training->loss, *t = clv_int(ctx, ++training->steps);
+    clv_array *latest = training->loss, *t = training->steps;
     /* The batch is known to be in range, and clipping needs no check, so the host never waits. */
     clv_array *z = scores(ctx, p, clv_take_mode(training->points, 0, batch, CLV_INDEX_CLIP));
     clv_array *labels = clv_take_mode(training->labels, 0, batch, CLV_INDEX_CLIP);
     clv_array *classes = clv_arange_int(ctx, CLV_I32, 0, CLASSES, 1);
-    return clv_run(ctx,
-                   "right = sum(where(labels[:, None] == classes, z, 0), axis=1)\n"
-                   "loss = mean(logsumexp(z, axis=1) - right)\n"
-                   "g = grad(loss, p)\n"
-                   "m1 = 0.9 * m + 0.1 * g\n"
-                   "v1 = 0.999 * v + 0.001 * g * g\n"
-                   "rate = 0.01 * sqrt(1 - 0.999 ** t) / (1 - 0.9 ** t)\n"
-                   "latest, m, v, p = loss, m1, v1, p - rate * m1 / (sqrt(v1) + 1e-8)\n",
-                   CLV_ARGS(p, m, v, latest, t, z, labels, classes));
+    clv_run(ctx,
+            "t += 1\n"
+            "right = sum(where(labels[:, None] == classes, z, 0), axis=1)\n"
+            "loss = mean(logsumexp(z, axis=1) - right)\n"
+            "g = grad(loss, p)\n"
+            "m1 = 0.9 * m + 0.1 * g\n"
+            "v1 = 0.999 * v + 0.001 * g * g\n"
+            "rate = 0.01 * sqrt(1 - 0.999 ** t) / (1 - 0.9 ** t)\n"
+            "latest, m, v, p = loss, m1, v1, p - rate * m1 / (sqrt(v1) + 1e-8)\n",
+            CLV_ARGS(p, m, v, latest, t, z, labels, classes));
 }
 
-static clv_status epoch(clv_context *ctx, Training *training) {
+/* NULL if any of its calls failed. */
+static clv_program *capture_epoch(clv_context *ctx, const Training *training) {
     clv_scope scope = clv_scope_begin(ctx);
-    clv_array *order = clv_random_permutation(ctx, POINTS, (uint64_t)training->steps);
-    clv_status status = CLV_OK;
-    for (int first = 0; first < POINTS && status == CLV_OK; first += BATCH) {
-        clv_scope inner = clv_scope_begin(ctx);
-        status = step(ctx, training, clv_slice(order, 0, first, first + BATCH, 1));
-        clv_scope_end(inner);
-    }
+    clv_array *batches = clv_reshape(training->order, CLV_DIMS(POINTS / BATCH, BATCH));
+    clv_capture_begin(ctx);
+    clv_array *number = clv_loop_begin(ctx, POINTS / BATCH);
+    step(ctx, training, clv_take(batches, 0, number));
+    clv_loop_end(ctx);
     clv_scope_end(scope);
-    return status;
+    return clv_capture_end(ctx);
+}
+
+static clv_status run_epoch(clv_context *ctx, Training *training, clv_program *epoch, int number) {
+    clv_array *order = clv_random_permutation(ctx, POINTS, (uint64_t)number);
+    clv_status status = clv_assign(training->order, order);
+    clv_release(order);
+    return status ? status : clv_program_run(epoch);
 }
 
 /* `steady` tells whether the epochs after the first built no kernel and kept no memory. */
 static clv_status train(clv_context *ctx, Training *training, bool *steady) {
-    if (epoch(ctx, training))
+    clv_program *epoch = capture_epoch(ctx, training);
+    if (!epoch || run_epoch(ctx, training, epoch, 1))
         return clv_last_status();
     int64_t builds = clv_counter(ctx, "builds"), bytes = clv_counter(ctx, "device_bytes");
     for (int done = 2; done <= EPOCHS; done++) {
         double loss = 0;
         bool report = done % EPOCHS_PER_REPORT == 0;
-        if (epoch(ctx, training) || (report && clv_item(training->loss, &loss)))
+        if (run_epoch(ctx, training, epoch, done) || (report && clv_item(training->loss, &loss)))
             return clv_last_status();
         if (report)
             printf("epoch %2d: loss %.4f\n", done, loss);

@@ -136,6 +136,31 @@ static clv_status fourier(clv_context *context, bool *right) {
     return equals(clv_formula(context, "fft.rfft(x)[1].imag", CLV_ARGS(x)), 2, right);
 }
 
+/* A loop that is planned once, with an index, a carried number and arrays that change places. */
+static clv_status traced_loop(clv_context *context, bool *right) {
+    clv_array *x = one_to_four(context);
+    const char *text = "u, k = x * 0, 0\n"
+                       "for i in range(4): k += 2; u = u + x[i] * k\n"
+                       "u[0]";
+    return equals(clv_formula(context, text, CLV_ARGS(x)), 60, right);
+}
+
+/* A loop, a checked index array, an array of the program's own, and two runs. */
+static clv_status captured_program(clv_context *context, bool *right) {
+    clv_array *x = one_to_four(context), *total = clv_zeros_like(x);
+    clv_array *order = clv_from_host(context, CLV_I32, CLV_DIMS(4), (int32_t[]){3, 2, 1, 0});
+    TRY(order && total ? clv_capture_begin(context) : error_status());
+    clv_array *own = one_to_four(context), *t = clv_loop_begin(context, 2);
+    if (t && own &&
+        !clv_run(context, "own += x[t]; total[order] += own", CLV_ARGS(own, x, t, total, order)))
+        clv_loop_end(context);
+    clv_program *program = clv_capture_end(context);
+    TRY(clv_program_run(program));
+    TRY(clv_program_run(program));
+    clv_program_free(program);
+    return equals(clv_at(total, 0, 0), 24, right);
+}
+
 /* More layers than a kernel takes, so that they fold into a table. */
 static clv_status deep_view(clv_context *context, bool *right) {
     clv_array *a = clv_reshape(one_to_four(context), CLV_DIMS(2, 2));
@@ -300,6 +325,8 @@ static void sweep_all(FaultKind kind) {
     SWEEP(blocks);
     SWEEP(everyday_functions);
     SWEEP(fourier);
+    SWEEP(traced_loop);
+    SWEEP(captured_program);
     SWEEP(deep_view);
     SWEEP(npy_file);
     SWEEP(npz_file);

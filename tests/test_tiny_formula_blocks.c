@@ -169,7 +169,7 @@ START_TEST(unread_values_are_not_stored) {
     clv_array *x = COUNTING(CLV_F32, 4);
     clv_array *n = clv_int(ctx, 3);
     ck_assert_int_eq(growth("bytes_allocated", "t = x + 1; x = t * 2; t = x * 3; x += t", x, n), 0);
-    ck_assert_int_eq(growth("launches", "for i in range(n):\n  t = x + i\n  x = t * 2", x, n), 3);
+    ck_assert_int_eq(growth("launches", "for i in range(n):\n  t = x + i\n  x = t * 2", x, n), 1);
     ck_assert_int_eq(growth("bytes_allocated", "t = x + 1; v = t[:1]; x[1:] = 0; x[:1] = v", x, n),
                      4);
 }
@@ -182,7 +182,7 @@ typedef struct Watcher {
 static int stop_at_trip(void *data, const clv_progress *progress) {
     Watcher *watcher = data;
     watcher->trip_count = progress->trip_count;
-    return progress->trips_done == watcher->stop_at;
+    return progress->trips_done >= watcher->stop_at;
 }
 
 START_TEST(more_trips_build_nothing) {
@@ -191,8 +191,30 @@ START_TEST(more_trips_build_nothing) {
     clv_array *x = COUNTING(CLV_F32, 4);
     growth("builds", text, x, clv_int(ctx, 8));
     ck_assert_int_eq(growth("builds", text, x, clv_int(ctx, 80)), 0);
-    ck_assert_int_eq(growth("launches", text, x, clv_int(ctx, 80)), 82);
+    ck_assert_int_eq(growth("launches", text, x, clv_int(ctx, 80)), 4);
     GIVES("t = 0.0\nfor i in range(200): t += 0.5\nt", "float64 100.0");
+}
+END_TEST
+
+START_TEST(replayed_trips_keep_the_hosts_arithmetic) {
+    GIVES(
+        "x = zeros(1, float32); t = 1e9\nfor i in range(6): t += 1; x += t - 1e9 + sin(0.0 * i)\nx",
+        "float32 [21.0]");
+    GIVES("x = zeros(2)\nfor i in range(9):\n  if i % 4 == 3: x[1] += x[0]\n  x[0] += i\nx",
+          "float64 [36.0, 24.0]");
+    GIVES("x = zeros(4, int32)\nfor i in range(-3, 4): x[i] += i\nx", "int32 [0, -2, 0, 2]");
+    GIVES("W = ones((6, 1))\nfor t in range(5): W[t + 1] = W[t] - grad(sum(W[t] ** 2), W[t]) / "
+          "4\nW[5]",
+          "float64 [0.03125]");
+    GIVES("x = zeros(1)\nfor i in range(6): a = 0.5 * i; x += grad(sum(a * a + x * 0), a)\nx",
+          "float64 [15.0]");
+    clv_array *x = ARRAY(CLV_U8, 0, 0, 0, 0);
+    EXPECT_ERROR(clv_run(ctx, "for i in range(9):\n  x[0] += 1\n  x[i] += 1", CLV_ARGS(x)),
+                 CLV_ERR_INDEX, "line 3");
+    EXPECT(x, CLV_U8, "(4,)", 6, 1, 1, 1);
+    EXPECT_ERROR(clv_run(ctx, "for i in range(9): x[...] = i * 60", CLV_ARGS(x)), CLV_ERR_ARGUMENT,
+                 "300");
+    EXPECT(x, CLV_U8, "(4,)", 240, 240, 240, 240);
 }
 END_TEST
 
@@ -258,5 +280,6 @@ END_TEST
 
 DEVICE_TESTS(loops, conditions, functions, layout, new_words_can_still_be_names,
              limits_refuse_quickly, nothing_goes_stale, computed_locals_are_written,
-             unread_values_are_not_stored, more_trips_build_nothing, a_callback_cancels,
+             unread_values_are_not_stored, more_trips_build_nothing,
+             replayed_trips_keep_the_hosts_arithmetic, a_callback_cancels,
              gradients_are_right_or_refused, explaining_shows_one_trip)

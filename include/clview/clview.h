@@ -11,6 +11,7 @@
 
 #include <clview/assign.h>
 #include <clview/calculus.h>
+#include <clview/capture.h>
 #include <clview/context.h>
 #include <clview/create.h>
 #include <clview/devices.h>

@@ -40,9 +40,10 @@ typedef struct clv_progress {
     int64_t trip_count; /**< Of that loop: -1 if it is not known, and 0 outside loops. */
 } clv_progress;
 
-/** Is called often while a text runs, in that call's thread: at least once for each trip of a loop.
- * It must be quick, and must not call clview. Any result but 0 stops the run between two
- * statements, with CLV_ERR_CANCELLED. Those that ran stand, and the context stays usable. */
+/** Is called often while a text or a program runs, in that call's thread: for each trip of a loop,
+ * or each launch that makes many. It must be quick, and must not call clview. Any result but 0
+ * stops the run between two statements, with CLV_ERR_CANCELLED. Those that ran stand, and the
+ * context stays usable. */
 typedef int (*clv_progress_callback)(void *data, const clv_progress *progress);
 
 /** The `cache_bytes` that turns the disk cache off. */
@@ -64,7 +65,7 @@ typedef struct clv_options {
         /** They are named as if they stood directly in clv_options. */
         __extension__ struct {
             clv_strictness strict;          /**< Strict mode. */
-            clv_progress_callback progress; /**< Follows running texts, and can cancel them. */
+            clv_progress_callback progress; /**< Follows long runs, and can cancel them. */
             void *progress_data;            /**< The first argument of `progress`. */
             /** Who multiplies matrices: "generated" kernels, "clblast", or "auto" by shape and
              * device. It takes the place of `CLVIEW_PRODUCTS`. */

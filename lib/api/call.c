@@ -1,9 +1,12 @@
 #include "api/call.h"
 
+#include "api/capture.h"
 #include "api/check.h"
 #include "api/claim.h"
 #include "exec/indices.h"
 #include "graph/elementwise.h"
+
+#include <string.h>
 
 /* A NULL comes before any other fault, so that the error behind it stands. */
 static bool all_present(size_t count, clv_array *const *arrays) {
@@ -37,7 +40,13 @@ static bool enter(Call *call, clv_context *context, size_t count, clv_array *con
     }
     if (!claim_take(context))
         return false;
-    *call = (Call){context, &context->executor, pool_mark()};
+    *call = (Call){context, &context->executor, pool_mark(), call->function};
+    if (context->claims == 1) {
+        context->executor.caller =
+            strncmp(call->function, "clv_", 4) == 0 ? call->function : "this";
+        if (context->capture)
+            capture_notice_failures(context->capture);
+    }
     return all_belong(context, count, arrays);
 }
 
@@ -69,6 +78,8 @@ void call_end(const Call *call) {
     if (!call->context)
         return;
     pool_drain(call->mark);
+    if (call->context->capture && call->context->claims == 1)
+        capture_notice_failures(call->context->capture);
     claim_drop(call->context);
 }
 

@@ -20,9 +20,10 @@ typedef struct Call {
     clv_context *context; /* NULL until it has begun */
     Executor *executor;
     PoolMark mark;
+    const char *function;
 } Call;
 
-#define CALL(name) __attribute__((cleanup(call_end))) Call name = {0}
+#define CALL(name) __attribute__((cleanup(call_end))) Call name = {.function = __func__}
 
 /* Each refuses NULL, released handles, arrays of two contexts, and a context that this thread may
  * not use. A call begins once. call_begin needs at least one array. */

@@ -77,6 +77,7 @@ void clv_close(clv_context *ctx) {
     }
     PoolMark mark = pool_mark();
     scopes_finish(ctx);
+    object_release(ctx->capture);
     object_release(ctx->formulas);
     object_release(ctx->functions);
     executor_finish(&ctx->executor);

@@ -42,8 +42,9 @@ struct clv_context {
     int64_t handle_count;
 
     /* State of other modules. Each is retained, or NULL, and released by clv_close. */
-    Object *functions; /* the user's functions */
-    Object *formulas;  /* parsed formulas */
+    struct Capture *capture; /* while one is open */
+    Object *functions;       /* the user's functions */
+    Object *formulas;        /* parsed formulas */
 };
 
 /* For what NumPy does in float64 whatever the operands are, where float32 work must not need it. */

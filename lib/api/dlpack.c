@@ -191,7 +191,8 @@ static Export *export_tensor(clv_array *a, Locate locate, bool versioned) {
         (Export){.managed = {.manager_ctx = export, .deleter = delete_export},
                  .versioned = {
                      .version = {1, 0}, .manager_ctx = export, .deleter = delete_versioned_export}};
-    if (describe_export(handle_value(a), versioned, export) == CLV_OK &&
+    if (check_exportable(call.executor, handle_value(a)) == CLV_OK &&
+        describe_export(handle_value(a), versioned, export) == CLV_OK &&
         locate(device, handle_value(a).node, &export->managed.dl_tensor) == CLV_OK &&
         sharing_lease(device, handle_value(a).node->storage, &export->lease) == CLV_OK) {
         watch_report_export(handle_value(a).node->storage);

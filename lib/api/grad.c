@@ -2,6 +2,7 @@
 #include "grad/grad.h"
 
 #include "api/call.h"
+#include "api/capture.h"
 #include "api/check.h"
 #include "api/strict.h"
 #include "graph/elementwise.h"
@@ -98,9 +99,12 @@ static clv_status differentiate(Node *output, Node *seed, size_t count, clv_arra
         return error_status();
     Request request = {0};
     TRY(list_variables(count, wrt, &request));
-    for (size_t k = 0; k < request.gradients.count; k++)
-        TRY(strict_check_gradient(handle_context(wrt[0]), output,
-                                  request.gradients.items[k].variable));
+    for (size_t k = 0; k < request.gradients.count; k++) {
+        clv_context *context = handle_context(wrt[0]);
+        Node *variable = request.gradients.items[k].variable;
+        TRY(strict_check_gradient(context, output, variable));
+        TRY(capture_note_gradient(context->capture, output, variable));
+    }
     TRY(grad_backward(output, seed, request.gradients.count, request.gradients.items));
     for (size_t k = 0; k < count; k++) {
         results[k] = gradient_of(&request, k, handle_value(wrt[k]));

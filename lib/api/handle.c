@@ -155,7 +155,9 @@ void handle_move_out(clv_array *a, size_t depth) {
 static void release_slot(Slot *slot) {
     clv_context *context = slot_context(slot);
     Value value = slot->value;
+    Object *program = slot->program;
     uint64_t bits = slot_bits(slot) + GENERATION;
+    slot->program = NULL;
     unlink_slot(context, slot);
     context->handle_count--;
     slot->value = NO_VALUE;
@@ -168,6 +170,7 @@ static void release_slot(Slot *slot) {
         LL_PREPEND(context->free_slots, slot);
     /* Last, since this may run the deleter of a user's tensor, which may call the library. */
     value_release(value);
+    object_release(program);
 }
 
 void handle_release(clv_array *a) {

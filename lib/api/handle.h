@@ -17,6 +17,7 @@ typedef struct Slot {
     /* The rest is only for the thread that has claimed the context. */
     Value value;              /* retained */
     const Layout *packed;     /* for handle_packed_layout; retained, or NULL */
+    Object *program;          /* if the handle is a clv_program: its tape; retained */
     size_t depth;             /* of the scope that owns it */
     struct Slot *prev, *next; /* in that scope, or among free slots */
 } Slot;

@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "api/check.h"
 #include "api/strided.h"
+#include "exec/tape.h"
 
 #include <clview/opencl.h>
 
@@ -41,6 +42,7 @@ clv_status clv_export_buffer(clv_array *a, cl_mem *buffer, int64_t *offset, int6
     CALL(call);
     if (!call_begin_on(&call, a))
         return error_status();
+    TRY(check_exportable(call.executor, handle_value(a)));
     TRY(check_pointer(buffer, "buffer"));
     TRY(check_pointer(offset, "offset"));
     int64_t unwanted[MAX_AXES];
@@ -60,6 +62,7 @@ clv_status clv_wait_for_events(clv_context *ctx, size_t count, const cl_event *e
     CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return error_status();
+    TRY(exec_leave_tape(call.executor, "an event belongs to one run; call it before the run"));
     if (count > CL_UINT_MAX)
         return error_set(CLV_ERR_LIMIT, "%zu events are more than OpenCL can wait for", count);
     for (size_t i = 0; i < count; i++)
@@ -72,5 +75,6 @@ clv_status clv_record_event(clv_context *ctx, cl_event *event) {
     if (!call_begin_in(&call, ctx, 0, NULL))
         return error_status();
     TRY(check_pointer(event, "event"));
+    TRY(exec_leave_tape(call.executor, "an event belongs to one run; call it after the run"));
     return device_record_event(ctx->device, event);
 }

@@ -2,6 +2,7 @@
 
 #include "api/check.h"
 #include "base/integer.h"
+#include "exec/tape.h"
 
 #include <inttypes.h>
 
@@ -102,4 +103,12 @@ clv_status strided_describe(Value value, int64_t *strides) {
             dense = 0;
     }
     return CLV_OK;
+}
+
+clv_status check_exportable(Executor *executor, Value value) {
+    TRY(exec_leave_tape(executor, "nothing runs until the program does; export beforehand"));
+    if (!value.node || !value.node->storage || !value.node->storage->roams)
+        return CLV_OK;
+    return error_set(CLV_ERR_CAPTURE, "a captured loop moves this array from buffer to buffer; "
+                                      "export one that the program assigns it to");
 }

@@ -3,6 +3,7 @@
 #define CLVIEW_API_STRIDED_H
 
 #include "device/sharing.h"
+#include "exec/exec.h"
 #include "graph/record.h"
 
 typedef struct Strided {
@@ -29,5 +30,8 @@ clv_status strided_describe(Value value, int64_t *strides);
 static inline int64_t strided_item_bytes(Value value) {
     return value_is_record(value) ? value.layout->size : node_item_size(value.node);
 }
+
+/* Refuses memory whose contents or place a captured program has yet to settle. */
+clv_status check_exportable(Executor *executor, Value value);
 
 #endif

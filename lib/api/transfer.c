@@ -7,7 +7,6 @@
 #include "api/statement.h"
 #include "base/element.h"
 #include "graph/elementwise.h"
-#include "graph/history.h"
 #include "graph/packing.h"
 
 #include <inttypes.h>
@@ -135,12 +134,7 @@ static clv_status write_same_type(Executor *executor, Node *node, const void *da
     if (node->kind != NODE_STORED || node->storage->read_only || !map_is_dense(node->map, size))
         return assign_value(executor, value_plain(node),
                             value_plain(exec_upload(executor, node->dtype, &node->shape, data)));
-    int64_t bytes = shape_count(&node->shape) * size;
-    if (bytes == 0)
-        return CLV_OK;
-    watch_report_write(node->storage, node->map, size);
-    history_note_overwrite(node);
-    return device_write(executor->device, node->storage, node->map->offset.base, data, bytes);
+    return shape_count(&node->shape) ? exec_overwrite(executor, node, data) : CLV_OK;
 }
 
 static clv_status write_node(Executor *executor, Node *node, clv_dtype dtype, const void *data) {

@@ -21,6 +21,7 @@ typedef struct Capabilities {
     int64_t large_work;      /* fewer elements don't repay the build of a specialised kernel */
     bool fp64;
     bool atomics64;
+    bool short_loops;  /* the driver cuts long loops short */
     bool wide_indices; /* use 64-bit indices even where 32 bits would do */
     ProductPath products;
 } Capabilities;

@@ -3,47 +3,61 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { MESSAGE_BYTES = 4096 };
-
-static _Thread_local clv_status last_status;
-static _Thread_local bool from_query;
-static _Thread_local char last_message[MESSAGE_BYTES];
+static _Thread_local ErrorState last;
 
 clv_status error_set(clv_status status, const char *format, ...) {
     /* Formatted aside, since an argument may be the standing message. */
-    char message[MESSAGE_BYTES];
+    char message[ERROR_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    memcpy(last_message, message, strlen(message) + 1);
-    last_status = status;
-    from_query = false;
+    memcpy(last.message, message, strlen(message) + 1);
+    last.status = status;
+    last.from_query = false;
+    last.tally++;
     return status;
 }
 
 clv_status error_status(void) {
-    return last_status != CLV_OK ? last_status : error_set(CLV_ERR_ARGUMENT, "an argument is NULL");
+    last.tally++;
+    return last.status != CLV_OK ? last.status : error_set(CLV_ERR_ARGUMENT, "an argument is NULL");
 }
 
 void error_mark_query(void) {
-    from_query = true;
+    last.from_query = true;
 }
 
 bool error_is_from_query(void) {
-    return from_query;
+    return last.from_query;
 }
 
 clv_status error_last(void) {
-    return last_status;
+    return last.status;
 }
 
 const char *error_message(void) {
-    return last_message;
+    return last.message;
 }
 
 void error_clear(void) {
-    last_status = CLV_OK;
-    from_query = false;
-    last_message[0] = '\0';
+    last.status = CLV_OK;
+    last.from_query = false;
+    last.message[0] = '\0';
+}
+
+const uint64_t *error_tally(void) {
+    return &last.tally;
+}
+
+static void copy_state(ErrorState *to, const ErrorState *from) {
+    memcpy(to, from, offsetof(ErrorState, message) + strlen(from->message) + 1);
+}
+
+void error_save(ErrorState *state) {
+    copy_state(state, &last);
+}
+
+void error_restore(const ErrorState *state) {
+    copy_state(&last, state);
 }

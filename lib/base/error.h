@@ -32,6 +32,22 @@ clv_status error_last(void);
 const char *error_message(void);
 void error_clear(void);
 
+/* Grows whenever this thread records a failure or passes one on. Each thread has its own. */
+const uint64_t *error_tally(void);
+
+enum { ERROR_MESSAGE_BYTES = 4096 };
+
+/* For trying something that may fail without that being the call's failure. */
+typedef struct ErrorState {
+    clv_status status;
+    bool from_query;
+    uint64_t tally;
+    char message[ERROR_MESSAGE_BYTES];
+} ErrorState;
+
+void error_save(ErrorState *state);
+void error_restore(const ErrorState *state);
+
 /* Returns from the calling function if `call` fails. */
 #define TRY(call)                   \
     do {                            \

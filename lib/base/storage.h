@@ -17,6 +17,10 @@ typedef struct Storage {
     bool read_only;        /* wrapped from a buffer that kernels may not write */
     bool hidden_from_host; /* wrapped from a buffer that the host may not both read and write */
     bool temporary;        /* it is the first member of a Temporary: see graph/temporary.h */
+    bool uploaded;         /* it was made from the host's bytes */
+    bool roams;            /* a captured loop gives it other memory as it runs */
+    uint64_t epoch;        /* when the library made it; else 0 */
+    uint64_t version;      /* counts the writes that were reported */
     Object *tables;        /* index tables made from its elements; retained */
     Object *history;       /* see graph/history.h; retained */
 

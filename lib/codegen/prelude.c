@@ -46,8 +46,10 @@ static void define_functions(Templates *templates, const Blueprint *kernel, uint
     functions_define(templates, types, count, uses);
 }
 
-static void define_words(Text *text, const KernelCode *code) {
-    if (code->words_in_buffer)
+static void define_words(Text *text, const KernelCode *code, const char *word_macro) {
+    if (word_macro)
+        text_append(text, word_macro);
+    else if (code->words_in_buffer)
         text_append(text, "#define WORD(k) words[k]\n");
     else
         text_format(text, "typedef struct { uint at[%d]; } Words;\n#define WORD(k) words.at[k]\n",
@@ -149,14 +151,14 @@ static void define_staging(Text *text, const KernelCode *code) {
         blocks_write(text, "cpu_stage_vectors", 0, NULL);
 }
 
-void emit_prelude(const Emitter *emitter) {
+void emit_prelude(const Emitter *emitter, const char *word_macro) {
     const KernelCode *code = emitter->code;
     Text *text = emitter->text;
     Needs needs = find_needs(code);
     Templates templates = {.source = text, .lanes = code->lanes, .for_cpu = !code_is_for_gpu(code)};
     define_functions(&templates, emitter->kernel, needs.types);
     define_indices(text, code);
-    define_words(text, code);
+    define_words(text, code, word_macro);
     if (needs.packed || (code->lanes > 1 && !code_is_for_gpu(code)))
         blocks_write(text, "unaligned", 0, NULL);
     if (code->lanes > 1 && code->stage_rows && !code_is_for_gpu(code))

@@ -4,7 +4,8 @@
 
 #include "codegen/emit.h"
 
-void emit_prelude(const Emitter *emitter);
+/* `word_macro` defines WORD. If it is NULL, the words are the kernel's last argument. */
+void emit_prelude(const Emitter *emitter, const char *word_macro);
 
 /* The elements from one row of a staged tile to the next. Padding spreads a column over the banks
  * of local memory, or over the sets of a cache. */

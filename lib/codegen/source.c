@@ -278,13 +278,28 @@ static void emit_signature(Text *source, const KernelCode *code) {
     text_append(source, ") {\n");
 }
 
-const char *kernel_source(const Blueprint *kernel) {
+static void emit_step_signature(Text *source, const KernelCode *code) {
+    text_append(source, "\nstatic void run_step(");
+    for (int k = 0; k < code->buffer_count; k++)
+        text_format(source, "global uchar *b%d, ", k);
+    text_append(source, "global const uint *words, global const uint *varying) {\n");
+}
+
+static const char *write_function(const Blueprint *kernel, const char *word_macro) {
     Text source = {0};
     Assembly assembly = {.kernel = kernel, .code = kernel->code};
-    emit_prelude(&(Emitter){kernel, kernel->code, &source, FILLING_WHOLE, 0});
-    emit_signature(&source, kernel->code);
+    emit_prelude(&(Emitter){kernel, kernel->code, &source, FILLING_WHOLE, 0}, word_macro);
+    (word_macro ? emit_step_signature : emit_signature)(&source, kernel->code);
     fill_holes(&assembly);
     blocks_write(&source, "kernel", 4, &assembly.choices);
     text_append(&source, "}\n");
     return text_string(&source);
+}
+
+const char *kernel_source(const Blueprint *kernel) {
+    return write_function(kernel, NULL);
+}
+
+const char *step_source(const Blueprint *kernel, const char *word_macro) {
+    return write_function(kernel, word_macro);
 }

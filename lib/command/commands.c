@@ -5,20 +5,57 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void free_chain(Chain chain) {
-    for (Command *command = chain.first, *next; command; command = next) {
-        next = command->next;
-        for (int k = 0; k < command->buffer_count; k++)
-            object_release(command->buffers[k]);
-        for (int k = 0; k < command->blueprint.function_count; k++)
-            object_release(command->blueprint.functions[k]);
-        free(command);
-    }
+static void count_references(const Command *command, void (*count)(const void *object)) {
+    for (int k = 0; k < command->buffer_count; k++)
+        count(command->buffers[k]);
+    for (int k = 0; k < command->blueprint.function_count; k++)
+        count(command->blueprint.functions[k]);
+    for (int k = 0; k < command->patch_count; k++)
+        count(command->patches[k].varying.counter);
+    count(command->detail);
+}
+
+static void retain(const void *object) {
+    object_retain(object);
+}
+
+void chain_remove(Chain *chain, Command *previous) {
+    Command **link = previous ? &previous->next : &chain->first;
+    Command *command = *link;
+    *link = command->next;
+    if (!command->next)
+        chain->last = previous;
+    count_references(command, object_release);
+    free(command);
+}
+
+void chain_move(Chain *from, Command *previous, Chain *to) {
+    Command **link = previous ? &previous->next : &from->first;
+    if (!*link)
+        return;
+    *(to->last ? &to->last->next : &to->first) = *link;
+    to->last = from->last;
+    *link = NULL;
+    from->last = previous;
+}
+
+/* The preprocessor could carry a user's directives past the end of their kernel. */
+bool command_can_be_bundled(const Command *command) {
+    for (int k = 0; k < command->blueprint.function_count; k++)
+        if (strpbrk(command->blueprint.functions[k]->body, "#\"'"))
+            return false;
+    return command->kind == COMMAND_LAUNCH;
+}
+
+void commands_clear(Commands *commands) {
+    Chain *chains[] = {&commands->all, &commands->writes, &commands->placed};
+    for (size_t k = 0; k < COUNT_OF(chains); k++)
+        while (chains[k]->first)
+            chain_remove(chains[k], NULL);
 }
 
 static void free_commands(void *self) {
-    free_chain(((Commands *)self)->all);
-    free_chain(((Commands *)self)->writes);
+    commands_clear(self);
 }
 
 Commands *commands_new(void) {
@@ -39,7 +76,8 @@ clv_status chain_insert(Chain *chain, Command *previous, const Command *command)
     const Blueprint *blueprint = &command->blueprint;
     size_t buffer_bytes = (size_t)command->buffer_count * sizeof(void *);
     size_t function_bytes = (size_t)blueprint->function_count * sizeof(void *);
-    Command *copy = memory_resize(NULL, sizeof *copy + buffer_bytes + function_bytes +
+    size_t patch_bytes = (size_t)command->patch_count * sizeof(Patch);
+    Command *copy = memory_resize(NULL, sizeof *copy + buffer_bytes + function_bytes + patch_bytes +
                                             padded(command->key_bytes) + command->parameter_bytes);
     if (!copy)
         return error_status();
@@ -47,13 +85,11 @@ clv_status chain_insert(Chain *chain, Command *previous, const Command *command)
     char *room = (char *)(copy + 1);
     copy->buffers = copy_to(&room, command->buffers, buffer_bytes);
     copy->blueprint.functions = copy_to(&room, blueprint->functions, function_bytes);
+    copy->patches = copy_to(&room, command->patches, patch_bytes);
     copy->key = copy_to(&room, command->key, command->key_bytes);
     copy->parameters = copy_to(&room, command->parameters, command->parameter_bytes);
     copy->blueprint.code = blueprint->code ? copy->key : NULL;
-    for (int k = 0; k < copy->buffer_count; k++)
-        object_retain(copy->buffers[k]);
-    for (int k = 0; k < blueprint->function_count; k++)
-        object_retain(blueprint->functions[k]);
+    count_references(copy, retain);
 
     Command **link = previous ? &previous->next : &chain->first;
     copy->next = *link;

@@ -17,6 +17,12 @@ typedef enum CommandKind {
     COMMAND_FOURIER, /* a call of VkFFT, whose parameters are a Fourier */
     COMMAND_FREE,    /* takes the memory of the temporary buffers[0] away */
     COMMAND_CHECK,   /* waits for the bytes of buffers[0], and stops the list if they are refused */
+    /* The rest are only in lists that are kept, to be run again. */
+    COMMAND_UPLOAD,     /* writes its parameters to buffers[0], at `offset` */
+    COMMAND_SEQUENCE,   /* several launches as one: see sequence.h */
+    COMMAND_REPEAT,     /* see loop.h */
+    COMMAND_IF_CHANGED, /* runs the Commands in `detail`, which fill buffers[0], if any other buffer
+                           was written since they last ran */
 } CommandKind;
 
 /* Judges what the device found. `details` is a copy of what record_check was given. */
@@ -30,6 +36,7 @@ struct Command {
     int buffer_count;
     Storage **buffers; /* retained */
 
+    void *detail;        /* a counted object that the kind gives a meaning; retained */
     const char *summary; /* a literal */
     int64_t bytes_moved;
 
@@ -46,6 +53,11 @@ struct Command {
     /* A launch of a generated kernel. */
     Blueprint blueprint; /* its functions are retained */
     Shape shape, loops;
+    int patch_count;
+    const Patch *patches; /* their counters are retained */
+
+    int64_t offset;
+    bool always; /* COMMAND_IF_CHANGED: it can't tell, so it takes that to be so */
 
     BlasProduct product;
     Verdict *verdict; /* its details are the parameters */
@@ -59,6 +71,7 @@ typedef struct Commands {
     Object object;
     Chain all;
     Chain writes; /* follow all others, once commands_close has joined the two */
+    Chain placed; /* allocations that were made for good, and are only kept to be explained */
 } Commands;
 
 /* What recording needs. There is one plan, so a kernel is recorded before the next is planned. */
@@ -66,9 +79,11 @@ typedef struct Recorder {
     const Capabilities *capabilities;
     Plan *plan;
     Commands *commands;
+    bool notes_reach; /* of each generated launch: see reach.h */
 } Recorder;
 
 Commands *commands_new(void);
+void commands_clear(Commands *commands);
 
 /* Puts a copy of `command`, and of all that it points to, after `previous`, or first if that is
  * NULL. */
@@ -77,6 +92,17 @@ clv_status chain_insert(Chain *chain, Command *previous, const Command *command)
 static inline clv_status chain_append(Chain *chain, const Command *command) {
     return chain_insert(chain, chain->last, command);
 }
+
+/* Frees the command after `previous`, or the first if that is NULL. */
+void chain_remove(Chain *chain, Command *previous);
+
+/* Moves the commands of `from` after `previous`, or all of them if that is NULL, to the end of
+ * `to`.
+ */
+void chain_move(Chain *from, Command *previous, Chain *to);
+
+/* Whether its source can share a program with others. */
+bool command_can_be_bundled(const Command *command);
 
 /* Ends the recording. Each temporary is allocated before its first use, and unless it is kept, its
  * memory is passed on or freed after its last. */

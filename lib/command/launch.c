@@ -1,6 +1,7 @@
 #include "command/launch.h"
 
 #include "codegen/source.h"
+#include "command/reach.h"
 
 #include <assert.h>
 
@@ -36,7 +37,8 @@ static const char *write_source(const Command *command) {
     return kernel_source(&command->blueprint);
 }
 
-static clv_status record_in(Plan *plan, Chain *chain) {
+static clv_status record_in(const Recorder *recorder, Chain *chain) {
+    Plan *plan = recorder->plan;
     assert(!plan->too_big);
     Kernel *kernel = &plan->kernel;
     const KernelCode *code = kernel->code;
@@ -57,18 +59,22 @@ static clv_status record_in(Plan *plan, Chain *chain) {
                        .group_size = code->group_size,
                        .blueprint = {code, kernel->function_count, kernel->functions},
                        .shape = *work->shape,
-                       .loops.rank = plan->loops.count};
+                       .loops.rank = plan->loops.count,
+                       .patch_count = kernel->patch_count,
+                       .patches = kernel->patches};
+    if (recorder->notes_reach && !(command.detail = reach_of_plan(plan)))
+        return error_status();
     for (int axis = 0; axis < plan->loops.count; axis++)
         command.loops.dims[axis] = plan->loops.axes[axis].length;
     return chain_append(chain, &command);
 }
 
 clv_status record_launch(Recorder *recorder) {
-    return record_in(recorder->plan, &recorder->commands->all);
+    return record_in(recorder, &recorder->commands->all);
 }
 
 clv_status record_final_launch(Recorder *recorder) {
-    return record_in(recorder->plan, &recorder->commands->writes);
+    return record_in(recorder, &recorder->commands->writes);
 }
 
 clv_status record_store(Recorder *recorder, Node *destination, Node *source) {

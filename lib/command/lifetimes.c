@@ -87,11 +87,7 @@ static clv_status add_frees(Chain *chain) {
 
 clv_status commands_close(Commands *commands) {
     Chain *all = &commands->all;
-    if (commands->writes.first) {
-        *(all->last ? &all->last->next : &all->first) = commands->writes.first;
-        all->last = commands->writes.last;
-        commands->writes = (Chain){0};
-    }
+    chain_move(&commands->writes, NULL, all);
     count_uses(all);
     TRY(add_allocations(all));
     count_uses(all);

@@ -58,6 +58,9 @@ int64_t device_pooled_bytes(const Device *device);
 /* Uninitialised memory, aligned and padded to 64 bytes at least. */
 Storage *device_allocate(Device *device, int64_t bytes);
 
+/* Each gets the other's memory. Both are from device_allocate, of one size, and not foreign. */
+void device_exchange(Storage *a, Storage *b);
+
 /* Reading waits. After either call the host memory is the caller's again. */
 clv_status device_read(Device *device, Storage *from, int64_t offset, void *to, int64_t bytes);
 clv_status device_write(Device *device, Storage *to, int64_t offset, const void *from,

@@ -1,3 +1,4 @@
+#include "base/epoch.h"
 #include "base/integer.h"
 #include "device/state.h"
 
@@ -198,6 +199,7 @@ Storage *device_allocate(Device *device, int64_t bytes) {
         return NULL;
     allocation->device = device;
     allocation->storage.alignment = GRANULE;
+    allocation->storage.epoch = epoch_now();
     if (bytes == 0)
         return &allocation->storage;
     allocation->block = take_block(device, bytes);
@@ -208,4 +210,13 @@ Storage *device_allocate(Device *device, int64_t bytes) {
     device->counters.device_bytes += bytes;
     device->counters.bytes_allocated += bytes;
     return &allocation->storage;
+}
+
+void device_exchange(Storage *a, Storage *b) {
+    Allocation *first = (Allocation *)a, *second = (Allocation *)b;
+    Allocation held = *first;
+    first->block = second->block;
+    a->buffer = b->buffer;
+    second->block = held.block;
+    b->buffer = held.storage.buffer;
 }

@@ -160,6 +160,7 @@ static void derive_capabilities(Queries *queries, Properties *properties) {
         .large_work = LARGE_WORK,
         .fp64 = info->fp64,
         .atomics64 = info->atomics64,
+        .short_loops = properties->rasterizer,
     };
 }
 

@@ -2,7 +2,7 @@
 #ifndef CLVIEW_EXEC_EXEC_H
 #define CLVIEW_EXEC_EXEC_H
 
-#include "device/device.h"
+#include "exec/progress.h"
 #include "graph/writes.h"
 
 #include <stdio.h>
@@ -13,6 +13,8 @@ typedef struct Executor {
     struct Plan *plan;   /* room to plan kernels in */
     FILE *trace;         /* gets what each stage makes; may be NULL */
     bool tracks_history; /* of each write, for strict mode */
+    struct Tape *tape;   /* if set, commands go there and don't run yet; retained */
+    const char *caller;  /* the public function that the application called, for messages */
 } Executor;
 
 clv_status executor_start(Executor *executor, Device *device);
@@ -38,5 +40,8 @@ Node *exec_dense(Executor *executor, Node *node);
 /* Bulk transfers of a node's elements, row-major and in its own type. */
 clv_status exec_read(Executor *executor, Node *node, void *out);
 Node *exec_upload(Executor *executor, clv_dtype dtype, const Shape *shape, const void *data);
+
+/* Writes the host's bytes over a stored node that is dense. */
+clv_status exec_overwrite(Executor *executor, Node *node, const void *data);
 
 #endif

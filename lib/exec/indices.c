@@ -6,7 +6,9 @@
 #include "command/routine.h"
 #include "exec/distinct.h"
 #include "exec/recording.h"
+#include "exec/replay.h"
 #include "exec/table_cache.h"
+#include "exec/varying.h"
 #include "graph/elementwise.h"
 #include "view/movement.h"
 #include "view/overlap.h"
@@ -45,7 +47,30 @@ static clv_status wrap_as_table(const Node *values, Indexing *indexing) {
     return CLV_OK;
 }
 
-static clv_status refuse_index(const Node *indices, const Summary *summary, int64_t length) {
+static clv_status judge_offsets(const Summary *summary, int64_t last) {
+    if (summary->findings & FALLS)
+        return error_set(CLV_ERR_INDEX, "an offset is less than the one before it");
+    if (summary->low != 0 || summary->high != last)
+        return error_set(CLV_ERR_INDEX,
+                         "the offsets go from %" PRId64 " to %" PRId64 ", not from 0 to %" PRId64,
+                         summary->low, summary->high, last);
+    return CLV_OK;
+}
+
+/* What a check needs to name a bad index. */
+typedef struct IndexCheck {
+    Shape shape;
+    clv_dtype dtype;
+    int64_t length;
+    IndexMode mode;
+} IndexCheck;
+
+static clv_status judge_indices(const void *found, const void *details) {
+    const Summary *summary = found;
+    const IndexCheck *indices = details;
+    if (summary->bad_position >= shape_count(&indices->shape))
+        return indices->mode == INDEX_OFFSETS ? judge_offsets(summary, indices->length - 1)
+                                              : CLV_OK;
     Shape coordinates = indices->shape;
     int64_t rest = summary->bad_position;
     for (int axis = coordinates.rank - 1; axis >= 0; axis--) {
@@ -65,29 +90,18 @@ static clv_status refuse_index(const Node *indices, const Summary *summary, int6
     if (!culprit)
         return error_status();
     return error_set(CLV_ERR_INDEX, "%s is out of bounds for an axis of length %" PRId64, culprit,
-                     length);
-}
-
-static clv_status judge_offsets(const Summary *summary, int64_t last) {
-    if (summary->findings & FALLS)
-        return error_set(CLV_ERR_INDEX, "an offset is less than the one before it");
-    if (summary->low != 0 || summary->high != last)
-        return error_set(CLV_ERR_INDEX,
-                         "the offsets go from %" PRId64 " to %" PRId64 ", not from 0 to %" PRId64,
-                         summary->low, summary->high, last);
-    return CLV_OK;
+                     indices->length);
 }
 
 static Node *new_summaries(int64_t count) {
     return routine_vector(CLV_I64, count * (int64_t)(sizeof(Summary) / sizeof(int64_t)));
 }
 
-/* Runs the routine, which has its indices and table, as CHECK_INDICES, and waits for the outcome.
- */
-static clv_status summarize(Executor *executor, Recorder *recorder, Routine routine,
-                            IndexParameters p, Summary *summary) {
+/* Records the routine, which has its indices and table, as CHECK_INDICES. Gives its Summary. */
+static clv_status summarize(Recorder *recorder, Routine routine, IndexParameters p,
+                            Node **summary) {
     Node *parts = new_summaries(routine.groups);
-    Node *whole = temporary_keep(parts && routine.groups > 1 ? new_summaries(1) : parts);
+    Node *whole = *summary = temporary_keep(parts && routine.groups > 1 ? new_summaries(1) : parts);
     if (!whole)
         return error_status();
     routine.stage = "CHECK_INDICES";
@@ -101,8 +115,7 @@ static clv_status summarize(Executor *executor, Recorder *recorder, Routine rout
         p.count = routine.groups;
         TRY(record_routine(recorder, &merge, &p, sizeof p));
     }
-    TRY(exec_run_recording(executor, recorder));
-    return device_read(executor->device, whole->storage, 0, summary, sizeof *summary);
+    return CLV_OK;
 }
 
 /* With the values of a short list at hand, a kernel that unrolls its axis needs no table. */
@@ -120,13 +133,20 @@ static clv_status learn_values(Executor *executor, Table *table) {
 static clv_status check_indices(Executor *executor, Recorder *recorder, const Routine *routine,
                                 IndexParameters p, Indexing *indexing) {
     Summary summary = {0};
-    p.pairwise = p.count <= MAX_PAIRWISE;
+    Node *found = NULL;
+    IndexCheck check = {routine->arrays[0]->shape, routine->arrays[0]->dtype, p.length,
+                        indexing->mode};
     p.from_end = indexing->mode == INDEX_CHECK ? p.length : 0;
-    TRY(summarize(executor, recorder, *routine, p, &summary));
-    if (summary.bad_position < p.count)
-        return refuse_index(routine->arrays[0], &summary, p.length);
-    if (indexing->mode == INDEX_OFFSETS)
-        TRY(judge_offsets(&summary, p.length - 1));
+    p.pairwise = p.count <= MAX_PAIRWISE && !executor->tape;
+    TRY(summarize(recorder, *routine, p, &found));
+    /* A program's kernels must suit any indices, so nothing is learnt of these. */
+    if (executor->tape)
+        TRY(record_check(recorder, found, "the indices", judge_indices, &check, sizeof check));
+    TRY(exec_run_recording(executor, recorder));
+    if (executor->tape)
+        return CLV_OK;
+    TRY(device_read(executor->device, found->storage, 0, &summary, sizeof summary));
+    TRY(judge_indices(&summary, &check));
     Table *table = indexing->table;
     table->longest_step = summary.longest_step;
     table->last = summary.last;
@@ -145,6 +165,8 @@ static clv_status capture_indices(Executor *executor, Node *indices, Indexing *i
     int64_t count = shape_count(&indices->shape);
     if (indexing->mode >= INDEX_VALID || count == 0)
         return wrap_as_table(exec_copy(executor, node_cast(indices, dtype)), indexing);
+    if (index_mode_checks(indexing->mode) && !exec_is_capturing(executor))
+        TRY(exec_leave_tape(executor, NULL));
     Node *dense = exec_dense(executor, indices);
     Node *values = dense ? temporary_keep(routine_vector(dtype, count)) : NULL;
     Recorder recorder;
@@ -166,44 +188,93 @@ static clv_status capture_indices(Executor *executor, Node *indices, Indexing *i
     return exec_run_recording(executor, &recorder);
 }
 
+static Node *record_mask_counts(Recorder *recorder, const Node *mask) {
+    MaskParameters p = {first_element(mask), shape_count(&mask->shape)};
+    int64_t groups = routine_groups(recorder, p.count);
+    Node *counts = temporary_keep(routine_vector(CLV_I64, groups));
+    Routine routine = {
+        .stage = "COUNT_MASK", .source = cl_mask, .arrays = {mask, counts}, .groups = groups};
+    return counts && !record_routine(recorder, &routine, &p, sizeof p) ? counts : NULL;
+}
+
+static int64_t sum_of(const int64_t *shares, int64_t count) {
+    int64_t total = 0;
+    for (int64_t k = 0; k < count; k++)
+        total += shares[k];
+    return total;
+}
+
 /* Fills `counts` with the number of true elements in each group's share, and waits for the total.
  */
-static clv_status count_mask(Executor *executor, const Node *mask, Node **counts, int64_t *total) {
+static clv_status count_mask(Executor *executor, Node *mask, Node **dense, Node **counts,
+                             int64_t *total) {
     Recorder recorder;
+    if (!(*dense = exec_dense(executor, mask)))
+        return error_status();
+    if (shape_count(&mask->shape) == 0)
+        return CLV_OK;
     TRY(exec_start_recording(executor, &recorder));
-    MaskParameters p = {first_element(mask), shape_count(&mask->shape)};
-    int64_t groups = routine_groups(&recorder, p.count);
-    *counts = temporary_keep(routine_vector(CLV_I64, groups));
+    *counts = record_mask_counts(&recorder, *dense);
+    int64_t groups = *counts ? (*counts)->shape.dims[0] : 0;
     int64_t *shares = *counts ? pool_array((size_t)groups, sizeof *shares) : NULL;
-    Routine routine = {
-        .stage = "COUNT_MASK", .source = cl_mask, .arrays = {mask, *counts}, .groups = groups};
-    TRY(shares ? record_routine(&recorder, &routine, &p, sizeof p) : error_status());
-    TRY(exec_run_recording(executor, &recorder));
+    TRY(shares ? exec_run_recording(executor, &recorder) : error_status());
     TRY(device_read(executor->device, (*counts)->storage, 0, shares,
                     groups * (int64_t)sizeof *shares));
-    for (int64_t k = 0; k < groups; k++)
-        *total += shares[k];
+    *total = sum_of(shares, groups);
     return CLV_OK;
 }
 
+typedef struct MaskCheck {
+    int64_t groups, total;
+} MaskCheck;
+
+static clv_status judge_mask(const void *found, const void *details) {
+    const MaskCheck *check = details;
+    int64_t total = sum_of(found, check->groups);
+    if (total == check->total)
+        return CLV_OK;
+    return error_set(CLV_ERR_SHAPE,
+                     "a mask has %" PRId64 " true elements, and had %" PRId64
+                     " when the program was captured; capture it again, or use clv_where",
+                     total, check->total);
+}
+
+/* A capture takes the count that a stored mask has now, if nothing collected has written it. */
+static bool has_known_count(const Tape *tape, const Node *mask) {
+    if (!tape->capture_epoch || !mask->storage || mask->storage->epoch >= tape->capture_epoch ||
+        map_may_change(mask->map))
+        return false;
+    return !tape_has_written(tape, mask);
+}
+
 Node *exec_list_mask(Executor *executor, Node *mask, clv_dtype dtype) {
-    Node *dense = exec_dense(executor, mask), *counts = NULL;
-    int64_t total = 0;
-    if (!dense || (shape_count(&dense->shape) && count_mask(executor, dense, &counts, &total)))
+    if (!mask || (executor->tape && !has_known_count(executor->tape, mask) &&
+                  exec_leave_tape(executor, "its result's shape depends on a mask that is computed "
+                                            "there; use clv_where, or store the mask beforehand")))
         return NULL;
-    Node *list = exec_allocate(executor, dtype, &(Shape){1, {total}});
-    if (!list || total == 0)
-        return list;
+    Tape *tape = executor->tape;
+    Node *dense = NULL, *counts = NULL;
+    int64_t total = 0;
+    executor->tape = NULL;
+    clv_status status = count_mask(executor, mask, &dense, &counts, &total);
+    executor->tape = tape;
+    Node *list = status ? NULL : exec_allocate(executor, dtype, &(Shape){1, {total}});
     Recorder recorder;
+    if (!list || !counts || exec_start_recording(executor, &recorder))
+        return counts ? NULL : list;
+    MaskCheck check = {counts->shape.dims[0], total};
+    if (tape && (!(dense = exec_dense(executor, mask)) ||
+                 record_check(&recorder, counts = record_mask_counts(&recorder, dense),
+                              "the count of a mask", judge_mask, &check, sizeof check)))
+        return NULL;
     MaskParameters p = {first_element(dense), shape_count(&dense->shape)};
     Routine routine = {.stage = "LIST_MASK",
                        .source = cl_mask,
                        .index = dtype,
                        .arrays = {dense, counts, list},
-                       .groups = counts->shape.dims[0]};
-    if (exec_start_recording(executor, &recorder) ||
-        record_routine(&recorder, &routine, &p, sizeof p) ||
-        exec_run_recording(executor, &recorder))
+                       .groups = check.groups};
+    if ((total > 0 && record_routine(&recorder, &routine, &p, sizeof p)) ||
+        exec_run_recording(executor, &recorder) || (tape && exec_report_write(executor, list)))
         return NULL;
     return list;
 }
@@ -213,12 +284,59 @@ static clv_status capture_mask(Executor *executor, Node *mask, Indexing *indexin
     return wrap_as_table(exec_list_mask(executor, mask, dtype), indexing);
 }
 
+/* Until its commands have run, a view that outlives the capture must find valid indices there. */
+static clv_status defer_table(Executor *executor, Command *last, Node *source, Table *table) {
+    table->pending = true;
+    if (!exec_is_capturing(executor))
+        return CLV_OK;
+    void *zeros = pool_array((size_t)table->values->bytes + 1, 1);
+    TRY(zeros ? device_write(executor->device, table->values, 0, zeros, table->values->bytes)
+              : error_status());
+    return replay_only_if_changed(executor, last, source, table->values);
+}
+
+static clv_status capture(Executor *executor, Node *source, Indexing *indexing) {
+    Command *last = executor->tape ? executor->tape->commands->all.last : NULL;
+    TRY((source->dtype == CLV_BOOL ? capture_mask : capture_indices)(executor, source, indexing));
+    indexing->scope = executor->tape ? executor->tape->epoch : 0;
+    if (executor->tape)
+        TRY(defer_table(executor, last, source, indexing->table));
+    return table_cache_add(source, indexing);
+}
+
+/* A table of constants is made at once, and serves every run. */
+static clv_status find_or_capture_constant(Executor *executor, Node *source, Indexing *indexing) {
+    Tape *tape = executor->tape;
+    executor->tape = NULL;
+    clv_status status = table_cache_find(source, indexing);
+    if (!status && !indexing->table)
+        status = capture(executor, source, indexing);
+    executor->tape = tape;
+    return status;
+}
+
+static clv_status find_for_tape(Executor *executor, Node *source, Indexing *indexing) {
+    bool constant = false;
+    TRY(tape_holds_constant(executor->tape, source, &constant));
+    if (constant)
+        return find_or_capture_constant(executor, source, indexing);
+    /* A trace may use an older table for as long as its indices stay as they are. */
+    if (!exec_is_capturing(executor))
+        TRY(table_cache_find(source, indexing));
+    if (indexing->table)
+        return tape_note_indices(executor, source);
+    indexing->scope = executor->tape->epoch;
+    return table_cache_find(source, indexing);
+}
+
 static Table *find_or_capture(Executor *executor, Node *source, Indexing indexing) {
-    if (table_cache_find(source, &indexing) || indexing.table)
-        return indexing.table;
-    if ((source->dtype == CLV_BOOL ? capture_mask : capture_indices)(executor, source, &indexing))
+    if ((indexing.mode == INDEX_CHECK &&
+         exec_varying_table(executor, source, indexing.length, &indexing.table)) ||
+        (!indexing.table && (executor->tape ? find_for_tape(executor, source, &indexing)
+                                            : table_cache_find(source, &indexing))) ||
+        (!indexing.table && capture(executor, source, &indexing)))
         return NULL;
-    return table_cache_add(source, &indexing) ? NULL : indexing.table;
+    return indexing.table;
 }
 
 Table *exec_capture_indices(Executor *executor, Node *indices, int64_t length, IndexMode mode) {
@@ -240,6 +358,9 @@ Node *exec_limit_depth(Executor *executor, Node *node) {
     if (!node || node->kind != NODE_STORED || !node->map->below ||
         node->map->weight <= HEAVIEST_STACK)
         return node;
+    /* The table is made at once, so on a tape only a stack that can't change is folded. */
+    if (executor->tape && map_may_change(node->map))
+        return node;
     Split split;
     if (exec_search_tables(executor, node) || destination_split(node, &split))
         return NULL;
@@ -249,7 +370,11 @@ Node *exec_limit_depth(Executor *executor, Node *node) {
     const Map *part = move_first_along(&node->shape, broadcast);
     split.positions = map_compose(part, split.positions);
     const Map *offsets = map_compose(part, node->map);
-    Node *keys = offsets ? exec_copy(executor, split_keys(executor->capabilities, &split)) : NULL;
+    Node *positions = offsets ? split_keys(executor->capabilities, &split) : NULL;
+    Tape *tape = executor->tape;
+    executor->tape = NULL;
+    Node *keys = exec_copy(executor, positions);
+    executor->tape = tape;
     Shape flat = {1, {shape_count(&split.box->shape)}};
     Table *table =
         keys ? table_new(keys->storage, keys->dtype, shape_count(&varying), flat.dims[0]) : NULL;

@@ -1,5 +1,7 @@
 #include "exec/results.h"
 
+#include "exec/tape.h"
+
 /* For each node of the simplified graph, its memory or NULL. */
 static Node **list_memory(const Order *order, const Groups *groups) {
     Node **memory = pool_array(order->count + 1, sizeof(Node *));
@@ -42,12 +44,14 @@ clv_status results_choose(const Simplified *statement, const Groups *groups, Res
     return CLV_OK;
 }
 
-void results_remember(const Compiled *compiled) {
+void results_remember(Executor *executor, const Compiled *compiled) {
     const Simplified *statement = &compiled->simplified;
     for (size_t k = 0; k < statement->originals.count; k++)
         statement->originals.nodes[k]->memo.generation = statement->generations[k];
     /* Without the memory to note a result, it is only computed again if it is needed. */
-    for (size_t k = 0; k < compiled->results.count; k++)
-        node_keep_result(compiled->results.items[k].source,
-                         node_snapshot(compiled->results.items[k].destination));
+    for (size_t k = 0; k < compiled->results.count; k++) {
+        Node *result = node_snapshot(compiled->results.items[k].destination);
+        if (result && !tape_note_result(executor, result))
+            node_keep_result(compiled->results.items[k].source, result);
+    }
 }

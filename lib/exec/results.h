@@ -9,6 +9,6 @@
 clv_status results_choose(const Simplified *statement, const Groups *groups, Results *results);
 
 /* Once the commands have run: tells the statement's nodes what was computed, and where it is. */
-void results_remember(const Compiled *compiled);
+void results_remember(Executor *executor, const Compiled *compiled);
 
 #endif

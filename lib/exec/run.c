@@ -1,69 +1,25 @@
 #include "exec/run.h"
 
-#include "codegen/bundle.h"
+#include "base/integer.h"
+#include "command/sequence.h"
 #include "device/blas.h"
 #include "device/fourier.h"
+#include "exec/build.h"
 
 #include <string.h>
 
-/* Far fewer than the device keeps, so that none is evicted before it is launched. */
-enum { MAX_BUNDLED_KERNELS = 64 };
-
-/* The preprocessor could carry a user's directives past the end of their kernel. */
-static bool can_be_bundled(const Command *command) {
-    for (int k = 0; k < command->blueprint.function_count; k++)
-        if (strpbrk(command->blueprint.functions[k]->body, "#\"'"))
-            return false;
-    return true;
-}
-
-static bool is_listed(const KernelSource *kernels, int count, const Command *command) {
-    for (int k = 0; k < count; k++)
-        if (kernels[k].key_bytes == command->key_bytes &&
-            memcmp(kernels[k].key, command->key, command->key_bytes) == 0)
-            return true;
-    return false;
-}
-
-static clv_status build_together(Device *device, int count, const KernelSource *kernels) {
-    Text program = {0};
-    if (count == 1)
-        return device_build_programs(device, 1, kernels, kernels->source);
-    for (int k = 0; k < count; k++)
-        TRY(bundle_add(&program, kernels[k].source, k));
-    return count ? device_build_programs(device, count, kernels, text_string(&program)) : CLV_OK;
-}
-
-/* Builds the next kernels that are missing, from that of `command` on. */
-static clv_status build_missing(Device *device, const Command *command) {
-    KernelSource kernels[MAX_BUNDLED_KERNELS];
-    int count = 0;
-    for (; command && count < MAX_BUNDLED_KERNELS; command = command->next) {
-        if (command->kind != COMMAND_LAUNCH ||
-            device_find_program(device, command->key, command->key_bytes) ||
-            is_listed(kernels, count, command))
-            continue;
-        kernels[count] =
-            (KernelSource){command->key, command->key_bytes, command->write_source(command)};
-        if (!kernels[count].source)
-            return error_status();
-        if (can_be_bundled(command))
-            count++;
-        else
-            TRY(build_together(device, 1, &kernels[count]));
-    }
-    return build_together(device, count, kernels);
-}
-
-static Program *program_for(Device *device, const Command *command) {
-    Program *program = device_find_program(device, command->key, command->key_bytes);
-    if (program || build_missing(device, command))
-        return program;
-    return device_find_program(device, command->key, command->key_bytes);
-}
+typedef struct Runner {
+    Device *device;
+    Progress *progress; /* NULL where no loop is replayed */
+    bool outside_loops;
+} Runner;
 
 static clv_status launch(Device *device, const Command *command) {
     Storage *buffers[MAX_BUFFERS + 1];
+    for (const Patch *patch = command->patches; patch < command->patches + command->patch_count;
+         patch++)
+        scalar_to_words(patch->dtype, varying_now(&patch->varying),
+                        (uint32_t *)command->parameters + patch->word);
     Launch launch = {.buffers = command->buffers,
                      .buffer_count = command->buffer_count,
                      .parameters = command->parameters,
@@ -99,7 +55,114 @@ static clv_status check(Device *device, const Command *command) {
     return command->verdict(found, command->parameters);
 }
 
-static clv_status perform(Device *device, const Command *command) {
+static void move_to_trip(Counter *counter, const Trips *trips, int64_t trip) {
+    size_t columns = (size_t)counter->column_count;
+    counter->trip = trip;
+    memcpy(counter->row, trips->rows + (size_t)(trip - trips->first) * columns,
+           columns * sizeof(Scalar));
+}
+
+/* Returns whether that changed it. */
+static bool fill_row(const KernelSequence *kernel, uint32_t *row) {
+    uint32_t differences = 0;
+    for (const KernelStep *step = kernel->steps; step < kernel->steps + kernel->step_count; step++)
+        for (int k = 0; k < step->patch_count; k++) {
+            uint32_t words[MAX_SCALAR_WORDS];
+            const Patch *patch = &step->patches[k];
+            int count = scalar_to_words(patch->dtype, varying_now(&patch->varying), words);
+            for (int n = 0; n < count; n++) {
+                differences |= *row ^ words[n];
+                *row++ = words[n];
+            }
+        }
+    return differences != 0;
+}
+
+/* Makes `count` trips of `counter` from `first` on; with no counter, the present one. */
+static clv_status launch_sequence(Device *device, const Command *command, Counter *counter,
+                                  const Trips *trips, int64_t first, int32_t count) {
+    JoinedLaunches *joined = command->detail;
+    const KernelSequence *kernel = &joined->kernel;
+    size_t used = kernel->word_count + (size_t)count * kernel->row_words;
+    bool changed = used > joined->words_present;
+    for (int32_t k = kernel->row_words ? 0 : count - 1; k < count; k++) {
+        if (counter)
+            move_to_trip(counter, trips, first + k);
+        changed |=
+            fill_row(kernel, joined->words + kernel->word_count + (size_t)k * kernel->row_words);
+    }
+    if (changed) {
+        joined->words_present = 0;
+        TRY(device_write(device, command->buffers[command->buffer_count - 1], 0, joined->words,
+                         (int64_t)(used * sizeof *joined->words)));
+        joined->words_present = used;
+    }
+    Launch launch = {command->buffers, command->buffer_count, &count,
+                     sizeof count,     command->groups,       command->group_size};
+    return device_launch(device, program_for(device, command), &launch);
+}
+
+static void make_swaps(const Repeat *repeat, int64_t times) {
+    for (int64_t time = 0; repeat->swap_count && time < times; time++)
+        for (size_t k = 0; k < repeat->swap_count; k++)
+            device_exchange(repeat->swaps[k].a, repeat->swaps[k].b);
+}
+
+/* NOLINTBEGIN(misc-no-recursion): loops nest to a limited depth. */
+static clv_status run_all(Runner runner, const Commands *commands);
+
+/* Makes one trip, or as many as one launch can. */
+static clv_status make_trips(Runner runner, const Repeat *repeat, const Trips *trips, int64_t trip,
+                             int64_t *made) {
+    make_swaps(repeat, trip > 0);
+    *made = 1;
+    if (!repeat->in_kernel) {
+        move_to_trip(repeat->counter, trips, trip);
+        runner.outside_loops = false;
+        return run_all(runner, repeat->body);
+    }
+    const Command *command = repeat->body->all.first;
+    *made = int_min(trips->first + trips->count - trip,
+                    ((const JoinedLaunches *)command->detail)->most_trips);
+    /* Whoever follows the run hears of it soon, and can stop it soon. */
+    if (runner.progress->callback)
+        *made = int_min(*made, trip + 1);
+    TRY(launch_sequence(runner.device, command, repeat->counter, trips, trip, (int32_t)*made));
+    make_swaps(repeat, *made - 1);
+    return CLV_OK;
+}
+
+static clv_status run_loop(Runner runner, const Repeat *repeat, const Trips *trips) {
+    Progress *progress = runner.progress;
+    if (runner.outside_loops && repeat->counter->trip_count >= 0)
+        progress->now = (clv_progress){0, repeat->counter->trip_count};
+    for (int64_t trip = trips->first, made; trip < trips->first + trips->count; trip += made) {
+        TRY(make_trips(runner, repeat, trips, trip, &made));
+        progress->now.trips_done += runner.outside_loops ? made : 0;
+        TRY(progress_keep_pace(progress, runner.device));
+        TRY(progress_report(progress));
+    }
+    return CLV_OK;
+}
+
+/* The parameters hold 1 more than the version of each buffer, as of the last time that it ran. */
+static clv_status run_if_changed(Runner runner, const Command *command) {
+    uint64_t *seen = (uint64_t *)command->parameters;
+    bool changed = command->always || !seen[0];
+    for (int k = 1; k < command->buffer_count; k++)
+        changed |= command->buffers[k]->foreign || seen[k] != command->buffers[k]->version + 1;
+    if (!changed)
+        return CLV_OK;
+    seen[0] = 0;
+    command->buffers[0]->version++;
+    TRY(run_all(runner, command->detail));
+    for (int k = 0; k < command->buffer_count; k++)
+        seen[k] = command->buffers[k]->version + 1;
+    return CLV_OK;
+}
+
+static clv_status perform(Runner runner, const Command *command) {
+    Device *device = runner.device;
     switch (command->kind) {
     case COMMAND_ALLOCATE:
         return allocate(device, command);
@@ -111,6 +174,15 @@ static clv_status perform(Device *device, const Command *command) {
         return fourier_run(device, command->parameters, command->buffer_count, command->buffers);
     case COMMAND_CHECK:
         return check(device, command);
+    case COMMAND_UPLOAD:
+        return device_write(device, command->buffers[0], command->offset, command->parameters,
+                            (int64_t)command->parameter_bytes);
+    case COMMAND_SEQUENCE:
+        return launch_sequence(device, command, NULL, NULL, 0, 1);
+    case COMMAND_REPEAT:
+        return run_loop(runner, command->detail, command->parameters);
+    case COMMAND_IF_CHANGED:
+        return run_if_changed(runner, command);
     case COMMAND_FREE:
         temporary_back(storage_as_temporary(command->buffers[0]), NULL);
         break;
@@ -118,14 +190,27 @@ static clv_status perform(Device *device, const Command *command) {
     return CLV_OK;
 }
 
-clv_status commands_run(Device *device, const Commands *commands) {
-    const Command *command = commands->all.first;
-    /* A kernel that fails to build must do so before anything is written. */
-    clv_status status = command && command->next ? build_missing(device, command) : CLV_OK;
-    for (; command && !status; command = command->next) {
+static clv_status run_all(Runner runner, const Commands *commands) {
+    clv_status status = CLV_OK;
+    for (const Command *command = commands->all.first; command && !status;
+         command = command->next) {
         PoolMark mark = pool_mark();
-        status = perform(device, command);
+        status = perform(runner, command);
         pool_drain(mark);
     }
     return status;
+}
+/* NOLINTEND(misc-no-recursion) */
+
+clv_status commands_run(Device *device, const Commands *commands) {
+    const Command *first = commands->all.first;
+    /* A kernel that fails to build must do so before anything is written. */
+    if (first && first->next)
+        TRY(build_missing(device, first));
+    return run_all((Runner){device, NULL, false}, commands);
+}
+
+clv_status commands_replay(Device *device, const Commands *commands, Progress *progress,
+                           bool outside_loops) {
+    return run_all((Runner){device, progress, outside_loops}, commands);
 }

@@ -3,10 +3,14 @@
 #define CLVIEW_EXEC_RUN_H
 
 #include "command/commands.h"
-#include "device/device.h"
+#include "exec/progress.h"
 
 /* Builds the kernels that the device lacks, together, and then enqueues each command. The list must
  * be closed. */
 clv_status commands_run(Device *device, const Commands *commands);
+
+/* For a list that may hold loops. Outside any others, their trips count as the progress. */
+clv_status commands_replay(Device *device, const Commands *commands, Progress *progress,
+                           bool outside_loops);
 
 #endif

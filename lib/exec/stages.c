@@ -57,7 +57,7 @@ static clv_status count_repeats(Executor *executor, Compiled *compiled) {
 
 /* Plans each group's kernels (lib/plan), and lists their launches. */
 static clv_status plan(Executor *executor, Compiled *compiled) {
-    Recorder recorder = {executor->capabilities, executor->plan, commands_new()};
+    Recorder recorder = {executor->capabilities, executor->plan, commands_new(), executor->tape};
     compiled->commands = recorder.commands;
     return recorder.commands ? record_groups(&recorder, &compiled->groups) : error_status();
 }

@@ -51,6 +51,8 @@ static clv_status find_home(Node *source, IndexMode mode, Home *home) {
 }
 
 static bool suits(const Indexing *held, const Indexing *wanted) {
+    if (held->scope != wanted->scope)
+        return false;
     if (held->verbatim && wanted->mode != INDEX_OFFSETS)
         return held->table->high < wanted->length;
     return held->mode == wanted->mode && held->length == wanted->length;

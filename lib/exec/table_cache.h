@@ -12,6 +12,7 @@
 typedef struct Indexing {
     IndexMode mode; /* a mask counts as a permutation of its true positions */
     int64_t length;
+    uint64_t scope; /* the epoch of the tape that fills it, or 0 */
     Table *table;
     bool verbatim; /* the table holds the array's own values, and knows their bounds */
 } Indexing;

@@ -47,7 +47,8 @@ static clv_status convert_index(clv_context *ctx, const Datum *index, clv_subscr
         subscript->kind = CLV_SUBSCRIPT_ELLIPSIS;
         return CLV_OK;
     case DATUM_INTEGER:
-        subscript->kind = CLV_SUBSCRIPT_AT;
+        subscript->kind = index->varies ? CLV_SUBSCRIPT_ARRAY : CLV_SUBSCRIPT_AT;
+        subscript->array = index->array;
         return datum_to_int64(index, "the index", &subscript->start);
     case DATUM_SLICE:
         return convert_slice(index, subscript);

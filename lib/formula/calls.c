@@ -55,6 +55,9 @@ static Datum collect(Machine *machine, const ScriptStep *step, const Datum *argu
 
 static Datum print(Machine *machine, const ScriptStep *step, const Datum *arguments) {
     machine->effects++;
+    if (!machine->explanation &&
+        exec_leave_tape(&machine->ctx->executor, "a program prints nothing when it runs"))
+        return FAILED_DATUM;
     return none_unless(
         machine->explanation ? CLV_OK : print_data(machine->print_stream, step->count, arguments));
 }
@@ -158,6 +161,14 @@ bool look_up_function(Symbol *symbol) {
 
 bool is_user_function(const clv_context *ctx, const char *name) {
     return function_find((UserFunction *)ctx->functions, name);
+}
+
+bool step_is_elementwise(const Machine *machine, const ScriptStep *step) {
+    if (step->opcode != DO_CALL)
+        return step->opcode == DO_OPERATOR && step->op != OP_MATRIX_PRODUCT;
+    const Symbol *callee = &machine->script->symbols.items[step->symbol];
+    return !callee->function && !callee->special && (step->prefixed || !callee->variable) &&
+           !is_user_function(machine->ctx, callee->name);
 }
 
 const ScriptStep *call_writes(const Script *script, const ScriptStep *call) {

@@ -22,6 +22,9 @@ bool look_up_function(Symbol *symbol);
 
 bool is_user_function(const clv_context *ctx, const char *name);
 
+/* Whether a step is an operator or a built-in function that works element by element. */
+bool step_is_elementwise(const Machine *machine, const ScriptStep *step);
+
 /* The last step of the argument that a call of a built-in function writes into, or NULL. */
 const ScriptStep *call_writes(const Script *script, const ScriptStep *call);
 

@@ -16,11 +16,6 @@ Datum datum_of(clv_array *array) {
     return datum;
 }
 
-static bool holds_sequence(const Datum *datum) {
-    return datum_is_sequence(datum) || datum->kind == DATUM_SLICE ||
-           datum->kind == DATUM_FUNCTION || datum->kind == DATUM_ITERATOR;
-}
-
 bool datum_is_computed(const Datum *datum) {
     if (datum->kind != DATUM_ARRAY)
         return false;
@@ -49,7 +44,7 @@ static void change_holders(Sequence *sequence, Holdings *holdings, bool holds) {
         owner->holdings = holdings;
         for (const Datum *item = owner->room; item < owner->room + owner->used; item++) {
             (holds ? cell_hold : cell_unhold)(item->cell, holdings);
-            if (holds_sequence(item) && count_holder(item->sequence->owner, holds)) {
+            if (datum_has_sequence(item) && count_holder(item->sequence->owner, holds)) {
                 item->sequence->owner->pending = pending;
                 pending = item->sequence->owner;
             }
@@ -74,7 +69,7 @@ static void sequence_finish(void *self) {
             object_release(sequence->room[k].cell);
         else
             clv_release(sequence->room[k].array);
-        if (holds_sequence(&sequence->room[k]))
+        if (datum_has_sequence(&sequence->room[k]))
             object_release(sequence->room[k].sequence);
     }
     if (sequence->owner != sequence)
@@ -102,12 +97,12 @@ static bool fill(Sequence *owner, size_t count, const Datum *items) {
         if (item.kind == DATUM_FAILED || datum_adopt(&item) ||
             (item.array && !item.cell && !(item.array = clv_keep(clv_alias(item.array)))))
             return false;
-        if (holds_sequence(&item))
+        if (datum_has_sequence(&item))
             object_retain(item.sequence);
         object_retain(item.cell);
         if (owner->holders > 0)
             cell_hold(item.cell, owner->holdings);
-        if (owner->holders > 0 && holds_sequence(&item))
+        if (owner->holders > 0 && datum_has_sequence(&item))
             sequence_hold(item.sequence, owner->holdings);
         owner->room[owner->used++] = item;
     }
@@ -134,7 +129,7 @@ Datum datum_named_tuple(const char *const *names, const Datum *items) {
  * would form a cycle, and never be freed. Sequences nested deeper than `depth` are assumed to. */
 static bool may_hold_open_room(const Sequence *sequence, int depth) {
     for (size_t k = 0; k < sequence->count; k++) {
-        if (!holds_sequence(&sequence->items[k]))
+        if (!datum_has_sequence(&sequence->items[k]))
             continue;
         const Sequence *inner = sequence->items[k].sequence;
         if (depth == 0 || inner->capacity != inner->count || inner->owner != inner ||

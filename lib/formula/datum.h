@@ -36,6 +36,8 @@ typedef struct Datum {
     bool passed;         /* the bare name of one of the caller's arrays */
     bool from_variable;  /* computed from a named array, so that a gradient may flow through it */
     bool picked;         /* in strict mode: a view that NumPy would have copied */
+    bool varies;         /* an index whose `array` stands for it in every trip of a trace */
+    uint64_t recipe;     /* of a host number, or 0: see formula/recipes.h */
     const char *keyword; /* of an argument, or NULL */
     clv_array *array;    /* DATUM_ARRAY; for a bool or an integer, NULL unless it has a handle */
     Cell *cell;          /* if set, it owns the handle */
@@ -86,6 +88,11 @@ static inline bool datum_is_int64(const Datum *datum) {
 
 static inline bool datum_is_sequence(const Datum *datum) {
     return datum->kind == DATUM_TUPLE || datum->kind == DATUM_LIST;
+}
+
+static inline bool datum_has_sequence(const Datum *datum) {
+    return datum_is_sequence(datum) || datum->kind == DATUM_SLICE ||
+           datum->kind == DATUM_FUNCTION || datum->kind == DATUM_ITERATOR;
 }
 
 static inline bool datum_is_host_number(const Datum *datum) {

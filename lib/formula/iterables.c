@@ -76,20 +76,22 @@ Datum iterator_new(Iterator iterator, size_t count, const Datum *arguments) {
     return made;
 }
 
-Datum iterable_item(const Machine *machine, const Datum *iterable, int64_t index) {
+Datum iterable_item(const Machine *machine, const Datum *iterable, int64_t index, int step) {
+    Recipes *recipes = machine_recipes(machine);
     if (iterable->kind != DATUM_ITERATOR) {
-        Datum position = datum_integer(index);
+        Datum position = recipes_line(recipes, index, step);
         Datum item = view_subscript(machine, iterable, &position, false);
         item.passed = false;
         return item;
     }
     const Datum *items = iterable->sequence->items;
-    Datum number = datum_integer(items[START].integer + items[STEP].integer * index);
+    Datum number = recipes_line(recipes, items[START].integer + items[STEP].integer * index,
+                                items[STEP].integer * step);
     if (iterable->integer == ITERATE_RANGE)
         return number;
     if (iterable->integer == ITERATE_REVERSED)
         return iterable_item(machine, &items[FIRST_SOURCE],
-                             (int64_t)items[LENGTH].integer - 1 - index);
+                             (int64_t)items[LENGTH].integer - 1 - index, -step);
     Datum *parts = pool_array(iterable->sequence->count, sizeof *parts);
     if (!parts)
         return FAILED_DATUM;
@@ -97,7 +99,7 @@ Datum iterable_item(const Machine *machine, const Datum *iterable, int64_t index
     if (iterable->integer == ITERATE_ENUMERATE)
         parts[count++] = number;
     for (size_t k = FIRST_SOURCE; k < iterable->sequence->count; k++)
-        parts[count++] = iterable_item(machine, &items[k], index);
+        parts[count++] = iterable_item(machine, &items[k], index, step);
     return datum_sequence(DATUM_TUPLE, count, parts);
 }
 
@@ -112,7 +114,7 @@ Datum iterable_collect(const Machine *machine, const Datum *iterable, DatumKind 
                            MAX_SEQUENCE_ITEMS);
     Datum *items = pool_array((size_t)length, sizeof *items);
     for (int64_t k = 0; items && k < length; k++)
-        if ((items[k] = iterable_item(machine, iterable, k)).kind == DATUM_FAILED)
+        if ((items[k] = iterable_item(machine, iterable, k, 0)).kind == DATUM_FAILED)
             return FAILED_DATUM;
     return items ? datum_sequence(kind, (size_t)length, items) : FAILED_DATUM;
 }

@@ -13,7 +13,8 @@ typedef enum Iterator { ITERATE_RANGE, ITERATE_ZIP, ITERATE_ENUMERATE, ITERATE_R
 Datum iterator_new(Iterator iterator, size_t count, const Datum *arguments);
 
 clv_status iterable_length(const Datum *iterable, int64_t *length);
-Datum iterable_item(const Machine *machine, const Datum *iterable, int64_t index);
+/* `step` is how far the index moves from a traced trip to the next: 0 if it is not that of one. */
+Datum iterable_item(const Machine *machine, const Datum *iterable, int64_t index, int step);
 
 /* All the items, as a DATUM_TUPLE or DATUM_LIST. */
 Datum iterable_collect(const Machine *machine, const Datum *iterable, DatumKind kind);

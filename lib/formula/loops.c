@@ -1,21 +1,18 @@
 #include "formula/loops.h"
 
 #include "api/handle.h"
-#include "base/integer.h"
+#include "base/epoch.h"
 #include "formula/iterables.h"
 #include "formula/locals.h"
 #include "formula/storing.h"
+#include "formula/trace.h"
 #include "graph/history.h"
-
-#include <time.h>
 
 enum {
     TRIPS_PER_SHORTENING = 32,
-    MAX_CARRIED_ITEMS = 256, /* that are looked at in one tuple or list */
-    MAX_TRIPS_PER_WAIT = 4096,
+    MAX_CARRIED_ITEMS = 256,     /* that are looked at in one tuple or list */
+    MAX_TRIPS_WITHIN_TRACE = 16, /* a longer loop gets traces of its own */
 };
-
-#define SECONDS_PER_WAIT 0.05
 
 static Loop *innermost(const Machine *machine) {
     return &machine->loops[machine->loop_count - 1];
@@ -74,6 +71,8 @@ clv_status loop_open(Machine *machine, const ScriptStep *opening, const Datum *i
             return error_status();
         local_bind(machine, &loop.iterable, box);
     }
+    if (loop.trip_count > MAX_TRIPS_WITHIN_TRACE && machine->recipes)
+        machine->recipes->unrepeatable = true;
     loop.last_serial = machine->holdings.last_serial;
     loop.unrolled = iterable && machine->script->differentiates && !opening->differentiates &&
                     loop.trip_count <= MAX_UNROLLED_TRIPS &&
@@ -85,8 +84,11 @@ clv_status loop_open(Machine *machine, const ScriptStep *opening, const Datum *i
     }
     /* So the first trip needs no kernels of its own, and can differentiate by what it carries. */
     Cells cells = {0};
+    TRY(trace_review(machine));
     TRY(visit_carried(machine, list_if_lazy, &cells));
-    return store_cells(machine, cells);
+    TRY(store_cells(machine, cells));
+    innermost(machine)->epoch = epoch_advance();
+    return trace_start(machine);
 }
 
 bool loop_has_item(const Machine *machine) {
@@ -94,52 +96,37 @@ bool loop_has_item(const Machine *machine) {
 }
 
 Datum loop_item(const Machine *machine) {
-    return iterable_item(machine, innermost(machine)->iterable.box->items,
-                         innermost(machine)->trip);
-}
-
-/* Waits for the device now and then. Otherwise its queue would grow with the trips, progress would
- * be the host's alone, and a cancelled text would go on running. */
-static clv_status keep_pace(Machine *machine) {
-    Pace *pace = &machine->pace;
-    if (++pace->trips < pace->trips_per_wait)
-        return CLV_OK;
-    TRY(clv_sync(machine->ctx));
-    struct timespec clock;
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
-    bool quick = pace->last_wait == 0 || now - pace->last_wait < SECONDS_PER_WAIT;
-    int64_t trips = quick ? 2 * pace->trips : pace->trips / 2;
-    *pace = (Pace){0, int_min(int_max(trips, 4), MAX_TRIPS_PER_WAIT), now};
-    return CLV_OK;
+    bool traced = trace_is_of_innermost(machine);
+    return iterable_item(machine, innermost(machine)->iterable.box->items, innermost(machine)->trip,
+                         traced);
 }
 
 clv_status loop_end_trip(Machine *machine) {
     Loop *loop = innermost(machine);
+    if (!loop->unrolled) {
+        machine->calls = 0;
+        TRY(store_newer(machine, loop->last_serial));
+        TRY(trace_end_trip(machine));
+    }
     loop->trip++;
     if (loop->unrolled)
         return CLV_OK;
-    machine->calls = 0;
-    TRY(store_newer(machine, loop->last_serial));
     if (loop->trip % TRIPS_PER_SHORTENING == 1 && loop->trip > 1)
         TRY(visit_carried(machine, shorten_if_host_scalar, NULL));
-    return keep_pace(machine);
+    TRY(progress_keep_pace(&machine->progress, machine->ctx->device));
+    return trace_start(machine);
 }
 
-void loop_close(Machine *machine) {
+clv_status loop_close(Machine *machine) {
+    clv_status status = trace_is_of_innermost(machine) ? trace_stop(machine) : CLV_OK;
     local_bind(machine, &innermost(machine)->iterable, NULL);
     machine->loop_count--;
+    return status;
 }
 
-clv_status report_progress(const Machine *machine) {
-    const clv_context *ctx = machine->ctx;
-    if (!ctx->progress)
-        return CLV_OK;
-    clv_progress progress = {0};
+clv_status report_progress(Machine *machine) {
+    machine->progress.now = (clv_progress){0};
     if (machine->loop_count > 0)
-        progress = (clv_progress){.trips_done = machine->loops->trip,
-                                  .trip_count = machine->loops->trip_count};
-    return ctx->progress(ctx->progress_data, &progress) == 0
-               ? CLV_OK
-               : error_set(CLV_ERR_CANCELLED, "the application cancelled the run");
+        machine->progress.now = (clv_progress){machine->loops->trip, machine->loops->trip_count};
+    return progress_report(&machine->progress);
 }

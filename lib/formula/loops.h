@@ -1,7 +1,8 @@
-/* Running loops from the host.
+/* Running loops.
  *
  * What a trip hands on is stored when it ends, so every trip builds the same graphs from stored
- * arrays, and neither kernels nor memory grow with the number of trips. */
+ * arrays, and neither kernels nor memory grow with the number of trips. formula/trace.h then spares
+ * most trips their planning. */
 #ifndef CLVIEW_FORMULA_LOOPS_H
 #define CLVIEW_FORMULA_LOOPS_H
 
@@ -17,9 +18,9 @@ clv_status loop_open(Machine *machine, const ScriptStep *opening, const Datum *i
 bool loop_has_item(const Machine *machine);
 Datum loop_item(const Machine *machine);
 clv_status loop_end_trip(Machine *machine);
-void loop_close(Machine *machine);
+clv_status loop_close(Machine *machine);
 
 /* Tells the application's callback, if there is one. CLV_ERR_CANCELLED if it asks to stop. */
-clv_status report_progress(const Machine *machine);
+clv_status report_progress(Machine *machine);
 
 #endif

@@ -10,6 +10,8 @@
 #include "formula/operators.h"
 #include "formula/statements.h"
 #include "formula/strict.h"
+#include "formula/trace.h"
+#include "formula/varying.h"
 #include "formula/views.h"
 #include "syntax/location.h"
 
@@ -38,6 +40,20 @@ typedef struct Frame {
     uint32_t failed_at;  /* the byte of the text that its error points to */
 } Frame;
 
+/* After a failure too, since what a trace holds of earlier statements must stand. */
+static clv_status close_loops(Machine *machine, size_t count, clv_status status) {
+    ErrorState failure;
+    if (machine->loop_count > count && status)
+        error_save(&failure);
+    for (bool failed = status; machine->loop_count > count;) {
+        clv_status closed = loop_close(machine);
+        if (failed)
+            error_restore(&failure);
+        status = status ? status : closed;
+    }
+    return status;
+}
+
 static Datum call_definition(Machine *machine, const Datum *function, size_t count, Frame *frame) {
     if (definition_enter(machine, function, count, frame->top))
         return FAILED_DATUM;
@@ -46,8 +62,7 @@ static Datum call_definition(Machine *machine, const Datum *function, size_t cou
     clv_status status = run_from(machine, definition_of(machine, function)->step + 1,
                                  frame->top + count, &frame->failed_at);
     machine->statement = statement;
-    while (machine->loop_count > loop_count)
-        loop_close(machine);
+    status = close_loops(machine, loop_count, status);
     Sequence *box = status ? NULL : pool_hold(returned(machine)->box);
     local_bind(machine, returned(machine), NULL);
     definition_leave(machine, function);
@@ -79,8 +94,15 @@ static clv_status hold_waiting(Machine *machine, Frame *frame, Local *holder) {
 
 static Datum call(Machine *machine, const ScriptStep *step, Frame *frame) {
     const Datum *function = defined_callee(machine, step);
-    if (!function && !call_writes(machine->script, step))
-        return call_builtin(machine, step, frame->top);
+    trace_note_read(machine, step->symbol);
+    if (!function && !call_writes(machine->script, step)) {
+        Op op = step_is_elementwise(machine, step) ? machine->script->symbols.items[step->symbol].op
+                                                   : OP_COUNT;
+        return varying_result(machine, op, step, step->count, frame->top,
+                              call_builtin(machine, step, frame->top));
+    }
+    if (!function)
+        recipes_pin(machine_recipes(machine), step->count, frame->top);
     Local holder = {0};
     if (hold_waiting(machine, frame, &holder))
         return FAILED_DATUM;
@@ -98,6 +120,7 @@ static Datum access(Machine *machine, const ScriptStep *step, const Datum *opera
                            datum_description(&operands[0]));
     if (step->opcode == DO_SUBSCRIPT)
         return view_subscript(machine, &operands[0], &operands[1], step->in_destination);
+    recipes_pin(machine_recipes(machine), 1, operands);
     Datum view = view_attribute(machine, operands, script_name(machine->script, step));
     if (step->written && view.kind != DATUM_FAILED && view.kind != DATUM_ARRAY)
         return error_datum(CLV_ERR_READ_ONLY, "this attribute can't be changed");
@@ -112,8 +135,10 @@ static Datum choose(const Machine *machine, const ScriptStep *step, const Datum 
         return operands[1];
     Datum tested = step->opcode == DO_CHAIN ? apply_operator(machine->ctx, step->op, 2, operands)
                                             : operands[0];
+    if (step->opcode == DO_CHAIN && tested.kind)
+        tested = varying_result(machine, step->op, NULL, 2, operands, tested);
     bool holds = false;
-    if (datum_truth(&tested, &holds))
+    if (varying_truth(machine, &tested, &holds))
         return FAILED_DATUM;
     *skips = holds == (step->opcode == DO_OR);
     return step->opcode == DO_CHAIN && holds ? operands[1] : tested;
@@ -150,15 +175,19 @@ static Datum evaluate(Machine *machine, const ScriptStep *step, Frame *frame, bo
     case DO_ELLIPSIS:
         return (Datum){.kind = DATUM_ELLIPSIS};
     case DO_LOAD:
+        trace_note_read(machine, step->symbol);
         return step->prefixed ? builtin_value(machine->ctx, &script->symbols.items[step->symbol])
                               : machine_load(machine, step->symbol);
     case DO_TARGET:
+        if (machine->statement->opcode == DO_UPDATE)
+            trace_note_read(machine, step->symbol);
         return (Datum){.kind = DATUM_TARGET, .symbol = step->symbol};
     case DO_TUPLE:
         return datum_sequence(DATUM_TUPLE, step->count, operands);
     case DO_LIST:
         return datum_sequence(DATUM_LIST, step->count, operands);
     case DO_SLICE:
+        recipes_pin(machine_recipes(machine), step->count, operands);
         return datum_sequence(DATUM_SLICE, step->count, operands);
     case DO_SUBSCRIPT:
     case DO_ATTRIBUTE:
@@ -167,9 +196,10 @@ static Datum evaluate(Machine *machine, const ScriptStep *step, Frame *frame, bo
     case DO_METHOD:
         return call(machine, step, frame);
     case DO_OPERATOR:
-        return apply_operator(machine->ctx, step->op, step->count, operands);
+        return varying_result(machine, step->op, NULL, step->count, operands,
+                              apply_operator(machine->ctx, step->op, step->count, operands));
     case DO_NOT:
-        return datum_truth(operands, &holds) ? FAILED_DATUM : datum_bool(!holds);
+        return varying_truth(machine, operands, &holds) ? FAILED_DATUM : datum_bool(!holds);
     case DO_IS_NONE:
         return datum_bool(operands->kind == DATUM_NONE);
     case DO_ITEM:
@@ -260,7 +290,7 @@ static clv_status run_statement(Machine *machine, Frame *frame, bool *jumps) {
         return run_update(machine, statement->op, operands);
     case DO_BRANCH:
         TRY(strict_check_read(machine, 1, operands));
-        TRY(datum_truth(operands, &holds));
+        TRY(varying_truth(machine, operands, &holds));
         *jumps = !holds;
         return CLV_OK;
     case DO_FOR:
@@ -277,8 +307,7 @@ static clv_status run_statement(Machine *machine, Frame *frame, bool *jumps) {
     case DO_LEAVE:
     case DO_BREAK:
         *jumps = statement->opcode == DO_BREAK;
-        loop_close(machine);
-        return CLV_OK;
+        return loop_close(machine);
     case DO_DEFINE:
         *jumps = true;
         return definition_bind(machine, statement, operands);
@@ -315,6 +344,8 @@ static clv_status run_from(Machine *machine, size_t next, Datum *stack, uint32_t
         PoolMark mark = pool_mark();
         clv_scope scope = clv_scope_begin(machine->ctx);
         clv_status status = scope.context ? report_progress(machine) : error_status();
+        if (status == CLV_OK)
+            status = trace_review(machine);
         if (status == CLV_OK)
             status = run_statement(machine, &frame, &jumps);
         clv_scope_end(scope);
@@ -353,12 +384,13 @@ clv_status machine_run(Machine *machine) {
         return error_status();
     TRY(adopt_expressions(machine));
     uint32_t failed_at = 0;
-    return run_from(machine, 0, stack, &failed_at) ? locate_error(script->text, failed_at) : CLV_OK;
+    machine->progress =
+        (Progress){.callback = machine->ctx->progress, .data = machine->ctx->progress_data};
+    clv_status status = close_loops(machine, 0, run_from(machine, 0, stack, &failed_at));
+    return status ? locate_error(script->text, failed_at) : CLV_OK;
 }
 
 void machine_finish(Machine *machine) {
-    while (machine->loop_count > 0)
-        loop_close(machine);
     for (size_t k = 0; machine->locals && k < machine->script->symbols.count + 2; k++)
         local_bind(machine, &machine->locals[k], NULL);
     machine->locals = NULL;

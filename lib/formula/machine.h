@@ -5,8 +5,7 @@
 #ifndef CLVIEW_FORMULA_MACHINE_H
 #define CLVIEW_FORMULA_MACHINE_H
 
-#include "formula/datum.h"
-#include "syntax/script.h"
+#include "formula/recipes.h"
 
 typedef struct Local {
     Sequence *box; /* of one item, retained; or NULL */
@@ -20,13 +19,10 @@ typedef struct Loop {
     int64_t trip, trip_count; /* the count is -1 for a `while` */
     uint64_t last_serial;     /* of the cells that were held before it started */
     bool unrolled;            /* it stores nothing, so that a gradient can pass through it */
+    uint64_t epoch;           /* from then on, what is made is its own */
+    int failures;             /* traces in a row that made no other trip */
+    int64_t next_attempt;     /* the first trip that may be traced */
 } Loop;
-
-/* How far the host may run ahead of the device: see loops.c. */
-typedef struct Pace {
-    int64_t trips, trips_per_wait;
-    double last_wait; /* seconds */
-} Pace;
 
 /* Starts with its first six members set. */
 typedef struct Machine {
@@ -44,13 +40,23 @@ typedef struct Machine {
 
     Loop *loops; /* from the outermost */
     size_t loop_count;
-    Pace pace;
     int64_t unrolled_trips;
+    Progress progress;
+
+    struct Trace *trace; /* of the trip that is running, or NULL; retained */
+    Recipes *recipes;    /* its own */
+    uint64_t trace_count;
+    uint64_t traced_serial; /* of the cells that were held before that trip */
 
     bool *running; /* for each definition */
     int call_depth;
     int64_t calls; /* of definitions, since a trip last ended */
 } Machine;
+
+/* NULL unless commands are going to a trace. */
+static inline Recipes *machine_recipes(const Machine *machine) {
+    return machine->recipes && !machine->recipes->tape->ended ? machine->recipes : NULL;
+}
 
 /* Errors are located. Whatever the outcome, call machine_finish before draining the pool. */
 clv_status machine_run(Machine *machine);

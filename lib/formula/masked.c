@@ -28,14 +28,6 @@ static bool can_rewrite(const Node *destination) {
            map_is_one_to_one(destination->map, node_item_size(destination));
 }
 
-static bool is_elementwise(const Machine *machine, const ScriptStep *step) {
-    if (step->opcode != DO_CALL)
-        return step->opcode == DO_OPERATOR && step->op != OP_MATRIX_PRODUCT;
-    const Symbol *callee = &machine->script->symbols.items[step->symbol];
-    return !callee->function && !callee->special && (step->prefixed || !callee->variable) &&
-           !is_user_function(machine->ctx, callee->name);
-}
-
 /* Whether both steps give the same value from the same operands. */
 static bool steps_agree(const Machine *machine, const ScriptStep *a, const ScriptStep *b) {
     if (a->opcode != b->opcode || a->count != b->count || a->prefixed != b->prefixed)
@@ -46,7 +38,7 @@ static bool steps_agree(const Machine *machine, const ScriptStep *a, const Scrip
                                                   : a->number.real == b->number.real);
     if (a->opcode == DO_LOAD || a->opcode == DO_ATTRIBUTE)
         return a->symbol == b->symbol;
-    return is_elementwise(machine, a) &&
+    return step_is_elementwise(machine, a) &&
            (a->opcode == DO_CALL ? a->symbol == b->symbol : a->op == b->op);
 }
 
@@ -66,7 +58,7 @@ static Datum value_everywhere(Machine *machine, const Mask *mask, const ScriptSt
     Datum *top = stack;
     for (; step->opcode < DO_EXPRESSION; step++) {
         bool named = step->opcode == DO_LOAD || step->opcode == DO_ATTRIBUTE;
-        if (!named && step->opcode != DO_NUMBER && !is_elementwise(machine, step))
+        if (!named && step->opcode != DO_NUMBER && !step_is_elementwise(machine, step))
             return FAILED_DATUM;
         /* An attribute such as `size` must not see a whole array in place of its masked part. */
         if (step->opcode == DO_ATTRIBUTE && step[-1].opcode != DO_LOAD &&
@@ -89,10 +81,12 @@ static Datum value_everywhere(Machine *machine, const Mask *mask, const ScriptSt
     return top == stack + 1 ? *stack : FAILED_DATUM;
 }
 
-const ScriptStep *masked_write_as_choice(Machine *machine, const ScriptStep *target, Datum *stack,
-                                         Evaluator *evaluate) {
+static const ScriptStep *try_as_choice(Machine *machine, const ScriptStep *target, Datum *stack,
+                                       Evaluator *evaluate) {
     const ScriptStep *root = target - 1, *first = machine->script->steps.items + root->first;
-    if ((root->opcode != DO_OPERATOR && root->opcode != DO_CALL) || stack[1].kind != DATUM_ARRAY)
+    /* A named mask has its list of positions remembered, unless it may differ at each run. */
+    bool computed = root->opcode == DO_OPERATOR || root->opcode == DO_CALL;
+    if ((!computed && !machine->ctx->executor.tape) || stack[1].kind != DATUM_ARRAY)
         return NULL;
     Mask mask = {first, (size_t)(target - first), stack[1].array};
     clv_array *destination = stack[0].array;
@@ -106,6 +100,7 @@ const ScriptStep *masked_write_as_choice(Machine *machine, const ScriptStep *tar
     if (value.kind == DATUM_FAILED || last->count != 2)
         return NULL;
     clv_dtype dtype = clv_dtype_of(destination);
+    recipes_pin(machine_recipes(machine), 1, &value);
     if (last->opcode == DO_UPDATE) {
         if (last->op == OP_MATRIX_PRODUCT)
             return NULL;
@@ -118,5 +113,14 @@ const ScriptStep *masked_write_as_choice(Machine *machine, const ScriptStep *tar
     if (!choice)
         return NULL;
     stack[1] = datum_of(choice);
+    return last;
+}
+
+const ScriptStep *masked_write_as_choice(Machine *machine, const ScriptStep *target, Datum *stack,
+                                         Evaluator *evaluate) {
+    ErrorState before;
+    error_save(&before);
+    const ScriptStep *last = try_as_choice(machine, target, stack, evaluate);
+    error_restore(&before);
     return last;
 }

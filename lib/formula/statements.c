@@ -6,6 +6,7 @@
 #include "formula/operators.h"
 #include "formula/storing.h"
 #include "formula/strict.h"
+#include "formula/varying.h"
 #include "formula/views.h"
 
 typedef struct Binding {
@@ -87,7 +88,9 @@ static clv_status plan_write(Machine *machine, const Datum *target, const Datum 
     if (target->kind == DATUM_TARGET)
         TRY(strict_check_rebinding(machine, target_symbol(machine, target)->name, destination,
                                    value));
-    clv_array *source = datum_to_array_as(machine->ctx, value, clv_dtype_of(destination));
+    clv_dtype dtype = clv_dtype_of(destination);
+    Datum given = varying_operand(machine, value, dtype);
+    clv_array *source = given.kind ? datum_to_array_as(machine->ctx, &given, dtype) : NULL;
     if (!source)
         return error_status();
     effects->destinations[effects->write_count] = destination;
@@ -200,11 +203,14 @@ clv_status run_update(Machine *machine, Op op, const Datum *data) {
             (operands[0].cell && operands[0].cell->scalar)) {
             Datum assignment[] = {data[0], apply_operator(machine->ctx, op, 2, operands)};
             TRY(datum_status(assignment[1]));
+            assignment[1] = varying_result(machine, op, NULL, 2, operands, assignment[1]);
+            TRY(datum_status(assignment[1]));
             return run_assignment(machine, 1, assignment);
         }
     }
     clv_array *destination = destination_of(machine, &data[0]);
-    clv_array *source = destination ? datum_to_array(machine->ctx, &data[1]) : NULL;
+    Datum given = destination ? varying_addend(machine, op, destination, &data[1]) : FAILED_DATUM;
+    clv_array *source = given.kind ? datum_to_array(machine->ctx, &given) : NULL;
     machine_unhold_spent(machine);
     return update(machine, destination, updates[op], source);
 }

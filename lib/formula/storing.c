@@ -71,6 +71,10 @@ clv_status store_cells(Machine *machine, Cells cells) {
     if (!values)
         return error_status();
     for (size_t k = 0; k < cells.count; k++) {
+        /* The next trip will find it stored, and must not compute it again. */
+        uint64_t serial = cell_root(cells.items[k])->serial;
+        if (machine->recipes && serial > 0 && serial <= machine->traced_serial)
+            machine->recipes->unrepeatable = true;
         values[k] = value_replace_nodes(handle_value(cells.items[k]->array), allocate_leaf, &batch);
         if (value_failed(values[k]) || !pool_hold(cells.items[k]))
             return error_status();

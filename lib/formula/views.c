@@ -66,7 +66,11 @@ static Datum relate(const Machine *machine, Datum view, bool picks, size_t count
                    ? join_cell(view, count, operands, recipe)
                    : view;
     /* It must not matter whether a computed array happens to be stored by now. */
-    if (picks && !value_is_record(value) && history_is_automatic(value.node->storage))
+    bool may_be_copy = picks && !value_is_record(value);
+    /* Nor is it known which writes a pick will meet in later trips, so it is the copy that NumPy
+     * makes. */
+    if (may_be_copy && (history_is_automatic(value.node->storage) ||
+                        (map_varies(value.node->map) && !machine->script->differentiates)))
         return datum_of(
             handle_new(machine->ctx, value_labelled(node_snapshot(value.node), value.layout)));
     view.picked = base->picked || (picks && machine->ctx->strictness != CLV_STRICT_OFF);
@@ -87,9 +91,33 @@ static bool index_picks(const Datum *index, const clv_array *view) {
     return integers && handle_shape(view)->rank == 0 && !value_is_record(handle_value(view));
 }
 
+/* Takes the same view again by an index that `varying` gets, if there are such numbers in it. */
+static bool take_in_every_trip(const Machine *machine, const Datum *base, const Datum *index,
+                               Datum *varying, Datum *view) {
+    Recipes *recipes = machine_recipes(machine);
+    ErrorState before;
+    error_save(&before);
+    *varying =
+        base->kind == DATUM_ARRAY ? recipes_index(recipes, machine->ctx, index) : FAILED_DATUM;
+    Datum again =
+        varying->kind == DATUM_TUPLE ? access_subscript(machine->ctx, base, varying) : FAILED_DATUM;
+    error_restore(&before);
+    if (again.kind == DATUM_ARRAY && view->kind == DATUM_ARRAY) {
+        *view = again;
+        return true;
+    }
+    recipes_pin(recipes, 1, index);
+    if (!datum_is_sequence(base))
+        recipes_pin(recipes, 1, base);
+    return false;
+}
+
 Datum view_subscript(const Machine *machine, const Datum *base, const Datum *index,
                      bool in_destination) {
-    Datum view = access_subscript(machine->ctx, base, index);
+    Datum view = access_subscript(machine->ctx, base, index), varying;
+    if (view.kind != DATUM_FAILED && machine_recipes(machine) &&
+        take_in_every_trip(machine, base, index, &varying, &view))
+        index = &varying;
     bool picks = !in_destination && view.kind == DATUM_ARRAY && index_picks(index, view.array);
     return relate(machine, view, picks, 2, (Datum[]){*base, *index}, (ViewRecipe){0});
 }

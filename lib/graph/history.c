@@ -231,14 +231,33 @@ clv_status history_note_store(const Node *stored, Node *original) {
     return set_ties(history_at(&original->memo.history), &alias);
 }
 
+clv_status history_note_stand_in(Node *node, Node *original) {
+    Ties ties = {0};
+    TRY(node ? gather_ties(original, CUT_AUTOMATIC, &ties) : error_status());
+    return set_ties(history_at(&node->memo.history), &ties);
+}
+
+clv_status history_note_loop(size_t count, Node *const *destinations) {
+    Ties all = {0};
+    for (size_t k = 0; k < count; k++) {
+        const History *history = history_of(destinations[k]);
+        if (history)
+            TRY(add_ties(&all, history->tie_count, history->ties, CUT_AUTOMATIC));
+    }
+    for (size_t k = 0; k < count; k++) {
+        const History *history = history_of(destinations[k]);
+        if (history && history->tie_count > 0)
+            TRY(tie_destination(destinations[k], &all, false));
+    }
+    return CLV_OK;
+}
+
 clv_status history_shorten(Node *scalar) {
     Order order;
     TRY(graph_walk(1, &scalar, NULL, NULL, &order));
     if (order.count <= SHORT_GRAPH)
         return CLV_OK;
-    Ties ties = {0};
-    TRY(gather_ties(scalar, CUT_AUTOMATIC, &ties));
-    TRY(set_ties(history_at(&scalar->memo.history), &ties));
+    TRY(history_note_stand_in(scalar, scalar));
     node_forget_inputs(scalar);
     return CLV_OK;
 }

@@ -30,6 +30,13 @@ void history_note_overwrite(const Node *written);
 clv_status history_note_store(const Node *stored, Node *original);
 bool history_is_automatic(const Storage *storage);
 
+/* For a node that a loop has put in the place of the host scalar `original`. */
+clv_status history_note_stand_in(Node *node, Node *original);
+
+/* For the destinations of a body that was noted once, and runs many times. In later trips each may
+ * come to depend on whatever any of them did. */
+clv_status history_note_loop(size_t count, Node *const *destinations);
+
 /* If a host scalar has a long graph, leaves it with ties in place of that. */
 clv_status history_shorten(Node *scalar);
 

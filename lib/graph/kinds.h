@@ -28,6 +28,8 @@ typedef enum Role {
     X(NODE_LOAD, "load", ROLE_LEAF, NULL, refuse_kind)                                             \
     /* `value`, of rank 0. */                                                                      \
     X(NODE_CONSTANT, "constant", ROLE_LEAF, NULL, refuse_kind)                                     \
+    /* `varying`, of rank 0. */                                                                    \
+    X(NODE_VARYING, "varying", ROLE_LEAF, NULL, refuse_kind)                                       \
     /* The result of `map`, as an int32 or int64. */                                               \
     X(NODE_POSITION, "position", ROLE_LEAF, NULL, refuse_kind)                                     \
     /* `op` over inputs that each have the node's shape or rank 0, and the types that it takes. */ \

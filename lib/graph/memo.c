@@ -111,9 +111,13 @@ clv_status node_require_fresh(const Node *node) {
             input++;
         node = *input;
     }
+    return refuse_stale(node);
+}
+
+clv_status refuse_stale(const Node *load) {
     return error_set(CLV_ERR_STALE,
                      "an expression is stale: the %s array of shape %s that it reads was written "
                      "after it was built; build it again, or store its value first with copy(...) "
                      "(in C, clv_copy)",
-                     dtypes[node->dtype].name, shape_text(&node->shape).text);
+                     dtypes[load->dtype].name, shape_text(&load->shape).text);
 }

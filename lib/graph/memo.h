@@ -73,4 +73,7 @@ void node_keep_result(Node *node, Node *result);
 /* CLV_ERR_STALE, with the array at fault, if the node is stale. */
 clv_status node_require_fresh(const Node *node);
 
+/* The same error, for a node that reads the elements of `load`. */
+clv_status refuse_stale(const Node *load);
+
 #endif

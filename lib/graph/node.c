@@ -18,6 +18,7 @@ static void release_parts(void *self) {
     object_release(node->storage);
     object_release(node->map);
     object_release(node->function);
+    object_release(node->varying.counter);
 }
 
 Node *node_new(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t input_count,
@@ -101,6 +102,15 @@ Node *node_constant(clv_dtype dtype, Scalar value) {
     if (node) {
         node->constant = true;
         node->value = value;
+    }
+    return node;
+}
+
+Node *node_varying(clv_dtype dtype, Varying varying) {
+    Node *node = node_new(NODE_VARYING, dtype, &(Shape){0}, 0, NULL);
+    if (node) {
+        node->varying = varying;
+        object_retain(varying.counter);
     }
     return node;
 }

@@ -25,6 +25,7 @@ struct Node {
     bool right;    /* NODE_SEARCH: the place after equal elements */
     bool distinct; /* NODE_PICK, NODE_DEPOSIT: no line has a position twice */
     Scalar value;
+    Varying varying;
     Node *single;      /* a weak float or complex array, computed in single precision; retained */
     int64_t low, high; /* a weak integer array: the host scalars that it chooses between */
 
@@ -64,6 +65,7 @@ Node *node_of_watch(Watch *watch);
 void node_forget_inputs(Node *node);
 
 Node *node_constant(clv_dtype dtype, Scalar value);
+Node *node_varying(clv_dtype dtype, Varying varying);
 Node *node_position(const Map *map, clv_dtype dtype);
 
 /* `node` through a movement from its shape. Views of stored nodes are stored; of weak ones, weak.

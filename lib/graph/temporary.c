@@ -1,5 +1,7 @@
 #include "graph/temporary.h"
 
+#include "base/epoch.h"
+
 static void release_memory(void *self) {
     Temporary *temporary = self;
     object_release(temporary->storage.tables);
@@ -13,6 +15,7 @@ Node *node_temporary(clv_dtype dtype, const Shape *shape, const char *reason) {
     if (!temporary)
         return NULL;
     temporary->storage.temporary = true;
+    temporary->storage.epoch = epoch_now();
     temporary->storage.bytes = shape_count(shape) * dtypes[dtype].size;
     temporary->storage.alignment = STORAGE_ALIGNMENT;
     temporary->dtype = dtype;

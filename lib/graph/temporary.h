@@ -25,6 +25,13 @@ static inline Temporary *storage_as_temporary(Storage *storage) {
     return storage->temporary ? (Temporary *)(void *)storage : NULL;
 }
 
+/* The storage that owns its memory. Temporaries that take turns in the same memory give the same.
+ */
+static inline Storage *storage_memory(Storage *storage) {
+    Temporary *temporary = storage_as_temporary(storage);
+    return temporary && temporary->backing ? temporary->backing : storage;
+}
+
 /* Makes the memory of a stored node outlast its commands. Returns the node, and accepts NULL. */
 Node *temporary_keep(Node *node);
 

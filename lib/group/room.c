@@ -93,7 +93,7 @@ static clv_status count_tables(OpenGroup *group, const Map *map) {
 
 static clv_status count_load(OpenGroup *group, Reading reading) {
     const Node *node = reading.node;
-    if (node->constant) {
+    if (node->constant || node->kind == NODE_VARYING) {
         group->size++;
         return CLV_OK;
     }

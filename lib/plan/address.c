@@ -139,6 +139,11 @@ static Level address_level(const Plan *plan, Address address) {
 }
 
 static int load_table(Plan *plan, const Table *table, Address address) {
+    if (table->varying.counter) {
+        clv_dtype dtype = plan->kernel.code->wide ? CLV_I64 : CLV_I32;
+        uint32_t word = plan_varying_words(plan, dtype, &table->varying);
+        return plan_append(plan, &(Instruction){.kind = INDEX_WORD, .word = word});
+    }
     address.buffer = buffer_for(plan, table->values);
     return plan_append(plan, &(Instruction){.kind = INDEX_LOAD,
                                             .level = (uint8_t)address_level(plan, address),

@@ -17,12 +17,14 @@
 #include "base/function.h"
 #include "base/ops.h"
 #include "base/storage.h"
+#include "base/varying.h"
 
 enum {
     MAX_INSTRUCTIONS = 1 << 15,
     MAX_WORDS = 1 << 15,
     MAX_BUFFERS = 120,
     MAX_FUNCTIONS = 1 << 11,
+    MAX_PATCHES = 1 << 12,
     MAX_OUTPUTS = 64,
     MAX_FOLDS = 15,
     /* The most that the private and local arrays of a kernel hold. */
@@ -207,6 +209,8 @@ typedef struct Kernel {
     const UserFunction *functions[MAX_FUNCTIONS]; /* that OP_USER instructions name by their ids */
     Storage *buffers[MAX_BUFFERS];
     uint32_t words[MAX_WORDS];
+    int patch_count;
+    Patch patches[MAX_PATCHES];
     int64_t tiling[TILING_COUNT];
     int64_t groups;
     int64_t parts; /* a reduction writes this many partial results, one after the other */

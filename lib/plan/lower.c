@@ -29,21 +29,13 @@ typedef struct Lowering {
     LIST_OF(int) stack;
 } Lowering;
 
-static int constant(Plan *plan, clv_dtype dtype, Scalar value) {
-    uint32_t word;
-    size_t parts = dtypes[dtype].kind == KIND_COMPLEX ? 2 : 1;
-    if (dtypes[dtype].kind < KIND_FLOAT) {
-        uint32_t narrow = (uint32_t)value.integer;
-        word = dtypes[dtype].size == 8 ? plan_words(plan, &value.integer, 8)
-                                       : plan_words(plan, &narrow, 4);
-    } else if (dtype_needs_fp64(dtype)) {
-        word = plan_words(plan, (double[]){value.real, value.imag}, parts * sizeof(double));
-    } else {
-        word = plan_words(plan, (float[]){(float)value.real, (float)value.imag},
-                          parts * sizeof(float));
-    }
+static int from_word(Plan *plan, clv_dtype dtype, uint32_t word) {
     return plan_append(plan,
                        &(Instruction){.kind = VALUE_WORD, .dtype = (uint8_t)dtype, .word = word});
+}
+
+static int constant(Plan *plan, clv_dtype dtype, Scalar value) {
+    return from_word(plan, dtype, plan_scalar_words(plan, dtype, value));
 }
 
 static int add_access(Plan *plan, Access access, const Instruction *instruction) {
@@ -190,6 +182,10 @@ static clv_status lower_leaf(Lowering *lowering, Reading reading) {
     const Node *node = reading.node->memo.memory ? reading.node->memo.memory : reading.node;
     if (node->constant)
         return finish_frame(lowering, constant(lowering->plan, node->dtype, node->value));
+    if (node->kind == NODE_VARYING) {
+        uint32_t word = plan_varying_words(lowering->plan, node->dtype, &node->varying);
+        return finish_frame(lowering, from_word(lowering->plan, node->dtype, word));
+    }
     const Map *map = reading_through(reading, node->map);
     return map ? finish_frame(lowering, load(lowering->plan, node->storage, map, node->dtype))
                : error_status();

@@ -30,6 +30,8 @@ int plan_append(Plan *plan, const Instruction *instruction);
 
 /* The first of the words that now hold `bytes`, a multiple of 4. */
 uint32_t plan_words(Plan *plan, const void *data, size_t bytes);
+uint32_t plan_scalar_words(Plan *plan, clv_dtype dtype, Scalar value);
+uint32_t plan_varying_words(Plan *plan, clv_dtype dtype, const Varying *varying);
 uint32_t plan_index_word(Plan *plan, int64_t value);
 
 /* A new instruction whose value is that word. */

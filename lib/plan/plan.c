@@ -48,7 +48,7 @@ static clv_status run_passes(Plan *plan, const Work *work) {
     code->group_size = (uint16_t)(plan_is_for_cpu(plan) ? 1 : plan->capabilities->group_size);
     plan->work = work;
     plan->too_big = false;
-    plan->access_count = plan->kernel.function_count = 0;
+    plan->access_count = plan->kernel.function_count = plan->kernel.patch_count = 0;
     plan->loops.short_axis = -1;
     plan_append(plan, &(Instruction){.kind = INDEX_ZERO});
 

@@ -56,9 +56,11 @@ static clv_status describe_inputs(const Merger *merger, const Node *node, bool b
 
 static clv_status describe(const Merger *merger, const Node *node, bool by_class, Key *key) {
     int64_t traits = (int64_t)node->dtype << 2 | node->weak << 1;
-    if (is_known_by_value(merger, node) || node->kind == NODE_CONSTANT) {
+    if (is_known_by_value(merger, node) || node->kind == NODE_CONSTANT ||
+        node->kind == NODE_VARYING) {
         TRY(list_append(key, ~traits));
-        return describe_scalar(node, node->literal || (by_class && !merger->differentiable), key);
+        return describe_scalar(
+            node, node->literal || (by_class && node->constant && !merger->differentiable), key);
     }
     TRY(list_append(key, (int64_t)node->axes << 31 | (int64_t)node->op << 23 | node->axis << 18 |
                              (int64_t)node->reduction << 14 | (int64_t)node->kind << 8 | traits |

@@ -5,6 +5,37 @@
 
 static void release_values(void *self) {
     object_release(((Table *)self)->values);
+    object_release(((Table *)self)->varying.counter);
+}
+
+Table *table_of_varying(Varying varying, int64_t extent) {
+    Table *table = object_new(sizeof *table, release_values);
+    if (!table)
+        return NULL;
+    table->varying = varying;
+    object_retain(varying.counter);
+    table->dtype = CLV_I64;
+    table->count = 1;
+    table->high = extent - 1;
+    table->distinct = true;
+    return table;
+}
+
+static bool has_changing_table(const Map *map, bool or_pending) {
+    for (; map; map = map->below)
+        for (const Term *term = map->terms; term < map->terms + map->term_count; term++)
+            if (term->table &&
+                (term->table->varying.counter || (or_pending && term->table->pending)))
+                return true;
+    return false;
+}
+
+bool map_varies(const Map *map) {
+    return has_changing_table(map, false);
+}
+
+bool map_may_change(const Map *map) {
+    return has_changing_table(map, true);
 }
 
 Table *table_new(Storage *values, clv_dtype dtype, int64_t count, int64_t extent) {

@@ -19,13 +19,16 @@
 #include "base/list.h"
 #include "base/shape.h"
 #include "base/storage.h"
+#include "base/varying.h"
 
 enum { MAX_TERMS = CLV_MAX_RANK, MAX_KNOWN_VALUES = 32 };
 
 /* The captured values of an index array: dense, never negative, never written again. */
 typedef struct Table {
     Object object;
-    Storage *values;
+    Storage *values; /* NULL if its one value is `varying` */
+    Varying varying;
+    bool pending;    /* commands that have yet to run fill it, and may fill it again */
     clv_dtype dtype; /* CLV_I32 or CLV_I64 */
     int64_t count;
     int64_t low, high; /* no value is outside [low, high] */
@@ -72,6 +75,13 @@ typedef struct Map {
 
 /* Retains `values`. Its bounds start as [0, extent - 1]. */
 Table *table_new(Storage *values, clv_dtype dtype, int64_t count, int64_t extent);
+
+/* The value must stay in [0, extent). */
+Table *table_of_varying(Varying varying, int64_t extent);
+
+/* Whether any of its tables is varying, or any is varying or pending. */
+bool map_varies(const Map *map);
+bool map_may_change(const Map *map);
 
 /* The finished map for a layer drafted on the stack, merged into those below where it can be. */
 const Map *map_finish(const Map *layer);

@@ -102,7 +102,7 @@ static bool box_may_reach(const Box *box, int first, Range target, int *tries) {
     return false;
 }
 
-bool maps_may_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size) {
+bool maps_may_ever_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size) {
     if (a->high + a_size <= b->low || b->high + b_size <= a->low || shape_count(&a->shape) == 0 ||
         shape_count(&b->shape) == 0)
         return false;
@@ -117,6 +117,38 @@ bool maps_may_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size
     int64_t gap = b->high - a->low;
     int tries = SEARCH_TRIES;
     return box_may_reach(&box, 0, (Range){gap - (a_size - 1), gap + (b_size - 1)}, &tries);
+}
+
+/* A map whose terms all follow one loop's trips in steps, as it is in the first trip. */
+typedef struct Drift {
+    Map start;
+    const Counter *counter;
+    int64_t step; /* for each trip */
+} Drift;
+
+static bool find_drift(const Map *map, Drift *drift) {
+    if (map->below || !map->term_count || !map->terms->table || !map->terms->table->varying.counter)
+        return false;
+    *drift = (Drift){*map, map->terms->table->varying.counter, 0};
+    for (const Term *term = map->terms; term < map->terms + map->term_count; term++) {
+        const Varying *varying = term->table ? &term->table->varying : NULL;
+        if (!varying || varying->counter != drift->counter || varying->column != NO_COLUMN ||
+            int_abs(varying->step) > term->extent)
+            return false;
+        int64_t reach = term->scale * term_range(term, &map->shape).high;
+        drift->start.low += term->scale * varying->first - int_min(reach, 0);
+        drift->start.high += term->scale * varying->first - int_max(reach, 0);
+        drift->step += term->scale * varying->step;
+    }
+    drift->start.term_count = 0;
+    return true;
+}
+
+bool maps_may_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size) {
+    Drift x, y;
+    if (find_drift(a, &x) && find_drift(b, &y) && x.counter == y.counter && x.step == y.step)
+        return maps_may_ever_overlap(&x.start, a_size, &y.start, b_size);
+    return maps_may_ever_overlap(a, a_size, b, b_size);
 }
 
 int64_t map_width(const Map *map, int64_t size, int64_t period) {

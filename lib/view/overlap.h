@@ -6,8 +6,10 @@
 
 #include "view/map.h"
 
-/* Whether elements of those sizes, at those byte offsets of one storage, may share a byte. */
+/* Whether elements of those sizes, at those byte offsets of one storage, may share a byte: within
+ * one trip of each loop, or from any trip to any other. */
 bool maps_may_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size);
+bool maps_may_ever_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size);
 
 /* The length of a range that holds all the bytes of the elements, starting at map->low. With a
  * period other than 0 they are taken modulo that period, and the length is at most the period. */

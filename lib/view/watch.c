@@ -2,12 +2,14 @@
  * move to a set of footprints, which later writes search instead of going through. */
 #include "view/watch.h"
 
+#include "base/epoch.h"
 #include "view/overlap.h"
 
 void watch_start(Watch *watch, Storage *storage, const Map *map, int size) {
     *watch = (Watch){.footprint = {.map = map, .size = size},
                      .next = storage->new_watches,
-                     .link = &storage->new_watches};
+                     .link = &storage->new_watches,
+                     .epoch = epoch_now()};
     if (watch->next)
         watch->next->link = &watch->next;
     storage->new_watches = watch;
@@ -55,12 +57,19 @@ clv_status watch_find(const Storage *storage, const Map *map, int64_t size,
 }
 
 void watch_report_write(Storage *storage, const Map *map, int64_t size) {
+    watch_report_write_since(storage, map, size, 0);
+}
+
+void watch_report_write_since(Storage *storage, const Map *map, int64_t size, uint64_t epoch) {
+    storage->version++;
     for (Footprint *found = NULL;
          storage->old_watches && (found = footprints_next(storage->old_watches, map, size, found));)
-        watch_expire((Watch *)found);
+        if (((Watch *)found)->epoch >= epoch)
+            watch_expire((Watch *)found);
     while (storage->new_watches) {
         Watch *watch = storage->new_watches;
-        if (maps_may_overlap(watch->footprint.map, watch->footprint.size, map, size)) {
+        if (watch->epoch >= epoch &&
+            maps_may_overlap(watch->footprint.map, watch->footprint.size, map, size)) {
             watch_expire(watch);
             continue;
         }

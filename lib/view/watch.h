@@ -9,6 +9,7 @@ typedef struct Watch {
     Footprint footprint;
     struct Watch *next, **link; /* while it is among its storage's new watches */
     Interval **set;             /* while it is among the old ones */
+    uint64_t epoch;             /* when it started */
     bool stale;
     /* If set after watch_start: hears when it expires, and when its storage becomes foreign. */
     void (*notify)(struct Watch *watch);
@@ -24,6 +25,10 @@ void watch_expire(Watch *watch);
 
 /* Makes stale, and stops, each watch that a write through `map` may touch. */
 void watch_report_write(Storage *storage, const Map *map, int64_t size);
+
+/* The same for a write that is only being captured, which the watches from before `epoch` must not
+ * hear of. */
+void watch_report_write_since(Storage *storage, const Map *map, int64_t size, uint64_t epoch);
 
 /* Visits each watch that such a write would make stale. */
 clv_status watch_find(const Storage *storage, const Map *map, int64_t size,

@@ -50,6 +50,10 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "clv_rank": (c_int, c_void_p),
     "clv_shape": (POINTER(c_int64), c_void_p),
     "clv_dtype_of": (c_int, c_void_p),
+    "clv_capture_begin": (c_int, c_void_p),
+    "clv_capture_end": (c_void_p, c_void_p),
+    "clv_program_run": (c_int, c_void_p),
+    "clv_program_free": (None, c_void_p),
     "clv_run": (c_int, c_void_p, c_char_p, c_char_p, c_size_t, POINTER(c_void_p)),
     "clv_formula": (c_void_p, c_void_p, c_char_p, c_char_p, c_size_t, POINTER(c_void_p)),
     "clv_explain_formula": (
@@ -148,6 +152,22 @@ class DeviceArrays:
         """Runs the statements, and waits for the device."""
         self.context.checked(self.call("clv_run", text) == 0)
         self.context.checked(self.context.library.clv_sync(self.context.handle) == 0)
+
+    @contextmanager
+    def captured(self, text: str) -> Iterator[Callable[[], None]]:
+        """A function that runs the statements as a captured program, and does not wait."""
+        context, library = self.context, self.context.library
+        library.clv_capture_begin(context.handle)
+        self.call("clv_run", text)
+        program = context.checked(library.clv_capture_end(context.handle))
+
+        def run() -> None:
+            context.checked(library.clv_program_run(program) == 0)
+
+        try:
+            yield run
+        finally:
+            library.clv_program_free(program)
 
     def read(self, name: str) -> Array:
         return self.context.read(self.handles[name])

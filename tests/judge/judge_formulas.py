@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator
 
 from random_cases import FAMILIES
+from random_loops import loop
 from random_programs import program
 from random_views import Maker
 from verdict import Trial, describe, judge
@@ -15,7 +16,8 @@ from verdict import Trial, describe, judge
 def trials(options: argparse.Namespace) -> Iterator[Trial]:
     for number in range(options.first, options.first + options.cases):
         maker = Maker(random.Random(f"{options.seed} {number}"))
-        case = (program if options.programs else FAMILIES[number % len(FAMILIES)])(maker)
+        families = [program, loop, loop] if options.programs else FAMILIES
+        case = families[number % len(families)](maker)
         if options.verbose:
             print(number, case.text, flush=True)
             for name, array in maker.inputs.items():

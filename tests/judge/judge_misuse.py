@@ -17,7 +17,7 @@ from typing import Any
 from clview import Context, Scope
 
 HEADERS = Path(__file__).resolve().parents[2] / "include" / "clview"
-HANDLE = re.compile(r"(const )?clv_array \*(const \*)?\w+")
+HANDLE = re.compile(r"(const )?clv_array \*(const \*)?\w+|clv_program \*\w+")
 OWNER = re.compile(r"(const )?clv_context \*\w+|clv_scope \w+")
 
 

@@ -140,4 +140,4 @@ def program(maker: Maker) -> Case:
     text = "\n".join(lines)
     scope: dict[str, Any] = {"np": np} | {name: maker.inputs[name].copy() for name in inputs}
     exec(text, scope)
-    return Case(f"{text}\n{last}", eval(last, scope))
+    return Case(f"{text}\n{last}", eval(last, scope), is_program=True)

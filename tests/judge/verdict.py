@@ -9,6 +9,7 @@ from clview import Array, ClviewError, Context
 # CLV_ERR_ARGUMENT, _SHAPE, _TYPE, _INDEX and _REPEATED. Any other status is never the right one.
 REPEATED = 7
 REFUSALS = (1, 2, 3, 4, REPEATED)
+CAPTURE = 30
 
 
 @dataclass
@@ -17,6 +18,7 @@ class Case:
     expected: Array | None  # None where the formula must be refused
     exact: bool = True
     may_be_broadcast: bool = False  # a destination shows one element all along an axis
+    is_program: bool = False  # its last line is an expression, and it is captured too
 
 
 def describe(array: Array) -> str:
@@ -36,6 +38,24 @@ def difference(actual: Array, expected: Array, exact: bool) -> str | None:
     return f"{np.count_nonzero(~right)} of {right.size} wrong: {examples}" if wrong else None
 
 
+def fault_in_capture(context: Context, inputs: Mapping[str, Array], case: Case) -> str | None:
+    """Two runs of the captured text must leave what two direct ones do."""
+    assert case.expected is not None
+    statements, _, last = case.text.rpartition("\n")
+    text = f"{statements}\nout[...] = {last}"
+    inputs = {**inputs, "out": np.zeros_like(case.expected)}
+    with context.uploaded(inputs) as direct, context.uploaded(inputs) as replayed:
+        try:
+            with replayed.captured(text) as run:
+                for _ in range(2):
+                    run()
+                    direct.run(text)
+        except ClviewError as error:
+            return None if error.status == CAPTURE else f"refused in a capture: {error}"
+        fault = difference(replayed.read("out"), direct.read("out"), exact=True)
+    return fault and f"captured: {fault}"
+
+
 def fault_in(context: Context, inputs: Mapping[str, Array], case: Case) -> str | None:
     try:
         actual = context.formula(case.text, inputs)
@@ -47,6 +67,8 @@ def fault_in(context: Context, inputs: Mapping[str, Array], case: Case) -> str |
         if case.expected is None:
             return f"not refused: {describe(actual)}"
         if fault := difference(actual, case.expected, case.exact):
+            return fault
+        if case.is_program and (fault := fault_in_capture(context, inputs, case)):
             return fault
     return "a handle was left behind" if context.counter("handles") else None
 

@@ -1,0 +1,40 @@
+/* The state of a context's capture, besides its tapes. */
+#ifndef CLVIEW_API_CAPTURE_H
+#define CLVIEW_API_CAPTURE_H
+
+#include "exec/tape.h"
+
+#include <clview/context.h>
+
+/* A gradient that was asked for within a loop. Its nodes are retained. */
+typedef struct LoopGradient {
+    Node *output, *variable;
+    uint64_t epoch;
+} LoopGradient;
+
+typedef struct Capture {
+    Object object;
+    clv_strictness strictness; /* the context's own two settings, to go back to */
+    bool tracks_history;
+    int loop_depth;
+    LIST_OF(LoopGradient) gradients;
+
+    const uint64_t *tally; /* of the thread that used the context last */
+    uint64_t tally_seen;
+    ErrorState failure; /* the first */
+} Capture;
+
+/* Call as the application's calls start and end. A failure since the last time fails the capture.
+ */
+static inline void capture_notice_failures(Capture *capture) {
+    const uint64_t *tally = error_tally();
+    if (tally == capture->tally && *tally != capture->tally_seen && !capture->failure.status)
+        error_save(&capture->failure);
+    capture->tally = tally;
+    capture->tally_seen = *tally;
+}
+
+/* Later trips may cut a way that the first leaves whole, so the loop's end asks again. */
+clv_status capture_note_gradient(Capture *capture, Node *output, Node *variable);
+
+#endif

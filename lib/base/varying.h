@@ -1,0 +1,54 @@
+/* Numbers that change from one trip of a loop to the next.
+ *
+ * A body is planned once with these in the place of its index and of the host scalars that follow
+ * from it. Kernels take them as words, which are filled in before each launch. */
+#ifndef CLVIEW_BASE_VARYING_H
+#define CLVIEW_BASE_VARYING_H
+
+#include "base/dtype.h"
+#include "base/object.h"
+#include "base/scalar.h"
+
+enum { MAX_COLUMNS = 64, NO_COLUMN = -1, MAX_SCALAR_WORDS = 4 };
+
+/* Where a loop is. */
+typedef struct Counter {
+    Object object;
+    int64_t trip;
+    int64_t trip_count; /* -1 if it is found as the loop goes */
+    /* What the host has worked out for this trip. */
+    int column_count;
+    Scalar row[MAX_COLUMNS];
+} Counter;
+
+/* The integer first + step * trip, or else a column of the row, plus `first` if it is an integer.
+ */
+typedef struct Varying {
+    Counter *counter; /* retained by whatever holds this; NULL if nothing varies */
+    int64_t first, step;
+    int column;
+} Varying;
+
+Counter *counter_new(int64_t trip_count);
+
+Scalar varying_at(const Varying *varying, int64_t trip, const Scalar *row);
+
+static inline Scalar varying_now(const Varying *varying) {
+    return varying_at(varying, varying->counter->trip, varying->counter->row);
+}
+
+/* Words of a kernel that hold a varying number. */
+typedef struct Patch {
+    Varying varying;
+    clv_dtype dtype;
+    uint32_t word;
+} Patch;
+
+/* A number as kernels take it. Returns how many words that is. */
+int scalar_to_words(clv_dtype dtype, Scalar value, uint32_t *words);
+
+static inline int patch_word_count(const Patch *patch) {
+    return (dtypes[patch->dtype].size + 3) / 4;
+}
+
+#endif

@@ -1,0 +1,164 @@
+#include "exec/replay.h"
+
+#include "command/sequence.h"
+#include "exec/build.h"
+#include "exec/run.h"
+#include "graph/history.h"
+#include "graph/walk.h"
+
+#include <string.h>
+
+/* An array that nothing writes still holds what it was made from. */
+static void drop_needless_uploads(Chain *chain) {
+    for (Command *previous = NULL, *command; (command = previous ? previous->next : chain->first);)
+        if (command->kind == COMMAND_UPLOAD && !command->buffers[0]->version)
+            chain_remove(chain, previous);
+        else
+            previous = command;
+}
+
+static clv_status place_words(Device *device, const Commands *commands) {
+    for (const Command *command = commands->all.first; command; command = command->next) {
+        Temporary *words = command->kind == COMMAND_SEQUENCE
+                               ? storage_as_temporary(command->buffers[command->buffer_count - 1])
+                               : NULL;
+        if (!words || words->backing)
+            continue;
+        temporary_back(words, device_allocate(device, words->storage.bytes));
+        if (!words->backing)
+            return error_status();
+    }
+    return CLV_OK;
+}
+
+static clv_status prepare_loop(const Executor *executor, Repeat *repeat) {
+    drop_needless_uploads(&repeat->body->all);
+    TRY(join_body(executor->capabilities, repeat));
+    return place_words(executor->device, repeat->body);
+}
+
+Repeat *replay_end_loop(Executor *executor, size_t swap_count, const Swap *swaps) {
+    Tape *tape = object_retain(executor->tape);
+    Repeat *repeat =
+        tape_end(executor) ? NULL : repeat_new(tape->commands, tape->counter, swap_count, swaps);
+    /* In a capture, later statements have yet to show what they write. */
+    if (repeat && (history_note_loop(tape->written.count, tape->written.items) ||
+                   (!executor->tape && prepare_loop(executor, repeat))))
+        repeat = NULL;
+    if (!repeat || tape->kind == TAPE_LOOP)
+        tape_forget_results(tape);
+    object_release(tape);
+    return repeat;
+}
+
+Commands *replay_trips(Repeat *repeat, int64_t first, int64_t count, const Scalar *rows) {
+    if (!repeat)
+        return NULL;
+    size_t row_bytes = (size_t)count * (size_t)repeat->counter->column_count * sizeof *rows;
+    Trips *trips = pool_array(1, sizeof *trips + row_bytes);
+    Commands *commands = trips ? commands_new() : NULL;
+    if (!commands)
+        return NULL;
+    *trips = (Trips){first, count};
+    if (row_bytes)
+        memcpy(trips->rows, rows, row_bytes);
+    Command command = {.kind = COMMAND_REPEAT,
+                       .detail = repeat,
+                       .parameters = trips,
+                       .parameter_bytes = sizeof *trips + row_bytes};
+    return chain_append(&commands->all, &command) ? NULL : commands;
+}
+
+static bool reads_any(const Command *command, const Numbering *storages) {
+    for (int k = 1; k < command->buffer_count; k++)
+        if (numbering_find(storages, &command->buffers[k], sizeof(Storage *)) >= 0)
+            return true;
+    return false;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): loops nest to a limited depth. */
+static clv_status prepare(const Executor *executor, Commands *commands, const Numbering *written) {
+    const Repeat *last = NULL;
+    for (Command *command = commands->all.first; command; command = command->next) {
+        if (command->kind == COMMAND_IF_CHANGED) {
+            command->always = command->always || reads_any(command, written);
+            TRY(prepare(executor, command->detail, written));
+        }
+        if (command->kind != COMMAND_REPEAT || command->detail == last)
+            continue;
+        Repeat *repeat = command->detail;
+        last = repeat;
+        TRY(prepare_loop(executor, repeat));
+        TRY(prepare(executor, repeat->body, written));
+    }
+    for (const Command *command = commands->all.first; command; command = command->next)
+        if (command->key && !program_for(executor->device, command))
+            return error_status();
+    return CLV_OK;
+}
+
+clv_status replay_end_capture(Executor *executor) {
+    Tape *tape = executor->tape;
+    TRY(tape_end(executor));
+    tape_forget_results(tape);
+    Numbering *written = numbering_new();
+    if (!written)
+        return error_status();
+    for (size_t k = 0; k < tape->written.count; k++)
+        TRY(numbering_add(written, &tape->written.items[k]->storage, sizeof(Storage *),
+                          &(size_t){0}));
+    drop_needless_uploads(&tape->commands->all);
+    TRY(join_small_launches(executor->capabilities, tape->commands));
+    TRY(place_words(executor->device, tape->commands));
+    return prepare(executor, tape->commands, written);
+}
+
+clv_status replay_capture(Executor *executor, const Tape *capture, Progress *progress) {
+    clv_status status = commands_replay(executor->device, capture->commands, progress, true);
+    /* A failure part way may have written any of them. */
+    for (size_t k = 0; k < capture->written.count; k++) {
+        const Node *node = capture->written.items[k];
+        watch_report_write(node->storage, node->map, node_item_size(node));
+    }
+    return status;
+}
+
+typedef LIST_OF(Storage *) Storages;
+
+static clv_status list_sources(Node *source, Storages *storages, bool *varies) {
+    Order order;
+    TRY(graph_walk(1, &source, NULL, NULL, &order));
+    for (size_t k = 0; k < order.count; k++) {
+        const Node *node = order.nodes[k];
+        /* A scatter-add has maps of its own, and is too rare here to be worth listing them. */
+        *varies = *varies || node->kind == NODE_VARYING || map_varies(node->map) ||
+                  node->kind == NODE_SCATTER;
+        if (node->storage)
+            TRY(list_append(storages, node->storage));
+        for (const Map *layer = node->map; layer; layer = layer->below)
+            for (int t = 0; t < layer->term_count; t++)
+                if (layer->terms[t].table && layer->terms[t].table->pending)
+                    TRY(list_append(storages, layer->terms[t].table->values));
+    }
+    return CLV_OK;
+}
+
+clv_status replay_only_if_changed(Executor *executor, Command *last, Node *source,
+                                  Storage *filled) {
+    Storages storages = {0};
+    Command command = {.kind = COMMAND_IF_CHANGED};
+    TRY(list_append(&storages, filled));
+    TRY(list_sources(source, &storages, &command.always));
+    uint64_t *versions = pool_array(storages.count, sizeof *versions);
+    Commands *body = versions ? commands_new() : NULL;
+    if (!body)
+        return error_status();
+    Chain *chain = &executor->tape->commands->all;
+    chain_move(chain, last, &body->all);
+    command.detail = body;
+    command.buffer_count = (int)storages.count;
+    command.buffers = storages.items;
+    command.parameters = versions;
+    command.parameter_bytes = storages.count * sizeof *versions;
+    return chain_append(chain, &command);
+}

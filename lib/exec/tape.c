@@ -1,0 +1,258 @@
+#include "exec/tape.h"
+
+#include "base/epoch.h"
+#include "exec/run.h"
+#include "graph/walk.h"
+#include "view/overlap.h"
+
+static void release_nodes(HeldNodes *nodes) {
+    for (size_t k = 0; k < nodes->count; k++)
+        object_release(nodes->items[k]);
+    list_free(nodes);
+}
+
+static void tape_finish(void *self) {
+    Tape *tape = self;
+    release_nodes(&tape->written);
+    release_nodes(&tape->assumed);
+    release_nodes(&tape->results);
+    for (size_t k = 0; k < tape->tables.count; k++)
+        object_release(tape->tables.items[k]);
+    list_free(&tape->tables);
+    list_free(&tape->idle);
+    object_release(tape->counter);
+    object_release(tape->commands);
+    object_release(tape->outer);
+}
+
+Tape *tape_begin(Executor *executor, TapeKind kind, int64_t trip_count) {
+    Tape *tape = object_new(sizeof *tape, tape_finish);
+    if (!tape || !(tape->commands = object_retain(commands_new())) ||
+        !(tape->counter = object_retain(counter_new(trip_count))))
+        return NULL;
+    tape->written.on_heap = tape->assumed.on_heap = tape->results.on_heap = true;
+    tape->tables.on_heap = tape->idle.on_heap = true;
+    Tape *outer = tape->outer = executor->tape;
+    tape->kind = kind;
+    tape->epoch = epoch_advance();
+    tape->capture_epoch = kind == TAPE_CAPTURE ? tape->epoch : outer ? outer->capture_epoch : 0;
+    tape->command_count = outer ? outer->command_count : 0;
+    return executor->tape = object_retain(tape);
+}
+
+static clv_status hold(HeldNodes *nodes, Node *node) {
+    return list_append(nodes, object_retain(node));
+}
+
+static clv_status hold_all(HeldNodes *nodes, const HeldNodes *more) {
+    for (size_t k = 0; k < more->count; k++)
+        TRY(hold(nodes, more->items[k]));
+    return CLV_OK;
+}
+
+void tape_forget_results(const Tape *tape) {
+    for (size_t k = 0; k < tape->results.count; k++)
+        watch_expire(&tape->results.items[k]->watch);
+}
+
+void tapes_discard(Executor *executor) {
+    for (const Tape *tape = executor->tape; tape; tape = tape->outer)
+        tape_forget_results(tape);
+    object_release(executor->tape);
+    executor->tape = NULL;
+}
+
+static clv_status pass_outwards(const Tape *tape) {
+    Tape *outer = tape->outer;
+    outer->command_count = tape->command_count;
+    for (size_t k = 0; k < tape->assumed.count; k++)
+        if (tape->assumed.items[k]->watch.epoch < outer->epoch)
+            TRY(hold(&outer->assumed, tape->assumed.items[k]));
+    TRY(hold_all(&outer->written, &tape->written));
+    return hold_all(&outer->results, &tape->results);
+}
+
+clv_status tape_end(Executor *executor) {
+    Tape *tape = executor->tape;
+    tape->ended = true;
+    executor->tape = object_retain(tape->outer);
+    clv_status status = tape->outer ? pass_outwards(tape) : CLV_OK;
+    if (status)
+        tape_forget_results(tape);
+    object_release(tape);
+    return status;
+}
+
+static Temporary *take_idle(Tape *tape, int64_t bytes) {
+    Temporary **best = NULL;
+    for (Temporary **idle = tape->idle.items; idle < tape->idle.items + tape->idle.count; idle++) {
+        int64_t room = (*idle)->backing->bytes;
+        if (room >= bytes && room / 2 <= bytes && (!best || room < (*best)->backing->bytes))
+            best = idle;
+    }
+    Temporary *taken = best ? *best : NULL;
+    if (best)
+        *best = tape->idle.items[--tape->idle.count];
+    return taken;
+}
+
+/* What outlasts its statement has memory of its own, since earlier statements will run again. */
+static clv_status place(Device *device, Tape *tape, Temporary *temporary) {
+    Temporary *idle = temporary->kept ? NULL : take_idle(tape, temporary->storage.bytes);
+    temporary_back(temporary,
+                   idle ? idle->backing : device_allocate(device, temporary->storage.bytes));
+    Storage *buffers[] = {&temporary->storage, idle ? &idle->storage : NULL};
+    Command allocation = {
+        .kind = COMMAND_ALLOCATE, .buffer_count = idle ? 2 : 1, .buffers = buffers};
+    return temporary->backing ? chain_append(&tape->commands->placed, &allocation) : error_status();
+}
+
+static clv_status place_temporaries(Device *device, Tape *tape, Commands *commands) {
+    Chain *chain = &commands->all;
+    for (Command *previous = NULL, *command;
+         (command = previous ? previous->next : chain->first);) {
+        bool allocates = command->kind == COMMAND_ALLOCATE;
+        if (!allocates && command->kind != COMMAND_FREE) {
+            previous = command;
+            continue;
+        }
+        if (!allocates || command->buffer_count > 1)
+            TRY(list_append(&tape->idle, storage_as_temporary(command->buffers[allocates])));
+        if (allocates)
+            TRY(place(device, tape, storage_as_temporary(command->buffers[0])));
+        chain_remove(chain, previous);
+    }
+    return CLV_OK;
+}
+
+static clv_status append(Executor *executor, Commands *commands) {
+    Tape *tape = executor->tape;
+    TRY(place_temporaries(executor->device, tape, commands));
+    chain_move(&commands->placed, NULL, &tape->commands->placed);
+    chain_move(&commands->all, NULL, &tape->commands->all);
+    return CLV_OK;
+}
+
+clv_status exec_submit(Executor *executor, Commands *commands) {
+    Tape *tape = executor->tape;
+    if (!tape)
+        return commands_run(executor->device, commands);
+    for (const Command *command = commands->all.first; command; command = command->next)
+        tape->command_count += command->kind != COMMAND_ALLOCATE && command->kind != COMMAND_FREE;
+    if (tape->capture_epoch && tape->command_count > MAX_CAPTURED_COMMANDS)
+        return error_set(CLV_ERR_LIMIT,
+                         "a capture holds at most %d commands; collect a loop's body once, "
+                         "between clv_loop_begin and clv_loop_end",
+                         MAX_CAPTURED_COMMANDS);
+    return append(executor, commands);
+}
+
+clv_status tape_cut_short(Executor *executor) {
+    Tape *tape = object_retain(executor->tape);
+    clv_status status = tape_end(executor);
+    if (!status)
+        status = executor->tape ? append(executor, tape->commands)
+                                : commands_run(executor->device, tape->commands);
+    if (status)
+        tape_forget_results(tape);
+    /* Whoever still holds the tape must not keep its memory. */
+    tape->idle.count = 0;
+    commands_clear(tape->commands);
+    object_release(tape);
+    return status;
+}
+
+clv_status exec_leave_tape(Executor *executor, const char *why) {
+    if (exec_is_capturing(executor))
+        return error_set(CLV_ERR_CAPTURE, "%s is refused inside a capture: %s", executor->caller,
+                         why);
+    return executor->tape ? tape_cut_short(executor) : CLV_OK;
+}
+
+static bool is_among_written(const Node *node, size_t count, Node *const *written) {
+    for (size_t k = 0; k < count; k++)
+        if (nodes_may_overlap(node, written[k]))
+            return true;
+    return false;
+}
+
+const Node *tape_find_broken(const Tape *tape, size_t count, Node *const *written) {
+    for (size_t k = 0; k < tape->assumed.count; k++)
+        if (is_among_written(tape->assumed.items[k], count, written))
+            return tape->assumed.items[k];
+    return NULL;
+}
+
+bool tape_has_written(const Tape *tape, const Node *node) {
+    for (; tape; tape = tape->outer)
+        if (is_among_written(node, tape->written.count, tape->written.items))
+            return true;
+    return false;
+}
+
+/* What is older than a capture hears nothing of its writes, so they are looked up. */
+static clv_status note_load(Tape *tape, Node *load) {
+    if (load->watch.epoch < tape->capture_epoch && tape_has_written(tape, load))
+        return refuse_stale(load);
+    bool repeats = tape->kind != TAPE_CAPTURE;
+    return repeats && load->watch.epoch < tape->epoch ? hold(&tape->assumed, load) : CLV_OK;
+}
+
+static bool is_constant(const Node *node, const void *unused) {
+    (void)unused;
+    return node->constant;
+}
+
+clv_status tape_note_reads(Executor *executor, Node *node) {
+    Tape *tape = executor->tape;
+    Order order = {0};
+    if (tape && node)
+        TRY(graph_walk(1, &node, is_constant, NULL, &order));
+    for (size_t k = 0; k < order.count; k++) {
+        Node *result = node_result(order.nodes[k]);
+        /* A program computes from the arrays as they are when it runs. */
+        if (result && result->watch.epoch < tape->capture_epoch)
+            watch_expire(&result->watch);
+        else if (result)
+            TRY(note_load(tape, result));
+        if (order.nodes[k]->kind == NODE_LOAD)
+            TRY(note_load(tape, order.nodes[k]));
+    }
+    return CLV_OK;
+}
+
+clv_status tape_note_indices(Executor *executor, Node *indices) {
+    Tape *tape = executor->tape;
+    Order order = {0};
+    if (tape)
+        TRY(graph_walk(1, &indices, is_constant, NULL, &order));
+    for (size_t k = 0; k < order.count; k++)
+        if (order.nodes[k]->storage)
+            TRY(hold(&tape->assumed, order.nodes[k]));
+    return CLV_OK;
+}
+
+clv_status tape_note_result(Executor *executor, Node *result) {
+    return executor->tape ? hold(&executor->tape->results, result) : CLV_OK;
+}
+
+clv_status exec_report_write(Executor *executor, Node *written) {
+    Tape *tape = executor->tape;
+    watch_report_write_since(written->storage, written->map, node_item_size(written),
+                             tape ? tape->capture_epoch : 0);
+    return tape ? hold(&tape->written, written) : CLV_OK;
+}
+
+clv_status tape_holds_constant(const Tape *tape, Node *node, bool *constant) {
+    Order order;
+    TRY(graph_walk(1, &node, is_constant, NULL, &order));
+    *constant = true;
+    for (size_t k = 0; k < order.count && *constant; k++) {
+        const Node *part = order.nodes[k];
+        const Storage *storage = part->storage;
+        *constant =
+            part->kind != NODE_VARYING && !node_result(part) && !map_may_change(part->map) &&
+            (!storage || (storage->uploaded && !storage->version && storage->epoch >= tape->epoch));
+    }
+    return CLV_OK;
+}
