@@ -1,6 +1,5 @@
-/* What tests/judge/judge_everyday.py can't reach: the C calls, records, fusion and gradients. */
-#include "base/integer.h"
-#include "support/differences.h"
+/* What tests/judge/judge_everyday.py can't reach: the C calls, records, limits and fusion. */
+#include "base/capabilities.h"
 #include "support/formulas.h"
 
 #include <math.h>
@@ -94,24 +93,11 @@ START_TEST(compositions_fuse) {
 }
 END_TEST
 
-static clv_array *loss_through(clv_array *x, const void *text) {
-    clv_array *y = clv_formula(ctx, text, CLV_ARGS(x));
-    return clv_sum(clv_sin(y));
-}
-
-START_TEST(gradients_match_differences) {
-    const char *const texts[] = {
-        "gradient(x[1:], x[0] + 2) + diff(x)",
-        "gradient(x[:4], 3 * arange(4) + x[4:], edge_order=2)",
-        "trapezoid(x[:4], x[4:]) + polyval(x[:3], x)",
-        "interp(3 * x[:2] + 1, 2 * arange(3) + x[2:5], x[5:])",
-        "interp(9 * x[:2], x[2:5], x[5:], period=3)",
-        "diag(x[:3], -1) + triu(meshgrid(x[:4], x[4:])[0] * x[4:])",
-        "select([x > 0], [sinc(x)], sinc(x / 50)) + nan_to_num(gammaln(x - 3))",
-    };
-    uint64_t state = 7;
-    for (size_t k = 0; k < COUNT_OF(texts); k++)
-        expect_derivatives(loss_through, texts[k], random_vector(&state, 8, -1, 1), k, texts[k]);
+START_TEST(single_precision_needs_no_double) {
+    test_capabilities()->fp64 = false;
+    GIVES("x = array([0, 1, 4], float32)\n"
+          "gradient(x, 0.5) + nan_to_num(x) + interp(x, 2 * x, x) + round(sinc(x), 2)",
+          "float32 [3.0, 5.5, 12.0]");
 }
 END_TEST
 
@@ -126,4 +112,4 @@ END_TEST
 
 DEVICE_TESTS(parts_are_views, a_failure_gives_no_parts, limits_are_refused_at_once,
              names_keep_their_meaning, records_pass_through, compositions_fuse,
-             gradients_match_differences, gradients_at_the_edges)
+             single_precision_needs_no_double, gradients_at_the_edges)

@@ -21,7 +21,7 @@ static Node *element(Node *vector, int64_t index) {
     return vector ? node_view(vector, move_at(&vector->shape, 0, index)) : NULL;
 }
 
-static bool prepare(const Executor *executor, clv_array *x, clv_array *xp, clv_array *fp,
+static bool prepare(const clv_context *context, clv_array *x, clv_array *xp, clv_array *fp,
                     Curve *curve) {
     *curve = (Curve){handle_node(x), handle_node(xp), handle_node(fp), NULL, NULL};
     if (!curve->x || !curve->xp || !curve->fp)
@@ -33,7 +33,7 @@ static bool prepare(const Executor *executor, clv_array *x, clv_array *xp, clv_a
                   shape_text(points).text, shape_text(&curve->fp->shape).text);
         return false;
     }
-    clv_dtype real = executor->capabilities->fp64 ? CLV_F64 : CLV_F32;
+    clv_dtype real = context_widest_float(context);
     bool two_parts = dtypes[curve->fp->dtype].kind == KIND_COMPLEX;
     curve->x = node_cast(curve->x, real);
     curve->xp = node_cast(curve->xp, real);
@@ -107,7 +107,7 @@ static Node *interpolate(Executor *executor, const Curve *curve) {
 clv_array *clv_interp(clv_array *x, clv_array *xp, clv_array *fp) {
     CALL(call);
     Curve curve;
-    if (!call_begin(&call, CLV_ARRAYS(x, xp, fp)) || !prepare(call.executor, x, xp, fp, &curve))
+    if (!call_begin(&call, CLV_ARRAYS(x, xp, fp)) || !prepare(call.context, x, xp, fp, &curve))
         return NULL;
     return call_return_node(&call, interpolate(call.executor, &curve));
 }
@@ -117,7 +117,7 @@ clv_array *clv_interp_with(clv_array *x, clv_array *xp, clv_array *fp, clv_array
     CALL(call);
     Curve curve;
     if (!call_begin(&call, CLV_ARRAYS(x, xp, fp, left, right)) ||
-        !prepare(call.executor, x, xp, fp, &curve))
+        !prepare(call.context, x, xp, fp, &curve))
         return NULL;
     if (clv_rank(left) != 0 || clv_rank(right) != 0)
         return error_null(CLV_ERR_SHAPE, "left and right must each be one number");
@@ -139,7 +139,7 @@ static Node *wrapped(Node *vector, Node *shift) {
 clv_array *clv_interp_periodic(clv_array *x, clv_array *xp, clv_array *fp, double period) {
     CALL(call);
     Curve curve;
-    if (!call_begin(&call, CLV_ARRAYS(x, xp, fp)) || !prepare(call.executor, x, xp, fp, &curve))
+    if (!call_begin(&call, CLV_ARRAYS(x, xp, fp)) || !prepare(call.context, x, xp, fp, &curve))
         return NULL;
     if (period == 0 || isnan(period))
         return error_null(CLV_ERR_ARGUMENT, "the period can't be %g", period);

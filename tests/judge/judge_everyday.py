@@ -7,6 +7,7 @@ import math
 import sys
 import warnings
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -191,6 +192,17 @@ var(v, correction=1), std(v, correction=2, where=v > -1)
 var(v, ddof=1, correction=1)
 """
 
+# Functions of a float64 vector, which is x.
+DIFFERENTIATED = """
+gradient(x[1:], x[0] + 2) + diff(x)
+gradient(x[:4], 3 * arange(4) + x[4:], edge_order=2)
+trapezoid(x[:4], x[4:]) + polyval(x[:3], x)
+interp(3 * x[:2] + 1, 2 * arange(3) + x[2:5], x[5:])
+interp(9 * x[:2], x[2:5], x[5:], period=3)
+diag(x[:3], -1) + triu(meshgrid(x[:4], x[4:])[0] * x[4:])
+select([x > 0], [sinc(x)], nan_to_num(x))
+"""
+
 
 def in_numpy(text: str, inputs: dict[str, Array]) -> Any:
     *statements, last = text.split("; ")
@@ -199,7 +211,7 @@ def in_numpy(text: str, inputs: dict[str, Array]) -> Any:
     return eval(last, names)
 
 
-def trials() -> Iterator[Trial]:
+def value_trials() -> Iterator[Trial]:
     everything = make_inputs()
     for texts, exact in ((EXACT, True), (CLOSE, False)):
         for text in texts.strip().splitlines():
@@ -214,7 +226,20 @@ def trials() -> Iterator[Trial]:
                 start, semicolon, last = text.rpartition("; ")
                 text = f"{start}{semicolon}stack(({last}))"
             yield text, inputs, Case(text, np.asarray(expected), exact)
-    yield from gamma_trials()
+
+
+def gradient_trials() -> Iterator[Trial]:
+    """Against central differences of NumPy's values, rounded to single precision."""
+    x = np.random.default_rng(4).uniform(-1, 1, 8)
+    step = 1e-6
+    for text in DIFFERENTIATED.strip().splitlines():
+        loss = f"sum(({text}) ** 2)"
+        rises = [
+            in_numpy(loss, {"x": x + move}) - in_numpy(loss, {"x": x - move})
+            for move in step * np.eye(len(x))
+        ]
+        expected = (np.array(rises) / (2 * step)).astype(np.float32)
+        yield loss, {"x": x}, Case(f"float32(grad({loss}, x))", expected, False)
 
 
 def gamma_trials() -> Iterator[Trial]:
@@ -237,4 +262,4 @@ def gamma_trials() -> Iterator[Trial]:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    sys.exit(judge("everyday", trials()))
+    sys.exit(judge("everyday", chain(value_trials(), gradient_trials(), gamma_trials())))
