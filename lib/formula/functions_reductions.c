@@ -106,13 +106,21 @@ static Datum array_equal(const Invocation *call, const Argument *a) {
     return datum_of(clv_array_equal(a[0].array, a[1].array, a[2].flag));
 }
 
+/* Numbers in the opposite order, of which NaN is still the last. Doing it twice restores them. */
+static clv_array *mirrored(clv_array *a) {
+    bool inexact = clv_isdtype(clv_dtype_of(a), CLV_KIND_REAL | CLV_KIND_COMPLEX);
+    return inexact ? clv_negative(a) : clv_bitwise_invert(a);
+}
+
 static Datum sort(const Invocation *call, const Argument *a) {
     /* A stable sort is a right answer for each of these. */
     static const char *const kinds[] = {"stable", "quicksort", "mergesort", "heapsort", NULL};
     if (choose_word(&a[2], "kind", kinds) < 0)
         return FAILED_DATUM;
     clv_array *lines = a[1].datum ? flat_unless(a[0].array, &a[1]) : a[0].array;
-    return datum_of(call->function->api.along(lines, a[1].axis));
+    bool descending = a[4].flag;
+    clv_array *result = call->function->api.along(descending ? mirrored(lines) : lines, a[1].axis);
+    return datum_of(descending && call->function->api.along == clv_sort ? mirrored(result) : result);
 }
 
 static Datum searchsorted(const Invocation *call, const Argument *a) {
@@ -140,7 +148,7 @@ static Datum bincount(const Invocation *call, const Argument *a) {
 #define CUMULATIVE                                                        \
     REQUIRED(x, ARRAY), KEYWORD(axis, AXIS, 0), KEYWORD(dtype, DTYPE, 0), \
         KEYWORD(include_initial, FLAG, false)
-#define ORDERING OPTIONAL(axis, AXIS, -1), OPTIONAL(kind, DATUM, 0), KEYWORD(stable, FLAG, true)
+#define ORDERING OPTIONAL(axis, AXIS, -1), OPTIONAL(kind, DATUM, 0), KEYWORD(stable, FLAG, true), KEYWORD(descending, FLAG, false)
 
 /* clang-format off */
 const Function reduction_functions[] = {
