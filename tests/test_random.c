@@ -1,21 +1,14 @@
 /* Random numbers, against the generator's published vectors and the distributions' moments. */
 #include "support/support.h"
+#include "support/threefry.h"
 
 #include "api/call.h"
 
-#include <Random123/threefry.h>
 #include <math.h>
 
 enum { SAMPLES = 40000 };
 
 static double samples[SAMPLES];
-
-static uint64_t reference_bits(uint64_t counter, uint64_t key) {
-    threefry2x32_ctr_t words =
-        threefry2x32_R(20, (threefry2x32_ctr_t){{(uint32_t)counter, (uint32_t)(counter >> 32)}},
-                       (threefry2x32_key_t){{(uint32_t)key, (uint32_t)(key >> 32)}});
-    return (uint64_t)words.v[1] << 32 | words.v[0];
-}
 
 static void fetch(clv_array *a) {
     EXPECT_OK(clv_read(a, CLV_F64, samples, sizeof samples));

@@ -92,6 +92,7 @@ struct Function {
 };
 
 /* The rows, by subject. Each list ends with a row that has no name. */
+extern const Function random_functions[];
 extern const Function creation_functions[], view_functions[], reduction_functions[],
     join_functions[], value_functions[], product_functions[];
 extern const Function segment_functions[], statistics_functions[], order_functions[];

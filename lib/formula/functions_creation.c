@@ -89,86 +89,9 @@ static Datum identity(const Invocation *call, const Argument *a) {
     return datum_of(clv_eye(call->ctx, dtype_or(&a[1], CLV_F64), a[0].integer, a[0].integer, 0));
 }
 
-static bool read_seed(const Argument *argument, uint64_t *seed) {
-    const Datum *datum = argument->datum;
-    if (datum->kind != DATUM_INTEGER || datum->integer < 0 || datum->integer > UINT64_MAX) {
-        error_set(CLV_ERR_ARGUMENT, "seed must be a host integer from 0 to 2 ** 64 - 1");
-        return false;
-    }
-    *seed = (uint64_t)datum->integer;
-    return true;
-}
-
-static int size_rank(const Argument *size) {
-    return size->datum ? size->count : 0;
-}
-
-/* From the arguments size, dtype and seed. */
-static Datum draw(const Invocation *call, const Argument *a) {
-    uint64_t seed = 0;
-    if (!read_seed(&a[2], &seed))
-        return FAILED_DATUM;
-    return datum_of(call->function->api.draw(call->ctx, dtype_or(&a[1], CLV_F64), size_rank(&a[0]),
-                                             a[0].integers, seed));
-}
-
-static Datum draw_scaled(const Invocation *call, const Argument *a, double offset, double scale) {
-    Datum drawn = draw(call, &a[2]);
-    if (!drawn.array || (offset == 0 && scale == 1))
-        return drawn;
-    clv_array *scaled = clv_mul(clv_num(call->ctx, scale), drawn.array);
-    if (clv_assign(drawn.array, clv_add(clv_num(call->ctx, offset), scaled)) != CLV_OK)
-        return FAILED_DATUM;
-    return drawn;
-}
-
-static Datum uniform(const Invocation *call, const Argument *a) {
-    return draw_scaled(call, a, a[0].real, a[1].real - a[0].real);
-}
-
-static Datum normal(const Invocation *call, const Argument *a) {
-    if (a[1].real < 0)
-        return error_datum(CLV_ERR_ARGUMENT, "scale can't be negative");
-    return draw_scaled(call, a, a[0].real, a[1].real);
-}
-
-static Datum integers(const Invocation *call, const Argument *a) {
-    uint64_t seed = 0;
-    if (!read_seed(&a[4], &seed))
-        return FAILED_DATUM;
-    return datum_of(clv_random_integers(call->ctx, dtype_or(&a[3], CLV_I64), size_rank(&a[2]),
-                                        a[2].integers, a[1].datum ? a[0].integer : 0,
-                                        a[1].datum ? a[1].integer : a[0].integer, seed));
-}
-
-static Datum random_bits(const Invocation *call, const Argument *a) {
-    uint64_t seed = 0;
-    if (!read_seed(&a[1], &seed))
-        return FAILED_DATUM;
-    return datum_of(clv_random_bits(call->ctx, size_rank(&a[0]), a[0].integers, seed));
-}
-
-static Datum permutation(const Invocation *call, const Argument *a) {
-    uint64_t seed = 0;
-    int64_t count = 0;
-    if (!read_seed(&a[1], &seed))
-        return FAILED_DATUM;
-    if (datum_is_host_number(a[0].datum))
-        return datum_to_int64(a[0].datum, "x", &count) == CLV_OK
-                   ? datum_of(clv_random_permutation(call->ctx, count, seed))
-                   : FAILED_DATUM;
-    clv_array *rows = datum_to_array(call->ctx, a[0].datum);
-    if ((count = clv_dim(rows, 0)) < 0)
-        return FAILED_DATUM;
-    return datum_of(clv_copy(clv_take(rows, 0, clv_random_permutation(call->ctx, count, seed))));
-}
-
 #define DTYPE OPTIONAL(dtype, DTYPE, 0)
-#define SIZE OPTIONAL(size, INTEGERS, 0)
 
 /* clang-format off */
-#define SEED {"seed", AS_DATUM, true, true, 0}
-
 const Function creation_functions[] = {
     {"array", array, {REQUIRED(object, DATUM), DTYPE}, {0}},
     {"asarray", asarray, {REQUIRED(a, DATUM), DTYPE}, {0}},
@@ -190,17 +113,6 @@ const Function creation_functions[] = {
     {"eye", eye,
      {REQUIRED(N, INTEGER), OPTIONAL(M, INTEGER, 0), OPTIONAL(k, INTEGER, 0), DTYPE}, {0}},
     {"identity", identity, {REQUIRED(n, INTEGER), DTYPE}, {0}},
-
-    {"random", draw, {SIZE, DTYPE, SEED}, {.draw = clv_random_uniform}},
-    {"standard_normal", draw, {SIZE, DTYPE, SEED}, {.draw = clv_random_normal}},
-    {"uniform", uniform, {OPTIONAL(low, REAL, 0), OPTIONAL(high, REAL, 1), SIZE, DTYPE, SEED},
-     {.draw = clv_random_uniform}},
-    {"normal", normal, {OPTIONAL(loc, REAL, 0), OPTIONAL(scale, REAL, 1), SIZE, DTYPE, SEED},
-     {.draw = clv_random_normal}},
-    {"integers", integers,
-     {REQUIRED(low, INTEGER), OPTIONAL(high, INTEGER, 0), SIZE, DTYPE, SEED}, {0}},
-    {"permutation", permutation, {REQUIRED(x, DATUM), SEED}, {0}},
-    {"random_bits", random_bits, {SIZE, SEED}, {0}},
     {0},
 };
 /* clang-format on */

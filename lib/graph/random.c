@@ -12,16 +12,23 @@ static Node *word(uint64_t value) {
     return node_constant(CLV_U64, (Scalar){.integer = (int64_t)value});
 }
 
+Node *random_key(uint64_t seed, Node *stream) {
+    if (!stream)
+        return word(seed);
+    /* A negative host integer wraps as a device's does, once it has a type of its own. */
+    return node_binary(OP_THREEFRY, node_cast(node_strong(stream), CLV_U64), word(seed));
+}
+
 /* An element that needs 128 bits takes the rest from a counter that no position reaches. */
-static Node *draw(const Shape *shape, uint64_t seed, bool second) {
+static Node *draw(const Shape *shape, Node *key, bool second) {
     Node *counter = node_cast(node_counting(shape), CLV_U64);
     if (second)
         counter = node_binary(OP_BITWISE_OR, counter, word((uint64_t)1 << 63));
-    return node_binary(OP_THREEFRY, counter, word(seed));
+    return node_binary(OP_THREEFRY, counter, key);
 }
 
-Node *random_bits(const Shape *shape, uint64_t seed) {
-    return draw(shape, seed, false);
+Node *random_bits(const Shape *shape, Node *key) {
+    return draw(shape, key, false);
 }
 
 static Node *top_bits(Node *bits, int count) {
@@ -48,18 +55,18 @@ static Node *unit_interval(Node *bits, clv_dtype dtype) {
     return fraction(top_bits(bits, digits), digits, dtype);
 }
 
-Node *random_uniform(clv_dtype dtype, const Shape *shape, uint64_t seed) {
-    return unit_interval(random_bits(shape, seed), dtype);
+Node *random_uniform(clv_dtype dtype, const Shape *shape, Node *key) {
+    return unit_interval(random_bits(shape, key), dtype);
 }
 
 /* Box and Muller's transform of a number in (0, 1] and one in [0, 1]. */
-Node *random_normal(clv_dtype dtype, const Shape *shape, uint64_t seed) {
-    Node *bits = random_bits(shape, seed);
+Node *random_normal(clv_dtype dtype, const Shape *shape, Node *key) {
+    Node *bits = random_bits(shape, key);
     Node *tail;
     Node *turn;
     if (dtype == CLV_F64) {
         tail = node_binary(OP_SUBTRACT, node_real(1), unit_interval(bits, dtype));
-        turn = unit_interval(draw(shape, seed, true), dtype);
+        turn = unit_interval(draw(shape, key, true), dtype);
     } else {
         tail =
             fraction(node_binary(OP_BITWISE_OR, top_bits(bits, 32), node_integer(1)), 32, CLV_F32);
@@ -86,12 +93,12 @@ static Node *multiply_high(Node *a, uint64_t b) {
 
 /* Scales a random fraction by the bound. The fraction has at least 32 bits more than the bound, so
  * no value is favoured by more than one part in 2^32. */
-Node *random_below(uint64_t bound, const Shape *shape, uint64_t seed) {
-    Node *bits = random_bits(shape, seed);
+Node *random_below(uint64_t bound, const Shape *shape, Node *key) {
+    Node *bits = random_bits(shape, key);
     Node *whole = multiply_high(bits, bound);
     if (bound <= UINT32_MAX)
         return whole;
     Node *rest = node_binary(OP_MULTIPLY, bits, word(bound));
-    Node *sum = node_binary(OP_ADD, rest, multiply_high(draw(shape, seed, true), bound));
+    Node *sum = node_binary(OP_ADD, rest, multiply_high(draw(shape, key, true), bound));
     return node_binary(OP_ADD, whole, node_binary(OP_LESS, sum, rest));
 }
