@@ -272,7 +272,8 @@ for (Index top = first_row; top < end_row; top += height) {
 {
     // @fold_start
     Total total = identity;
-    if (active) {
+    // @if_folding
+    {
         // @columns
     }
     // @gpu_tree
@@ -280,6 +281,9 @@ for (Index top = first_row; top < end_row; top += height) {
     barrier(CLK_LOCAL_MEM_FENCE);
     // @fold_end
 }
+
+// @block if_folding
+if (active)
 
 // @block gpu_last_pass
 // @row_code

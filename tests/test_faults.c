@@ -69,16 +69,23 @@ static clv_status segments(clv_context *context, bool *right) {
 }
 
 static clv_status user_function(clv_context *context, bool *right) {
-    const char *slope[] = {"3 * x * x"};
+    const char *source = "#define CUBE(x) x * x * x\n"
+                         "float cube(float x, float t[], int *n) {\n"
+                         "    do ++*n; while (t[*n] < x);\n"
+                         "    return CUBE(x);\n"
+                         "}";
+    const char *slopes[] = {"3 * x * x", NULL, NULL, NULL};
     clv_array *x = one_to_four(context);
     if (!x)
         return error_status();
-    clv_status status = clv_define(context, "float cube(float x) { return x * x * x; }", 1, slope);
+    clv_status status =
+        clv_define_with(context, source, &(clv_define_options){NULL, 4, slopes, {0}});
     /* The second run of a round may find it defined. */
     if (status != CLV_OK && status != CLV_ERR_NAME)
         return status;
     clv_clear_error();
-    return equals(clv_formula(context, "grad(sum(cube(x)), x)[1]", CLV_ARGS(x)), 12, right);
+    return equals(clv_formula(context, "grad(sum(cube(x, arange(5))[0]), x)[1]", CLV_ARGS(x)), 12,
+                  right);
 }
 
 static clv_status random_order(clv_context *context, bool *right) {

@@ -41,6 +41,26 @@ START_TEST(a_compile_error_brings_the_log_and_registers_nothing) {
 }
 END_TEST
 
+START_TEST(a_compile_error_names_the_users_line) {
+    static const char *const cases[][2] = {
+        {"/* a\n b */ float g(float x) {\n  return oops;\n}\nfloat f(float x) { return g(x); }",
+         "in f, line 3:\n  return oops;\n"},
+        {"float g(float x) { return x; }\nfloat f(float x) { return g(); }", "line 2"},
+        {"float f(float x, float t[]) {\n return t[x]; }", "line 2"},
+        {"float f(float t[]) {\n\n t[0] = 1; return 0; }", "line 3"},
+        {"float f(float t[]) {\n t.shape[0] = 9; return 0; }", "line 2"},
+        {"int g(int t[]) { return t[0]; }\nint f(char t[]) { return g(t); }", "line 2"},
+        {"int f(int t[]) {\n for (int k = 0; k < t[0]; k++) return t[k];\n}", "line 3"},
+    };
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
+        EXPECT_ERROR(clv_define_with(ctx, cases[k][0], NULL), CLV_ERR_BUILD, cases[k][1]);
+    clv_define_options options = {.derivative_count = 2,
+                                  .derivatives = (const char *[]){"1", "oops"}};
+    EXPECT_ERROR(clv_define_with(ctx, "float f(float x, float *y) { return x; }", &options),
+                 CLV_ERR_BUILD, "result 1 of f by x:\n  oops");
+}
+END_TEST
+
 START_TEST(every_path_must_return) {
     const char *const lacking[] = {
         "float f(float x) { }",
@@ -97,5 +117,5 @@ START_TEST(derivatives_chain_through_names) {
 END_TEST
 
 DEVICE_TESTS(fuses_like_a_built_in, a_compile_error_brings_the_log_and_registers_nothing,
-             every_path_must_return, malformed_definitions_are_refused,
-             derivatives_chain_through_names)
+             a_compile_error_names_the_users_line, every_path_must_return,
+             malformed_definitions_are_refused, derivatives_chain_through_names)

@@ -149,11 +149,3 @@ static Node *apply_op(Node *const *operands, const void *op) {
 clv_array *handles_apply_op(Op op, clv_array *const *operands) {
     return handles_choose(apply_op, &op, (size_t)ops[op].arity, operands, op == OP_WHERE ? 2 : 0);
 }
-
-static Node *apply_function(Node *const *operands, const void *function) {
-    return node_call((UserFunction *)function, operands);
-}
-
-clv_array *handles_apply_function(UserFunction *function, clv_array *const *operands) {
-    return handles_apply(apply_function, function, (size_t)function->arity, operands);
-}

@@ -67,7 +67,6 @@ clv_array *handle_field(clv_array *a, size_t index);
 clv_array *handles_apply(NodeFunction function, const void *argument, size_t count,
                          clv_array *const *operands);
 clv_array *handles_apply_op(Op op, clv_array *const *operands);
-clv_array *handles_apply_function(UserFunction *function, clv_array *const *operands);
 
 /* clv_explain for the clv_update whose operation gave `result`. */
 clv_status explain_update(clv_array *dst, clv_array *result, FILE *stream);

@@ -1,193 +1,315 @@
-/* Takes a user's function apart. Only its signature is understood here: the body is checked for
- * balanced braces, so that it can't spill into the kernel around it. */
+/* Each derivative that is an expression becomes one more function after the user's text, so it can
+ * call the helpers there. The whole is built once, so that its faults show now and not in some
+ * later statement. */
 #include "api/definition.h"
 
-#include "base/dtype.h"
-#include "base/text.h"
+#include "api/check.h"
+#include "codegen/functions.h"
+#include "codegen/user.h"
+#include "syntax/kernel_rewrite.h"
 
 #include <string.h>
 
-typedef struct Token {
-    const char *start;
-    size_t length; /* 0 at the end of the text */
-} Token;
+/* What the compiler's log calls the user's text. */
+#define TEXT_NAME "your_text"
+
+enum { MAX_DERIVATIVES = MAX_RESULTS * MAX_OPERANDS };
+
+/* A function of the module: the one to register, or a derivative. */
+typedef struct Member {
+    const char *name, *symbol;
+    const char *expression; /* of a derivative */
+    int first_line;         /* of that in the whole text */
+    int result, parameter;
+    UserFunction *function;
+} Member;
 
 typedef struct Definition {
-    Token name, body;
-    int arity;
-    Token parameter_names[MAX_OPERANDS];
-    clv_dtype parameters[MAX_OPERANDS];
-    clv_dtype result;
+    UserFunction *newest;
+    const char *source;
+    uint32_t id; /* the highest that it takes, so that the next function can count on from it */
+    Signature signature;
+    Text whole;
+    int lines_before; /* the whole text, in the program that tries it */
+    int count;
+    Member members[1 + MAX_DERIVATIVES];
+    UserFunction *derivatives[MAX_RESULTS][MAX_OPERANDS];
 } Definition;
 
-static const char NAME_CHARACTERS[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+static const KernelItem *find_entry(const Outline *outline, const char *name) {
+    for (size_t k = outline->items.count; k-- > 0;) {
+        const KernelItem *item = &outline->items.items[k];
+        if (item->body && (!name || kernel_token_is(item->name, name)))
+            return item;
+    }
+    if (name)
+        return error_null(CLV_ERR_NAME, "the text defines no function named %s", name);
+    kernel_expected(&outline->text, "a function", &outline->text.all[outline->text.count - 1]);
+    return NULL;
+}
 
-static const char *skip_blanks(const char *at) {
-    for (;;) {
-        at += strspn(at, " \t\r\n\f\v");
-        if (at[0] == '/' && at[1] == '/')
-            at += strcspn(at, "\n");
-        else if (at[0] == '/' && at[1] == '*' && strstr(at + 2, "*/"))
-            at = strstr(at + 2, "*/") + 2;
+static clv_status check_plain(const Outline *outline, const Signature *signature) {
+    bool plain = outline->items.count == 1 && signature->returns && signature->result_count == 1;
+    for (int k = 0; k < signature->arity; k++)
+        plain = plain && !signature->ranks[k];
+    return plain ? CLV_OK
+                 : error_set(CLV_ERR_SYNTAX, "clv_define takes one function of scalars, with one "
+                                             "result; clv_define_with takes more");
+}
+
+static const char *symbol_for(const Definition *definition, const char *name) {
+    Text symbol = {0};
+    text_format(&symbol, MODULE_PREFIX_FORMAT "%s", definition->id, name);
+    return text_string(&symbol);
+}
+
+static clv_status read_entry(Definition *definition, const char *wanted, bool plain) {
+    Outline outline;
+    TRY(outline_read(definition->source, &outline));
+    const KernelItem *entry = find_entry(&outline, wanted);
+    TRY(entry ? outline_signature(&outline.text, entry, &definition->signature) : error_status());
+    if (plain)
+        TRY(check_plain(&outline, &definition->signature));
+    const char *name = kernel_token_string(entry->name);
+    if (!name)
+        return error_status();
+    if (function_find(definition->newest, name))
+        return error_set(CLV_ERR_NAME, "there is already a function named %s", name);
+    definition->members[definition->count++] =
+        (Member){name, .symbol = symbol_for(definition, name)};
+    text_append(&definition->whole, definition->source);
+    return CLV_OK;
+}
+
+static bool is_parameter(const Signature *signature, const char *name) {
+    for (int k = 0; k < signature->arity; k++)
+        if (strcmp(signature->parameter_names[k], name) == 0)
+            return true;
+    return false;
+}
+
+static bool can_be_derivative(const Signature *of, const Signature *named) {
+    bool fits = named->arity == of->arity && named->result_count == 1 &&
+                dtypes[named->results[0]].kind == KIND_FLOAT;
+    for (int k = 0; fits && k < of->arity; k++)
+        fits = named->parameters[k] == of->parameters[k] && named->ranks[k] == of->ranks[k];
+    return fits;
+}
+
+static void append_heading(Text *text, const Signature *signature, int result, const char *name) {
+    text_format(text, "\n\n%s %s(", function_type_name(signature->results[result]), name);
+    for (int k = 0; k < signature->arity; k++) {
+        text_format(text, "%s%s %s", k ? ", " : "", function_type_name(signature->parameters[k]),
+                    signature->parameter_names[k]);
+        for (int axis = 0; axis < signature->ranks[k]; axis++)
+            text_append(text, "[]");
+    }
+    text_append(text, ") {");
+}
+
+static clv_status add_expression(Definition *definition, Member member) {
+    const Signature *signature = &definition->signature;
+    Text name = {0}, *whole = &definition->whole;
+    text_append(&name, "the derivative of ");
+    if (signature->result_count > 1)
+        text_format(&name, "result %d of ", member.result);
+    text_format(&name, "%s by %s", definition->members->name,
+                signature->parameter_names[member.parameter]);
+    if (!(member.name = text_string(&name)))
+        return error_status();
+    if (strpbrk(member.expression, "{};"))
+        return error_set(CLV_ERR_SYNTAX, "%s must be one expression", member.name);
+    if (kernel_tokenize(member.expression, &(KernelText){0}))
+        return error_set(error_status(), "in %s, %s", member.name, error_message());
+    char own_name[40];
+    snprintf(own_name, sizeof own_name, "clview_derivative_%d", definition->count);
+    member.symbol = symbol_for(definition, own_name);
+    append_heading(whole, signature, member.result, own_name);
+    if (whole->failed)
+        return error_status();
+    member.first_line = kernel_line_at(whole->characters, whole->characters + whole->length);
+    text_format(whole, " return %s\n; }", member.expression);
+    definition->members[definition->count++] = member;
+    return CLV_OK;
+}
+
+static clv_status add_derivative(Definition *definition, int result, int k, const char *text) {
+    const Signature *signature = &definition->signature;
+    const char *name = definition->members->name;
+    if (dtypes[signature->results[result]].kind != KIND_FLOAT)
+        return error_set(CLV_ERR_TYPE, "result %d of %s is %s, so it can't have derivatives",
+                         result, name, dtypes[signature->results[result]].name);
+    if (signature->ranks[k])
+        return error_set(CLV_ERR_ARGUMENT, "%s can have no derivative by its array %s; give NULL",
+                         name, signature->parameter_names[k]);
+    UserFunction *named =
+        is_parameter(signature, text) ? NULL : function_find(definition->newest, text);
+    if (!named)
+        return add_expression(definition,
+                              (Member){.expression = text, .result = result, .parameter = k});
+    if (!can_be_derivative(signature, &named->signature))
+        return error_set(CLV_ERR_TYPE,
+                         "to be a derivative of %s, %s must take the same types and return a float",
+                         name, named->name);
+    definition->derivatives[result][k] = named;
+    return CLV_OK;
+}
+
+static clv_status add_derivatives(Definition *definition, size_t count, const char *const *texts) {
+    int arity = definition->signature.arity, wanted = arity * definition->signature.result_count;
+    if (count)
+        TRY(check_pointer(texts, "derivatives"));
+    if (count && count != (size_t)wanted)
+        return error_set(CLV_ERR_ARGUMENT, "%s needs no derivatives or %d, but was given %zu",
+                         definition->members->name, wanted, count);
+    for (int k = 0; k < (int)count; k++)
+        if (texts[k])
+            TRY(add_derivative(definition, k / arity, k % arity, texts[k]));
+    return CLV_OK;
+}
+
+static clv_status make_functions(Definition *definition, bool plain) {
+    Outline outline;
+    TRY(outline_read(text_string(&definition->whole), &outline));
+    UserModule *module = kernel_rewrite(&outline, definition->id, !plain);
+    for (int k = 0; k < definition->count; k++) {
+        Member *member = &definition->members[k];
+        Signature signature = definition->signature;
+        if (member->expression) {
+            signature.returns = true;
+            signature.result_count = 1;
+            signature.results[0] = signature.results[member->result];
+        }
+        member->function = function_new(definition->id - (uint32_t)k, member->name, member->symbol,
+                                        module, &signature);
+        if (!member->function)
+            return error_status();
+        if (member->expression)
+            definition->derivatives[member->result][member->parameter] = member->function;
+    }
+    return CLV_OK;
+}
+
+/* A kernel that calls the function, and keeps the compiler from dropping it. */
+static void append_trial(Text *text, const UserFunction *function, const char *name) {
+    const Signature *signature = &function->signature;
+    bool several = signature->result_count > 1;
+    text_append(text, "    {\n");
+    for (int k = 0; k < signature->arity; k++) {
+        const TypeInfo *type = &dtypes[signature->parameters[k]];
+        if (signature->ranks[k])
+            text_format(text,
+                        "        " ARRAY_TYPE_FORMAT " a%d = {(global %s *)data, {data[0]}, {1}, "
+                        "(global clview_index_fault *)data};\n",
+                        type->tag, signature->ranks[k], k, type->cl_memory);
         else
-            return at;
+            text_format(text, "        %1$s a%2$d = ((global %1$s *)data)[%2$d];\n", type->cl_value,
+                        k);
     }
+    const char *result = dtypes[signature->results[0]].cl_value;
+    if (several)
+        text_format(text, "        %s_results y;\n        %s(", name, name);
+    else
+        text_format(text, "        %s y = %s(", result, name);
+    for (int k = 0; k < signature->arity; k++)
+        text_format(text, "%sa%d", k ? ", " : "", k);
+    text_format(text, "%s);\n        *(global %s *)data = %s;\n    }\n", several ? ", &y" : "",
+                result, several ? "y.r0[0]" : "y");
 }
 
-static Token token_after(Token token) {
-    const char *at = skip_blanks(token.start + token.length);
-    size_t length = strspn(at, NAME_CHARACTERS);
-    if (*at == '\'' && at[1] && at[2] == '\'')
-        return (Token){at, 3};
-    return (Token){at, length || !*at ? length : 1};
-}
-
-static bool is(Token token, const char *text) {
-    return strlen(text) == token.length && memcmp(token.start, text, token.length) == 0;
-}
-
-static clv_status expected(const char *what, Token found) {
-    if (!found.length)
-        return error_set(CLV_ERR_SYNTAX, "expected %s, but the function's text ends", what);
-    return error_set(CLV_ERR_SYNTAX, "expected %s in the function's text, at \"%.24s\"", what,
-                     found.start);
-}
-
-static clv_dtype named_type(Token token) {
-    if (is(token, "bool"))
-        return CLV_BOOL;
-    FOR_EACH_DTYPE (dtype)
-        if (dtype != CLV_BOOL && dtype != CLV_F16 && is(token, dtypes[dtype].cl_value))
-            return dtype;
-    return DTYPE_NONE;
-}
-
-static void skip_qualifiers(Token *token) {
-    while (is(*token, "const") || is(*token, "static") || is(*token, "inline"))
-        *token = token_after(*token);
-}
-
-/* Reads "type name", and leaves `token` after it. */
-static clv_status read_declaration(Token *token, clv_dtype *dtype, Token *name) {
-    skip_qualifiers(token);
-    bool is_unsigned = is(*token, "unsigned");
-    if (is_unsigned)
-        *token = token_after(*token);
-    *dtype = named_type(*token);
-    if (*dtype == DTYPE_NONE && !is_unsigned)
-        return expected("a scalar type such as float, double, int or bool", *token);
-    if (*dtype != DTYPE_NONE)
-        *token = token_after(*token);
-    if (is_unsigned)
-        *dtype = *dtype == DTYPE_NONE ? CLV_U32 : dtype_find(KIND_UNSIGNED, dtypes[*dtype].size);
-    skip_qualifiers(token);
-    *name = *token;
-    if (*dtype == DTYPE_NONE || !strspn(name->start, NAME_CHARACTERS) ||
-        strspn(name->start, "0123456789"))
-        return expected("a name", *name);
-    *token = token_after(*token);
-    return CLV_OK;
-}
-
-static clv_status read_parameters(Token *token, Definition *definition) {
-    if (!is(*token, "("))
-        return expected("\"(\"", *token);
-    do {
-        if (definition->arity == MAX_OPERANDS)
-            return error_set(CLV_ERR_LIMIT, "a function can have at most %d parameters",
-                             MAX_OPERANDS);
-        *token = token_after(*token);
-        int k = definition->arity++;
-        TRY(read_declaration(token, &definition->parameters[k], &definition->parameter_names[k]));
-    } while (is(*token, ","));
-    if (!is(*token, ")"))
-        return expected("\",\" or \")\"", *token);
-    *token = token_after(*token);
-    return CLV_OK;
-}
-
-static clv_status read_body(Token token, Token *body) {
-    if (!is(token, "{"))
-        return expected("\"{\"", token);
-    body->start = token.start + 1;
-    for (size_t depth = 1; depth;) {
-        token = token_after(token);
-        if (!token.length)
-            return expected("\"}\"", token);
-        depth = depth + is(token, "{") - is(token, "}");
-    }
-    body->length = (size_t)(token.start - body->start);
-    token = token_after(token);
-    if (is(token, ";"))
-        token = token_after(token);
-    return token.length ? expected("nothing after the one function", token) : CLV_OK;
-}
-
-static void release_others(void *self) {
-    UserFunction *function = self;
-    for (int k = 0; k < function->arity; k++)
-        object_release(function->derivatives[k]);
-    object_release(function->older);
-}
-
-static const char *keep_string(char **room, Token token) {
-    char *string = memcpy(*room, token.start, token.length);
-    *room += token.length + 1;
-    return string;
-}
-
-static UserFunction *function_new(const Definition *definition) {
-    size_t bytes = definition->name.length + definition->body.length + 2;
-    for (int k = 0; k < definition->arity; k++)
-        bytes += definition->parameter_names[k].length + 1;
-    UserFunction *function = object_new(sizeof *function + bytes, release_others);
-    if (!function)
+static const char *trial_source(Definition *definition, uint32_t types) {
+    Text text = {0};
+    Templates templates = {.source = &text, .lanes = 1};
+    FunctionUse uses[1 + MAX_DERIVATIVES];
+    for (int k = 0; k < definition->count; k++)
+        uses[k] = (FunctionUse){.op = OP_USER, .user = definition->members[k].function};
+    /* To the compiler a path with no return is only worth a warning, but its result is garbage. */
+    text_append(&text, "#pragma clang diagnostic ignored \"-Weverything\"\n"
+                       "#pragma clang diagnostic error \"-Wreturn-type\"\n");
+    functions_define(&templates, types, 0, NULL);
+    user_define_module(&templates, uses->user->module, "#line 1 \"" TEXT_NAME "\"\n");
+    if (text.failed)
         return NULL;
-    char *room = function->text;
-    function->name = keep_string(&room, definition->name);
-    function->body = keep_string(&room, definition->body);
-    function->arity = definition->arity;
-    function->result = definition->result;
-    for (int k = 0; k < definition->arity; k++) {
-        function->parameter_names[k] = keep_string(&room, definition->parameter_names[k]);
-        function->parameters[k] = definition->parameters[k];
-    }
+    const char *module = text.characters + text.length - strlen(uses->user->module->text);
+    definition->lines_before = kernel_line_at(text.characters, module) - 1;
+    text_append(&text, "#line 1 \"clview\"\n");
+    functions_define(&templates, types, (size_t)definition->count, uses);
+    text_append(&text, "kernel void run(global uchar *data) {\n");
+    for (int k = 0; k < definition->count; k++)
+        append_trial(&text, uses[k].user, function_name(&uses[k]).text);
+    text_append(&text, "}\n");
+    return text_string(&text);
+}
+
+/* The line of the whole text that the compiler's log names first. Below 1 if there is none. */
+static int line_in_log(const Definition *definition, const char *log) {
+    const char *place = strstr(log, TEXT_NAME ":");
+    if (place)
+        return (int)strtol(place + sizeof TEXT_NAME, NULL, 10);
+    /* Some compilers, such as Oclgrind's, ignore #line. */
+    place = strstr(log, ".cl:");
+    int line = place ? (int)strtol(place + strlen(".cl:"), NULL, 10) - definition->lines_before : 0;
+    const Text *whole = &definition->whole;
+    return line <= kernel_line_at(whole->characters, whole->characters + whole->length) ? line : 0;
+}
+
+/* Puts the first line that the compiler's log names before it, and the user's names into it. */
+static clv_status blame_line(const Definition *definition) {
+    clv_status status = error_status();
+    char prefix[24];
+    size_t prefix_length =
+        (size_t)snprintf(prefix, sizeof prefix, MODULE_PREFIX_FORMAT, definition->id);
+    Text plain = {0};
+    const char *rest = error_message();
+    for (const char *found; (found = strstr(rest, prefix)); rest = found + prefix_length)
+        text_append_bytes(&plain, rest, (size_t)(found - rest));
+    text_append(&plain, rest);
+    const char *log = text_string(&plain);
+    if (!log)
+        return error_status();
+    int line = line_in_log(definition, log);
+    const Member *member = &definition->members[definition->count - 1];
+    while (member->first_line > line && member->expression)
+        member--;
+    if (line <= 0)
+        return error_set(status, "in %s: %s", member->name, log);
+    if (member->expression)
+        return error_set(status, "in %s:\n  %s\n%s", member->name,
+                         kernel_quote_line(member->expression, 1), log);
+    return error_set(status, "in %s, line %d:\n  %s\n%s", member->name, line,
+                     kernel_quote_line(definition->source, line), log);
+}
+
+/* The text is its own key. */
+static clv_status check_compiles(const Executor *executor, Definition *definition) {
+    const Signature *signature = &definition->signature;
+    uint32_t types = 0;
+    for (int k = 0; k < signature->arity; k++)
+        types |= 1U << signature->parameters[k];
+    for (int k = 0; k < signature->result_count; k++)
+        types |= 1U << signature->results[k];
+    if ((types & (1U << CLV_F64 | 1U << CLV_C128)) && !executor->capabilities->fp64)
+        return error_set(CLV_ERR_UNSUPPORTED, "%s uses double, which this device lacks",
+                         definition->members->name);
+    const char *source = trial_source(definition, types);
+    if (!source)
+        return error_status();
+    return device_find_program(executor->device, source, strlen(source)) ||
+                   device_build_program(executor->device, source, strlen(source), source)
+               ? CLV_OK
+               : blame_line(definition);
+}
+
+UserFunction *function_define(const Executor *executor, UserFunction *newest, const char *source,
+                              const clv_define_options *options, bool plain) {
+    Definition definition = {newest, source, .id = (newest ? newest->id : 0) + 1 + MAX_DERIVATIVES};
+    if (read_entry(&definition, options->name, plain) ||
+        add_derivatives(&definition, options->derivative_count, options->derivatives) ||
+        make_functions(&definition, plain) || check_compiles(executor, &definition))
+        return NULL;
+    UserFunction *function = definition.members->function;
+    for (int result = 0; result < MAX_RESULTS; result++)
+        for (int k = 0; k < MAX_OPERANDS; k++)
+            function->derivatives[result][k] = object_retain(definition.derivatives[result][k]);
     return function;
-}
-
-UserFunction *function_parse(const char *source) {
-    Definition definition = {0};
-    Token token = token_after((Token){source, byte_order_mark_length(source)});
-    if (read_declaration(&token, &definition.result, &definition.name) != CLV_OK ||
-        read_parameters(&token, &definition) != CLV_OK ||
-        read_body(token, &definition.body) != CLV_OK)
-        return NULL;
-    return function_new(&definition);
-}
-
-static Token whole(const char *string) {
-    return (Token){string, strlen(string)};
-}
-
-UserFunction *function_derivative(const UserFunction *function, int index, const char *expression) {
-    if (strpbrk(expression, "{};"))
-        return error_null(CLV_ERR_SYNTAX, "the derivative of %s by %s must be one expression",
-                          function->name, function->parameter_names[index]);
-    Text name = {0};
-    Text body = {0};
-    text_format(&name, "the derivative of %s by %s", function->name,
-                function->parameter_names[index]);
-    text_format(&body, "return %s\n;", expression);
-    if (name.failed || body.failed)
-        return NULL;
-    Definition definition = {.name = whole(text_string(&name)),
-                             .body = whole(text_string(&body)),
-                             .arity = function->arity,
-                             .result = function->result};
-    for (int k = 0; k < function->arity; k++) {
-        definition.parameter_names[k] = whole(function->parameter_names[k]);
-        definition.parameters[k] = function->parameters[k];
-    }
-    return function_new(&definition);
 }

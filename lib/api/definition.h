@@ -1,14 +1,15 @@
-/* From the OpenCL C that clv_define is given to a UserFunction. */
+/* From the OpenCL C that a user gives to a UserFunction, with its derivatives, that compiles. */
 #ifndef CLVIEW_API_DEFINITION_H
 #define CLVIEW_API_DEFINITION_H
 
 #include "base/function.h"
+#include "exec/exec.h"
 
-/* Reads one function definition. The body is left to the OpenCL compiler; `id` is 0. */
-UserFunction *function_parse(const char *source);
+#include <clview/function.h>
 
-/* A function of the parameters of `function` that returns `expression`, its derivative by
- * parameter number `index`. */
-UserFunction *function_derivative(const UserFunction *function, int index, const char *expression);
+/* The function that may follow `newest` among a context's. If `plain`, the text must be one
+ * function of scalars that returns its one result. */
+UserFunction *function_define(const Executor *executor, UserFunction *newest, const char *source,
+                              const clv_define_options *options, bool plain);
 
 #endif

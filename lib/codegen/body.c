@@ -113,13 +113,24 @@ static void emit_call(const Emitter *emitter, int k) {
     text_format(emitter->text, "%s(", function_name(&use).text);
     for (int n = 0; n < MAX_OPERANDS && apply->operands[n]; n++)
         text_format(emitter->text, "%sv%d", n ? ", " : "", apply->operands[n]);
-    text_append(emitter->text, ")");
+    text_append(emitter->text, apply->has_results ? phrase(", &v%d)", k).text : ")");
+}
+
+static void emit_call_with_results(const Emitter *emitter, int k) {
+    FunctionUse use = function_use(emitter->kernel, k);
+    text_format(emitter->text, "%s_results v%d;\n", function_name(&use).text, k);
+    emit_call(emitter, k);
+    text_append(emitter->text, ";\n");
 }
 
 static void emit_value(const Emitter *emitter, int k) {
     const Instruction *value = &emitter->code->instructions[k];
     if (value->kept && emitter->pass != instruction_first_pass(value)) {
         emit_kept_load(emitter, k);
+        return;
+    }
+    if (value->kind == VALUE_ARRAY || value->has_results) {
+        (value->has_results ? emit_call_with_results : emit_array)(emitter, k);
         return;
     }
     if (value->kind == VALUE_LOAD)
@@ -133,9 +144,16 @@ static void emit_value(const Emitter *emitter, int k) {
         emit_product_value(emitter, value);
     else if (value->kind == VALUE_INDEX)
         emit_offset_value(emitter, value);
+    else if (value->kind == VALUE_RESULT)
+        emit_result(emitter, value);
     else
         emit_call(emitter, k);
     text_append(emitter->text, ";\n");
+    /* The sums past a matrix's edge are none of its elements, so no user's function may see them.
+     */
+    if (value->kind == VALUE_PRODUCT && emitter->code->lanes > 1 && emitter->kernel->function_count)
+        text_format(emitter->text, "FOR_LANES if (k >= n) LANE(%s, v%d) = v%d.s0;\n",
+                    dtypes[value->dtype].cl_value, k, k);
     if (value->kept)
         emit_kept_store(emitter, k);
 }

@@ -52,6 +52,10 @@ void emit_level(const Emitter *emitter, Level level);
 void emit_outputs(const Emitter *emitter);
 FunctionUse function_use(const Blueprint *kernel, int instruction);
 
+/* calls.c: the statement of a VALUE_ARRAY, and the expression of a VALUE_RESULT. */
+void emit_array(const Emitter *emitter, int k);
+void emit_result(const Emitter *emitter, const Instruction *result);
+
 /* access.c. A load defines mk, in the type of memory, for instruction k; a store takes mk. */
 void emit_load(const Emitter *emitter, int k);
 void emit_store(const Emitter *emitter, int k, const char *shift);

@@ -2,6 +2,8 @@
  * a program holds only the text that it needs. */
 #include "codegen/functions.h"
 
+#include "codegen/user.h"
+
 FunctionName function_name(const FunctionUse *use) {
     FunctionName name;
     const char *operand = dtypes[use->operand].tag;
@@ -115,33 +117,6 @@ static void define_operation(Templates *templates, const FunctionUse *use, const
     templates_emit(templates, text_string(&code), use->operand, use->result);
 }
 
-static const char *user_type(clv_dtype dtype) {
-    return dtype == CLV_BOOL ? "bool" : dtypes[dtype].cl_value;
-}
-
-/* The user's scalar function, and one that calls it for each lane. */
-static void define_user(Text *source, const UserFunction *user, const char *name, int lanes) {
-    text_format(source, "static %s %s_lane(", user_type(user->result), name);
-    for (int k = 0; k < user->arity; k++)
-        text_format(source, "%s%s %s", k ? ", " : "", user_type(user->parameters[k]),
-                    user->parameter_names[k]);
-    TypeName result = vector_type(dtypes[user->result].cl_value, lanes);
-    text_format(source, ") {\n%s\n}\nstatic %s %s(", user->body, result.text, name);
-    for (int k = 0; k < user->arity; k++)
-        text_format(source, "%s%s a%d", k ? ", " : "",
-                    vector_type(dtypes[user->parameters[k]].cl_value, lanes).text, k);
-    text_format(source, ") {\n    %s y;\n", result.text);
-    for (int lane = 0; lane < lanes; lane++) {
-        text_format(source, "    ((%s *)&y)[%d] = %s_lane(", dtypes[user->result].cl_value, lane,
-                    name);
-        for (int k = 0; k < user->arity; k++)
-            text_format(source, "%s((%s *)&a%d)[%d]", k ? ", " : "",
-                        dtypes[user->parameters[k]].cl_value, k, lane);
-        text_append(source, ");\n");
-    }
-    text_append(source, "    return y;\n}\n");
-}
-
 static bool has_type(uint32_t types, clv_dtype dtype) {
     return (types >> dtype) & 1U;
 }
@@ -149,8 +124,11 @@ static bool has_type(uint32_t types, clv_dtype dtype) {
 void functions_define(Templates *templates, uint32_t types, size_t count, const FunctionUse *uses) {
     Text *source = templates->source;
     int lanes = templates->lanes;
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; k < count; k++) {
         types |= 1U << uses[k].operand | 1U << uses[k].result;
+        for (int n = 0; uses[k].user && n < uses[k].user->signature.result_count; n++)
+            types |= 1U << uses[k].user->signature.results[n];
+    }
     text_append(source, "#pragma OPENCL FP_CONTRACT OFF\n");
     if (has_type(types, CLV_F64) || has_type(types, CLV_C128))
         text_append(source, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
@@ -161,7 +139,7 @@ void functions_define(Templates *templates, uint32_t types, size_t count, const 
         if (!templates_claim(templates, name.text))
             continue;
         if (uses[k].op == OP_USER)
-            define_user(source, uses[k].user, name.text, lanes);
+            user_define(templates, uses[k].user, name.text);
         else
             define_operation(templates, &uses[k], name.text);
     }

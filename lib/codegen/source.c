@@ -215,6 +215,9 @@ static void write_pass(Text *text, const Blueprint *kernel, int pass) {
     Emitter end = emitter_for(&assembly, "fold_end", FILLING_WHOLE);
     emit_fold_end(&end);
     choose(&assembly, "merge_term", gpu ? "gpu_merge" : "cpu_merge_in_turn");
+    /* Idle items repeat a row, so that a user's function never meets the total of no terms. */
+    if (gpu && kernel->function_count > 0)
+        text_append(choices_text(&assembly.choices, "if_folding"), "if (true)\n");
     emit_fold_values(&(Emitter){kernel, code, text, FILLING_WHOLE, pass});
     blocks_write(text, gpu ? "gpu_fold" : "cpu_fold", 0, &assembly.choices);
 }
@@ -264,7 +267,7 @@ static bool is_written(const KernelCode *code, int buffer) {
             instruction_uses_memory(store) && store->address.buffer == buffer)
             return true;
     }
-    return false;
+    return code->reports_faults && buffer == code->fault_buffer;
 }
 
 /* Each storage is passed once, so no two pointers alias. */

@@ -67,8 +67,8 @@ static bool reads_written(const Plan *plan, const Written *written) {
         const Access *read = &plan->accesses[k];
         int64_t number = numbering_find(written->storages, &read->storage, sizeof(Storage *));
         if (!read->written && number >= 0 &&
-            footprints_next(written->footprints.items[number], read->map, dtypes[read->dtype].size,
-                            NULL))
+            footprints_next(written->footprints.items[number], access_reach(read),
+                            dtypes[read->dtype].size, NULL))
             return true;
     }
     return false;

@@ -2,6 +2,7 @@
 
 #include "codegen/source.h"
 #include "command/reach.h"
+#include "command/index_check.h"
 
 #include <assert.h>
 
@@ -37,7 +38,7 @@ static const char *write_source(const Command *command) {
     return kernel_source(&command->blueprint);
 }
 
-static clv_status record_in(const Recorder *recorder, Chain *chain) {
+static clv_status record_in(Recorder *recorder, Chain *chain) {
     Plan *plan = recorder->plan;
     assert(!plan->too_big);
     Kernel *kernel = &plan->kernel;
@@ -66,7 +67,9 @@ static clv_status record_in(const Recorder *recorder, Chain *chain) {
         return error_status();
     for (int axis = 0; axis < plan->loops.count; axis++)
         command.loops.dims[axis] = plan->loops.axes[axis].length;
-    return chain_append(chain, &command);
+    TRY(index_check_start(recorder));
+    TRY(chain_append(chain, &command));
+    return index_check_finish(plan, chain);
 }
 
 clv_status record_launch(Recorder *recorder) {

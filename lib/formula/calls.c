@@ -192,7 +192,15 @@ static Datum call_user_function(clv_context *ctx, const char *name, size_t count
     for (size_t k = 0; k < count; k++)
         if (!(operands[k] = datum_to_array(ctx, &arguments[k])))
             return FAILED_DATUM;
-    return datum_of(clv_call(ctx, name, count, operands));
+    size_t result_count =
+        (size_t)function_find((UserFunction *)ctx->functions, name)->signature.result_count;
+    clv_array *results[MAX_RESULTS];
+    Datum items[MAX_RESULTS];
+    if (clv_call_many(ctx, name, count, operands, result_count, results))
+        return FAILED_DATUM;
+    for (size_t k = 0; k < result_count; k++)
+        items[k] = datum_of(results[k]);
+    return result_count == 1 ? items[0] : datum_sequence(DATUM_TUPLE, result_count, items);
 }
 
 /* Takes from `keywords` those that it uses. */

@@ -54,12 +54,19 @@ static clv_status through_operation(Node *node, size_t index, Cotangent cotangen
 
 static clv_status through_call(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
     const UserFunction *function = node->function;
-    if (!function->derivatives[index])
+    UserFunction *derivative = function->derivatives[node->axis][index];
+    const char *parameter = function->signature.parameter_names[index];
+    if (function->signature.ranks[index])
+        return error_set(CLV_ERR_GRADIENT,
+                         "%s has no derivative by its array %s; pass the elements that it needs as "
+                         "scalar parameters",
+                         function->name, parameter);
+    if (!derivative)
         return error_set(CLV_ERR_GRADIENT,
                          "%s has no derivative by %s; give clv_define one, as the name of a "
                          "registered function if you need to differentiate it again",
-                         function->name, function->parameter_names[index]);
-    Node *slope = node_call(function->derivatives[index], node->inputs);
+                         function->name, parameter);
+    Node *slope = node_call(derivative, 0, node->inputs);
     return give(node, index, cotangent_with(cotangent, recipe_multiply(cotangent.value, slope)),
                 parts);
 }

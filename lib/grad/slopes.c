@@ -36,7 +36,7 @@ static bool is_reversible(const Node *node, size_t k) {
         return false;
     if (node->op == OP_CAST)
         return node->constant;
-    bool has_rule = node->op == OP_USER ? node->function->derivatives[k] != NULL
+    bool has_rule = node->op == OP_USER ? node->function->derivatives[node->axis][k] != NULL
                                         : ops[node->op].derivatives[k].value != NULL;
     return has_rule && node->constant == input->constant && node->shape.rank == input->shape.rank;
 }

@@ -270,36 +270,41 @@ Node *node_increased(Node *elements, Node *sums) {
     return node_cast(node_binary(OP_ADD, node_cast(elements, sums->dtype), sums), elements->dtype);
 }
 
-static Node *call_input(const UserFunction *function, int k, Node *operand, const Shape *shape) {
-    clv_dtype wanted = function->parameters[k];
+static clv_status check_argument(const UserFunction *function, int k, const Node *operand) {
+    clv_dtype wanted = function->signature.parameters[k];
     if (dtypes[operand->dtype].kind >= KIND_FLOAT && dtypes[wanted].kind < KIND_FLOAT)
-        return error_null(CLV_ERR_TYPE,
-                          "the parameter %s of %s is %s, but was given %s; convert it with astype",
-                          function->parameter_names[k], function->name, dtypes[wanted].name,
-                          dtypes[operand->dtype].name);
-    return conform(operand, wanted, shape);
+        return error_set(CLV_ERR_TYPE,
+                         "the parameter %s of %s is %s, but was given %s; convert it with astype",
+                         function->signature.parameter_names[k], function->name,
+                         dtypes[wanted].name, dtypes[operand->dtype].name);
+    return CLV_OK;
 }
 
-Node *node_call(UserFunction *function, Node *const *operands) {
-    if (!function)
+Node *node_argument(const UserFunction *function, int k, Node *operand) {
+    if (!operand || check_argument(function, k, operand))
         return NULL;
-    for (int k = 0; k < function->arity; k++)
+    return conform(operand, function->signature.parameters[k], &operand->shape);
+}
+
+Node *node_call(UserFunction *function, int result, Node *const *operands) {
+    const Signature *signature = &function->signature;
+    for (int k = 0; k < signature->arity; k++)
         if (!operands[k])
             return NULL;
     Shape shape;
-    if (joint_shape(function->arity, operands, &shape) != CLV_OK)
+    if (joint_shape(signature->arity, operands, &shape) != CLV_OK)
         return NULL;
     Node *inputs[MAX_OPERANDS] = {NULL};
-    for (int k = 0; k < function->arity; k++) {
-        inputs[k] = call_input(function, k, operands[k], &shape);
-        if (!inputs[k])
+    for (int k = 0; k < signature->arity; k++)
+        if (check_argument(function, k, operands[k]) ||
+            !(inputs[k] = conform(operands[k], signature->parameters[k], &shape)))
             return NULL;
-    }
-    Node *node =
-        node_new(NODE_ELEMENTWISE, function->result, &shape, (size_t)function->arity, inputs);
+    Node *node = node_new(NODE_ELEMENTWISE, signature->results[result], &shape,
+                          (size_t)signature->arity, inputs);
     if (node) {
         node->op = OP_USER;
         node->function = object_retain(function);
+        node->axis = result;
     }
     return node;
 }

@@ -17,7 +17,12 @@ Node *node_apply(Op op, Node *const *operands);
 Node *node_unary(Op op, Node *a);
 Node *node_binary(Op op, Node *a, Node *b);
 Node *node_where(Node *condition, Node *a, Node *b);
-Node *node_call(UserFunction *function, Node *const *operands);
+
+/* One result of a user's function. Each array parameter takes a NODE_WHOLE. */
+Node *node_call(UserFunction *function, int result, Node *const *operands);
+
+/* The operand, checked and converted for the function's parameter k. */
+Node *node_argument(const UserFunction *function, int k, Node *operand);
 
 /* For rewriting a graph: these check and convert nothing, and their results are never weak or
  * folded. Operands have one type, and one shape or rank 0. A unary operation ignores `b`. */

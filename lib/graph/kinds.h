@@ -18,6 +18,7 @@ typedef enum Role {
     ROLE_ADDED,    /* its inputs are added to parts of its memory */
     ROLE_ROUTINE,  /* computed by fixed kernels or a library, from inputs in memory */
     ROLE_SEGMENTS, /* like a routine, but its first input is computed within its kernel */
+    ROLE_WHOLE,    /* has no elements of its own, and has its input put in memory */
 } Role;
 
 /* clang-format off */
@@ -51,6 +52,8 @@ typedef enum Role {
     X(NODE_STORE, "store", ROLE_WRITTEN, NULL, through_store)                                      \
     /* The row-major bytes of input 0, as a type of another size. */                               \
     X(NODE_REINTERPRET, "reinterpretation", ROLE_WRITTEN, NULL, refuse_kind)                       \
+    /* All of input 0, for a user's function to read at indices of its own. Of rank 0. */          \
+    X(NODE_WHOLE, "whole array", ROLE_WHOLE, NULL, refuse_kind)                                    \
     /* The running `reduction`, a plain one, of input 0 along `axis`. Not float16. */              \
     X(NODE_SCAN, "scan", ROLE_ROUTINE, record_scan, through_running)                               \
     /* The int64 positions that sort input 0 along `axis`: stable, NaN last. */                    \

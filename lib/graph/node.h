@@ -34,7 +34,7 @@ struct Node {
     Watch watch;      /* NODE_LOAD */
 
     Op op;
-    UserFunction *function; /* OP_USER; retained */
+    UserFunction *function; /* OP_USER, whose `axis` says which result; retained */
     Reduction reduction;
     AxisSet axes;
     int axis;

@@ -66,6 +66,19 @@ static clv_status group_segments(Grouping *grouping, Node *node) {
     return add_output(grouping, group, memory, node->inputs[0]);
 }
 
+/* A group with no work stands between the array and its readers, so that none of them computes it.
+ */
+static clv_status group_whole_array(Grouping *grouping, const Node *node) {
+    OpenGroup *group = open_group(grouping, GROUP_ADDITION, &node->shape);
+    if (!group)
+        return error_status();
+    if (shape_count(&node->inputs[0]->shape) > 0) {
+        usage_of(grouping, node->inputs[0])->whole = true;
+        note_need(grouping, node->inputs[0], group);
+    }
+    return CLV_OK;
+}
+
 static clv_status visit(Grouping *grouping, Node *node) {
     switch (node_role(node)) {
     case ROLE_LEAF:
@@ -84,6 +97,8 @@ static clv_status visit(Grouping *grouping, Node *node) {
         return group_routine(grouping, node);
     case ROLE_SEGMENTS:
         return group_segments(grouping, node);
+    case ROLE_WHOLE:
+        return group_whole_array(grouping, node);
     }
     return CLV_OK;
 }

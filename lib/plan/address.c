@@ -108,7 +108,7 @@ static int evaluate_affine(Plan *plan, const Point *point, const Map *layer, con
     return sum;
 }
 
-static uint8_t buffer_for(Plan *plan, Storage *storage) {
+uint8_t buffer_for(Plan *plan, Storage *storage) {
     Kernel *kernel = &plan->kernel;
     for (uint8_t k = 0; k < kernel->code->buffer_count; k++)
         if (kernel->buffers[k] == storage)
@@ -307,7 +307,8 @@ static bool needs_wide_indices(const Plan *plan) {
 static void set_levels_of_values(KernelCode *code) {
     for (int k = 0; k < code->count; k++) {
         Instruction *value = &code->instructions[k];
-        for (int n = 0; value->kind == VALUE_APPLY && n < MAX_OPERANDS && value->operands[n]; n++)
+        bool is_derived = value->kind == VALUE_APPLY || value->kind == VALUE_RESULT;
+        for (int n = 0; is_derived && n < MAX_OPERANDS && value->operands[n]; n++)
             value->level =
                 (uint8_t)int_max(value->level, code->instructions[value->operands[n]].level);
     }

@@ -26,7 +26,8 @@ static void require(KernelCode *code, int value, int pass) {
 
 static bool is_worth_keeping(const Plan *plan, const Instruction *value, int pass) {
     return plan_is_for_cpu(plan) && instruction_first_pass(value) < pass &&
-           value->kind == VALUE_APPLY && ops[value->op].costly;
+           (value->kind == VALUE_RESULT ||
+            (value->kind == VALUE_APPLY && ops[value->op].costly && !value->has_results));
 }
 
 /* Operands come before their users, so one sweep backwards finds all that a pass needs. */

@@ -32,6 +32,7 @@ enum {
     MAX_FOLDED_VECTORS = 1024,
     LONGEST_RUN = 256, /* of additions to one accumulator, which bounds the error of a sum */
     LOCAL_BIN_BYTES = 16384,
+    FAULT_WORDS = 3, /* of 64 bits, in the record of a bad index */
 };
 
 /* The loop that an instruction belongs in: the outermost one in which it is constant. */
@@ -55,6 +56,10 @@ typedef enum InstructionKind {
     VALUE_INDEX,   /* the offset in `address`, as a number */
     VALUE_PRODUCT, /* an element of the kernel's matrix product */
     VALUE_APPLY,   /* `op`; for OP_USER, `word` is the function's id */
+    VALUE_RESULT,  /* result number `word` of the call in operand 0, which `has_results` */
+    /* No vector, but a struct for an array of rank `op` that starts at `address`. Its lengths and
+     * then its strides are 64-bit words, from `word`. */
+    VALUE_ARRAY,
     /* Operand 0 reduced over the columns by the Reduction `op`, from the identity operand 1. It
      * goes to all lanes, and to `address`. */
     VALUE_FOLD,
@@ -95,11 +100,12 @@ typedef struct Instruction {
     uint32_t word;
     Address address;
     uint16_t operands[MAX_OPERANDS];
-    uint16_t skips; /* bit p is set if pass p has no need of it */
-    bool kept;      /* later passes take the value that the first one computed */
-    bool aligned;   /* GPU: each whole vector at `address` starts at a multiple of its size */
-    uint8_t stage;  /* the passes that must end before its value is known */
-    uint8_t unused[3];
+    uint16_t skips;   /* bit p is set if pass p has no need of it */
+    bool kept;        /* later passes take the value that the first one computed */
+    bool aligned;     /* GPU: each whole vector at `address` starts at a multiple of its size */
+    uint8_t stage;    /* the passes that must end before its value is known */
+    bool has_results; /* a call whose value is a struct of several */
+    uint8_t unused[2];
 } Instruction;
 
 _Static_assert(sizeof(Instruction) == 28 + 2 * MAX_OPERANDS, "padding would enter the cache key");
@@ -184,6 +190,8 @@ typedef struct KernelCode {
     bool costly;          /* too much to compile twice, for whole vectors and for the tail */
     bool compensated;     /* as in Work */
     bool words_in_buffer; /* they don't fit in the arguments, and follow as one more buffer */
+    bool reports_faults;  /* it has a VALUE_ARRAY, and notes a bad index in its `fault_buffer` */
+    uint8_t fault_buffer;
     bool is_product;
     uint8_t segments;   /* a SegmentStage */
     bool wide_bounds;   /* those of the segments are int64 */

@@ -58,7 +58,7 @@ static int load(Plan *plan, Storage *storage, const Map *map, clv_dtype dtype) {
             return known->instruction;
     }
     return add_access(
-        plan, (Access){storage, map, dtype, false, 0, 0},
+        plan, (Access){storage, map, dtype, .written = false},
         &(Instruction){.kind = storage ? VALUE_LOAD : VALUE_INDEX, .dtype = (uint8_t)dtype});
 }
 
@@ -70,21 +70,6 @@ static int apply(Plan *plan, Op op, clv_dtype dtype, int count, const int *opera
             (uint8_t)int_max(instruction.stage, plan->kernel.code->instructions[operands[k]].stage);
     }
     return plan_append(plan, &instruction);
-}
-
-static int call(Plan *plan, const Node *node, const int *operands) {
-    Kernel *kernel = &plan->kernel;
-    int value = apply(plan, OP_USER, node->dtype, (int)node->input_count, operands);
-    int k = 0;
-    while (k < kernel->function_count && kernel->functions[k] != node->function)
-        k++;
-    plan->too_big = plan->too_big || k == MAX_FUNCTIONS;
-    if (plan->too_big)
-        return 0;
-    kernel->functions[k] = node->function;
-    kernel->function_count += k == kernel->function_count;
-    kernel->code->instructions[value].word = node->function->id;
-    return value;
 }
 
 static int choose(Plan *plan, const Frame *frame, const int *parts) {
@@ -155,7 +140,7 @@ static int fold(Plan *plan, const Node *node, int term) {
     code->fold_passes = (uint8_t)int_max(code->fold_passes, instruction.stage);
     plan->fold_stages[k] = instruction.stage;
     const Node *totals = plan->work->folds[k].destination;
-    return add_access(plan, (Access){totals->storage, totals->map, totals->dtype, true, 0, 0},
+    return add_access(plan, (Access){totals->storage, totals->map, totals->dtype, .written = true},
                       &instruction);
 }
 
@@ -167,7 +152,7 @@ static int combine_inputs(Plan *plan, const Frame *frame, const int *inputs) {
         return choose(plan, frame, inputs);
     if (node->kind != NODE_ELEMENTWISE || node->op == OP_STOP_GRADIENT)
         return inputs[0];
-    return node->op == OP_USER ? call(plan, node, inputs)
+    return node->op == OP_USER ? lower_call(plan, node, inputs)
                                : apply(plan, node->op, node->dtype, frame->input_count, inputs);
 }
 
@@ -189,6 +174,13 @@ static clv_status lower_leaf(Lowering *lowering, Reading reading) {
     const Map *map = reading_through(reading, node->map);
     return map ? finish_frame(lowering, load(lowering->plan, node->storage, map, node->dtype))
                : error_status();
+}
+
+static clv_status lower_whole_array(Lowering *lowering, const Node *node) {
+    Access access;
+    Instruction instruction;
+    TRY(describe_whole_array(lowering->plan, node, &access, &instruction));
+    return finish_frame(lowering, add_access(lowering->plan, access, &instruction));
 }
 
 static clv_status number_reading(Lowering *lowering, Frame *frame, bool *known) {
@@ -217,6 +209,8 @@ static clv_status expand_frame(Lowering *lowering) {
             lowering, plan_append(lowering->plan, &(Instruction){.kind = VALUE_PRODUCT,
                                                                  .level = LEVEL_COLUMN,
                                                                  .dtype = (uint8_t)node->dtype}));
+    if (node->kind == NODE_WHOLE)
+        return lower_whole_array(lowering, node);
     if (in_memory)
         return lower_leaf(lowering, frame->reading);
     assert((node_is_fusible(node) || node->kind == NODE_REDUCE) && "groups run in order");
@@ -259,9 +253,10 @@ static clv_status lower_output(Lowering *lowering, const Output *output) {
         take_factors(plan->kernel.code, &instruction);
     }
     if (destination)
-        add_access(plan,
-                   (Access){destination->storage, destination->map, destination->dtype, true, 0, 0},
-                   &instruction);
+        add_access(
+            plan,
+            (Access){destination->storage, destination->map, destination->dtype, .written = true},
+            &instruction);
     else
         plan_append(plan, &instruction);
     return CLV_OK;

@@ -25,6 +25,14 @@ void assign_passes(Plan *plan);
 void choose_tiles(Plan *plan);
 void place_prefetches(Plan *plan);
 
+/* address.c: the storage's number among the kernel's buffers, to which it is added if it is new. */
+uint8_t buffer_for(Plan *plan, Storage *storage);
+
+/* calls.c. The access and the instruction are those of a NODE_WHOLE. */
+int lower_call(Plan *plan, const Node *node, const int *operands);
+clv_status describe_whole_array(Plan *plan, const Node *node, Access *access,
+                                Instruction *instruction);
+
 /* builder.c */
 int plan_append(Plan *plan, const Instruction *instruction);
 

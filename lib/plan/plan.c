@@ -17,6 +17,8 @@ Plan *plan_new(void) {
 
 static void place_words(Plan *plan) {
     KernelCode *code = plan->kernel.code;
+    code->reports_faults = plan->faults != NULL;
+    code->fault_buffer = plan->faults ? buffer_for(plan, plan->faults->storage) : 0;
     code->tiling_word = code->word_count;
     for (int field = 0; field < TILING_COUNT; field++)
         plan_index_word(plan, plan->kernel.tiling[field]);
@@ -49,6 +51,7 @@ static clv_status run_passes(Plan *plan, const Work *work) {
     plan->work = work;
     plan->too_big = false;
     plan->access_count = plan->kernel.function_count = plan->kernel.patch_count = 0;
+    plan->faults = NULL;
     plan->loops.short_axis = -1;
     plan_append(plan, &(Instruction){.kind = INDEX_ZERO});
 
@@ -98,10 +101,10 @@ bool plan_reads(const Plan *plan, const Node *destination, bool same_kernel) {
             continue;
         bool in_place = same_kernel && (!plan->work->product || read->phase == PHASE_RESULT);
         /* Under another type the compiler may assume that the two never alias. */
-        if (in_place && read->dtype == destination->dtype &&
+        if (in_place && !read->whole && read->dtype == destination->dtype &&
             map_equal(read->map, destination->map) && map_is_one_to_one(read->map, size))
             continue;
-        if (maps_may_overlap(read->map, dtypes[read->dtype].size, destination->map, size))
+        if (maps_may_overlap(access_reach(read), dtypes[read->dtype].size, destination->map, size))
             return true;
     }
     return false;
@@ -119,7 +122,7 @@ int64_t plan_bytes_moved(const Plan *plan) {
     int64_t bytes = 0;
     for (int k = 0; k < plan->access_count; k++) {
         const Access *access = &plan->accesses[k];
-        const Map *map = access->map;
+        const Map *map = access_reach(access);
         int64_t count = map->term_count ? shape_count(&map->shape)
                                         : elements_reached(&map->shape, &map->offset);
         if (access->storage)

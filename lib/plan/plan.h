@@ -74,7 +74,14 @@ typedef struct Access {
     bool written;
     int instruction;
     int phase; /* in a product's kernel; else 0 */
+    /* If set, a user's function may read any element of this map, and `map` is only the first. */
+    const Map *whole;
 } Access;
+
+/* All that an access may touch. */
+static inline const Map *access_reach(const Access *access) {
+    return access->whole ? access->whole : access->map;
+}
 
 /* A step along a loop axis is `factor` steps along the work's axis `source`. */
 typedef struct LoopAxis {
@@ -107,6 +114,7 @@ typedef struct Plan {
     bool too_big;
     int fold_stages[MAX_FOLDS]; /* even then: a fold reads only those of earlier stages */
     int phase;                  /* that is being lowered */
+    Node *faults;               /* the temporary that notes a bad index, or NULL */
     int access_count;
     Access accesses[MAX_ACCESSES];
     Loops loops;

@@ -36,9 +36,19 @@ static Node *with_simple_inputs(const Simplifier *simplifier, Node *node) {
     return changed ? node_with_inputs(node, inputs) : node;
 }
 
+/* A user's function finds elements by strides alone, so anything else goes to memory first. */
+static Node *store_unless_strided(Node *node) {
+    Node *array = node->kind == NODE_WHOLE ? node->inputs[0] : NULL;
+    if (!array || !node_is_fusible(array) ||
+        (array->storage && map_is_affine(array->map) && node_is_aligned(array)))
+        return node;
+    array = node_store(array);
+    return node_with_inputs(node, &array);
+}
+
 static Node *rewrite_for_kernels(Simplifier *simplifier, Node *node) {
     static Node *(*const rewrites[])(Node *) = {drop_identity, expand_power, join_as_choice,
-                                                sum_broadcast_parts};
+                                                sum_broadcast_parts, store_unless_strided};
     if (node->kind == NODE_STORE && !node_is_fusible(node->inputs[0]))
         return node->inputs[0];
     /* These only steer gradients. */
