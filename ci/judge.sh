@@ -37,6 +37,7 @@ half() {
     CLVIEW_SCHEDULE=$1 judge=judge_fourier random_formulas "$2" $((cases / 8)) || status=1
     if ((!long)); then
         CLVIEW_SCHEDULE=$1 on_oclgrind judge_everyday || status=1
+        CLVIEW_SCHEDULE=$1 on_oclgrind judge_linalg "${@: -1}" "${@: -2:1}" --orders 5 --variations || status=1
         CLVIEW_SCHEDULE=$1 "$python" -B "$judges/judge_large.py" --seed "$2" || status=1
         "$python" -B "$judges/judge_elementwise.py" "${@:3}" || status=1
     fi

@@ -168,6 +168,14 @@ static clv_status captured_program(clv_context *context, bool *right) {
     return equals(clv_at(total, 0, 0), 24, right);
 }
 
+/* Each kind of factors, and a function with two results. */
+static clv_status factors(clv_context *context, bool *right) {
+    clv_array *x = one_to_four(context);
+    const char *text = "a = x.reshape(2, 2); q, r = qr(a)\n"
+                       "rint(solve(cholesky(r.T @ r), x[:2])[0] * det(q @ r) * 10)";
+    return equals(clv_formula(context, text, CLV_ARGS(x)), -6, right);
+}
+
 /* More layers than a kernel takes, so that they fold into a table. */
 static clv_status deep_view(clv_context *context, bool *right) {
     clv_array *a = clv_reshape(one_to_four(context), CLV_DIMS(2, 2));
@@ -334,6 +342,7 @@ static void sweep_all(FaultKind kind) {
     SWEEP(fourier);
     SWEEP(traced_loop);
     SWEEP(captured_program);
+    SWEEP(factors);
     SWEEP(deep_view);
     SWEEP(npy_file);
     SWEEP(npz_file);

@@ -25,6 +25,7 @@
 #include <clview/host.h>
 #include <clview/io.h>
 #include <clview/join.h>
+#include <clview/linalg.h>
 #include <clview/lists.h>
 #include <clview/order.h>
 #include <clview/products.h>

@@ -52,7 +52,8 @@ typedef enum clv_status {
     CLV_ERR_UNSUPPORTED = 18, /**< The device lacks a feature that the work needs. */
     CLV_ERR_STRICT = 19,      /**< Strict mode refuses something that could surprise. */
     CLV_ERR_CANCELLED = 20,   /**< The progress callback asked to stop. */
-    CLV_ERR_CAPTURE = 30      /**< The call can't be part of a capture, or needs to be. */
+    CLV_ERR_SINGULAR = 21,    /**< A matrix is singular, or not positive definite. */
+    CLV_ERR_CAPTURE = 22      /**< The call can't be part of a capture, or needs to be. */
 } clv_status;
 
 /** The type of an array's elements. */

@@ -19,4 +19,9 @@ clv_status record_segments(Recorder *recorder, const Node *node, Node *out);
 clv_status record_segment_fill(Recorder *recorder, const Node *node, Node *out);
 clv_status record_matmul(Recorder *recorder, const Node *node, Node *out);
 
+clv_status record_solve(Recorder *recorder, const Node *node, Node *out);
+clv_status record_determinant(Recorder *recorder, const Node *node, Node *out);
+clv_status record_cholesky(Recorder *recorder, const Node *node, Node *out);
+clv_status record_qr(Recorder *recorder, const Node *node, Node *out);
+
 #endif

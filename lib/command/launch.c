@@ -1,8 +1,8 @@
 #include "command/launch.h"
 
 #include "codegen/source.h"
-#include "command/reach.h"
 #include "command/index_check.h"
+#include "command/reach.h"
 
 #include <assert.h>
 

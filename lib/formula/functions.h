@@ -92,12 +92,11 @@ struct Function {
 };
 
 /* The rows, by subject. Each list ends with a row that has no name. */
-extern const Function random_functions[];
 extern const Function creation_functions[], view_functions[], reduction_functions[],
-    join_functions[], value_functions[], product_functions[];
-extern const Function segment_functions[], statistics_functions[], order_functions[];
-extern const Function calculus_functions[], grid_functions[], special_functions[], type_functions[];
-extern const Function fourier_functions[];
+    join_functions[], value_functions[], product_functions[], segment_functions[],
+    statistics_functions[], order_functions[], calculus_functions[], grid_functions[],
+    special_functions[], type_functions[], fourier_functions[], random_functions[],
+    linalg_functions[];
 
 /* What minimum.at and maximum.at call, on the view that their indices give. */
 extern const Function minimum_at_function, maximum_at_function;

@@ -53,16 +53,6 @@ static Datum spread(const Invocation *call, const Argument *a) {
                     &a[2]);
 }
 
-static Datum norm(const Invocation *call, const Argument *a) {
-    (void)call;
-    if (!a[1].datum)
-        return datum_of(clv_norm_axes(a[0].array, a[2].count, a[2].integers, a[3].flag));
-    if ((a[2].datum ? a[2].count : clv_rank(a[0].array)) != 1)
-        return error_datum(CLV_ERR_ARGUMENT, "with ord, norm takes one axis: there are no matrix "
-                                             "norms but the default; see vector_norm");
-    return datum_of(clv_vector_norm(a[0].array, a[2].count, a[2].integers, a[3].flag, a[1].real));
-}
-
 static Datum vector_norm(const Invocation *call, const Argument *a) {
     (void)call;
     return datum_of(clv_vector_norm(a[0].array, a[1].count, a[1].integers, a[2].flag, a[3].real));
@@ -120,7 +110,8 @@ static Datum sort(const Invocation *call, const Argument *a) {
     clv_array *lines = a[1].datum ? flat_unless(a[0].array, &a[1]) : a[0].array;
     bool descending = a[4].flag;
     clv_array *result = call->function->api.along(descending ? mirrored(lines) : lines, a[1].axis);
-    return datum_of(descending && call->function->api.along == clv_sort ? mirrored(result) : result);
+    return datum_of(descending && call->function->api.along == clv_sort ? mirrored(result)
+                                                                        : result);
 }
 
 static Datum searchsorted(const Invocation *call, const Argument *a) {
@@ -148,7 +139,9 @@ static Datum bincount(const Invocation *call, const Argument *a) {
 #define CUMULATIVE                                                        \
     REQUIRED(x, ARRAY), KEYWORD(axis, AXIS, 0), KEYWORD(dtype, DTYPE, 0), \
         KEYWORD(include_initial, FLAG, false)
-#define ORDERING OPTIONAL(axis, AXIS, -1), OPTIONAL(kind, DATUM, 0), KEYWORD(stable, FLAG, true), KEYWORD(descending, FLAG, false)
+#define ORDERING                                                                     \
+    OPTIONAL(axis, AXIS, -1), OPTIONAL(kind, DATUM, 0), KEYWORD(stable, FLAG, true), \
+        KEYWORD(descending, FLAG, false)
 
 /* clang-format off */
 const Function reduction_functions[] = {
@@ -167,7 +160,6 @@ const Function reduction_functions[] = {
     {"all", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_all_axes}},
     {"count_nonzero", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_count_nonzero_axes}},
     {"logsumexp", reduce, {A, AXES, KEEPDIMS}, {.reduce = clv_logsumexp_axes}},
-    {"norm", norm, {A, OPTIONAL(ord, REAL, 0), AXES, OPTIONAL(keepdims, FLAG, false)}, {0}},
     {"vector_norm", vector_norm,
      {A, KEYWORD(axis, INTEGERS, 0), KEEPDIMS, KEYWORD(ord, REAL, 2)}, {0}},
     {"softmax", normalise, {REQUIRED(x, ARRAY), AXES}, {.over = clv_softmax}},

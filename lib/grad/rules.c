@@ -1,6 +1,7 @@
 #include "grad/rules.h"
 
 #include "base/error.h"
+#include "grad/linalg.h"
 #include "grad/recipe.h"
 #include "grad/running.h"
 #include "grad/segments.h"
@@ -164,6 +165,11 @@ static clv_status through_running(Node *node, size_t index, Cotangent cotangent,
     Node *extremes =
         values == node->inputs[0] ? node : node_running(values, node->reduction, node->axis);
     return parts_add_whole(parts, through_running_extreme(values, extremes, full, node->axis));
+}
+
+static clv_status through_matrices(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    return parts_add_whole(parts,
+                           cotangent_of(through_linalg(node, index, in_full(node, cotangent))));
 }
 
 /* A member of rank 0 is the same in any order. */

@@ -78,6 +78,18 @@ typedef enum Role {
     X(NODE_SEGMENTS, "reduction over segments", ROLE_SEGMENTS, record_segments, through_segments)  \
     /* Zeros, with each element of input 0 added all along its segment. */                         \
     X(NODE_SEGMENT_FILL, "segment fill", ROLE_ROUTINE, record_segment_fill, through_segment_fill)  \
+    /* The x with a @ x = b, for square input 0 and input 1, which have one stack and one type.    \
+     * Without input 1, the inverse. The other two read just that triangle of input 0. */          \
+    X(NODE_SOLVE, "solve", ROLE_ROUTINE, record_solve, through_matrices)                           \
+    X(NODE_SOLVE_LOWER, "lower solve", ROLE_ROUTINE, record_solve, through_matrices)               \
+    X(NODE_SOLVE_UPPER, "upper solve", ROLE_ROUTINE, record_solve, through_matrices)               \
+    /* For each matrix, a row of its determinant; or of the sign and the logarithm of that. */     \
+    X(NODE_DET, "determinant", ROLE_ROUTINE, record_determinant, through_matrices)                 \
+    X(NODE_SLOGDET, "log-determinant", ROLE_ROUTINE, record_determinant, through_matrices)         \
+    /* The lower factor, from the lower triangle of input 0. */                                    \
+    X(NODE_CHOLESKY, "Cholesky factor", ROLE_ROUTINE, record_cholesky, through_matrices)           \
+    /* The transpose of Q, with R to its right; or R alone. Input 0 is not empty. */               \
+    X(NODE_QR, "QR factors", ROLE_ROUTINE, record_qr, through_matrices)                            \
     /* (..., m, k) times (..., k, n), with equal batch axes and one real type of 4 or 8 bytes.     \
      * Only lib/simplify makes one, from a sum of products. */                                     \
     X(NODE_PRODUCT, "product", ROLE_PRODUCT, NULL, refuse_kind)                                    \

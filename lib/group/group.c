@@ -7,7 +7,15 @@
 /* A smaller result gets memory of its own, where later writes can't force it to be recomputed. */
 enum { LEAST_DELIVERED_BYTES = 1 << 12 };
 
+/* These fill their memory before they know whether the statement fails. */
+static bool may_be_refused(const Node *node) {
+    return node->kind == NODE_SOLVE || node->kind == NODE_SOLVE_LOWER ||
+           node->kind == NODE_SOLVE_UPPER || node->kind == NODE_CHOLESKY;
+}
+
 static bool can_receive(const Node *destination, const Node *node) {
+    if (may_be_refused(node) && !destination->storage->temporary)
+        return false;
     if (node->kind == NODE_PRODUCT || node->kind == NODE_MATMUL)
         return map_is_one_to_one(destination->map, node_item_size(destination));
     return node_is_dense(destination) &&

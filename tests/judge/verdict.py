@@ -9,7 +9,7 @@ from clview import Array, ClviewError, Context
 # CLV_ERR_ARGUMENT, _SHAPE, _TYPE, _INDEX and _REPEATED. Any other status is never the right one.
 REPEATED = 7
 REFUSALS = (1, 2, 3, 4, REPEATED)
-CAPTURE = 30
+CAPTURE = 22
 
 
 @dataclass

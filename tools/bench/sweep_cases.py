@@ -26,7 +26,9 @@ class Data:
     dtype: str = "float32"
     low: float = -2
     high: float = 2
-    order: str = "random"  # or "sorted", or "distinct" for a permutation of its indices
+    # Or "sorted"; "distinct" for a permutation of its indices; "dominant" for matrices with a heavy
+    # diagonal; or "pivoted" for those with their rows shuffled.
+    order: str = "random"
 
 
 @lru_cache(maxsize=12)
@@ -46,6 +48,11 @@ def make_array(data: Data, seed: int) -> Array:
         values = random.uniform(data.low, data.high, data.shape)
         if dtype.kind == "c":
             values = values + 1j * random.uniform(data.low, data.high, data.shape)
+    if data.order in ("dominant", "pivoted"):
+        values += 5 * math.sqrt(data.shape[-2]) * np.eye(*data.shape[-2:])
+    if data.order == "pivoted":
+        rows = random.random((*data.shape[:-1], 1)).argsort(axis=-2)
+        values = np.take_along_axis(values, rows, axis=-2)
     values = (np.sort(values) if data.order == "sorted" else values).astype(dtype)
     values.flags.writeable = False
     return values
@@ -363,9 +370,21 @@ def everyday(side: int) -> Iterator[Case]:
     yield Case("everyday/interp/float64", "interp(x, p, f)", inputs)
 
 
+def solves(side: int) -> Iterator[Case]:
+    count = 100_000 * side**2 // 2048**2
+    stacks = {"4": (count, 4, 4), "32": (max(1, count // 100), 32, 32), "large": (side, side)}
+    for (kind, shape), dtype in itertools.product(stacks.items(), ("float32", "float64")):
+        x, y = Data(shape, dtype, order="pivoted"), Data((*shape[:-1], 1), dtype)
+        yield Case(f"linalg/solve/{dtype}/{kind}", "linalg.solve(x, y)", {"x": x, "y": y})
+    for kind, shape in (stacks | {"large": (side // 2, side // 2)}).items():
+        inputs = {"x": Data(shape, "float64", order="dominant")}
+        for what, part in (("inv", ""), ("slogdet", "[1]"), ("cholesky", ""), ("qr", "[0]")):
+            yield Case(f"linalg/{what}/float64/{kind}", f"linalg.{what}(x){part}", inputs)
+
+
 FAMILIES = (
     *(elementwise, by_scalars, reductions, scans, sorts, statistics, joins, everyday),
-    *(gathers, masks, stencils, interleaved_bytes, products, contractions),
+    *(gathers, masks, stencils, interleaved_bytes, products, contractions, solves),
 )
 
 
