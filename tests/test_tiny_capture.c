@@ -183,7 +183,8 @@ START_TEST(refusals_name_the_call) {
     EXPECT_REFUSED(clv_run(ctx, "x + 1", CLV_ARGS(x)), CLV_ERR_STRICT, "strict mode");
     EXPECT_OK(clv_capture_begin(ctx));
     clv_assign(x, NULL);
-    EXPECT_ERROR(clv_capture_end(ctx), CLV_ERR_ARGUMENT, "NULL");
+    clv_clear_error();
+    EXPECT_ERROR(clv_capture_end(ctx), CLV_ERR_CAPTURE, "has been cleared");
     EXPECT_ERROR(clv_loop_begin(ctx, 1), CLV_ERR_CAPTURE, "needs a capture");
     EXPECT_ERROR(clv_capture_end(ctx), CLV_ERR_CAPTURE, "needs a capture");
     EXPECT(x, CLV_F32, "(2,)", 1, 2);

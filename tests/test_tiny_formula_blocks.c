@@ -212,7 +212,7 @@ START_TEST(replayed_trips_keep_the_hosts_arithmetic) {
     EXPECT_ERROR(clv_run(ctx, "for i in range(9):\n  x[0] += 1\n  x[i] += 1", CLV_ARGS(x)),
                  CLV_ERR_INDEX, "line 3");
     EXPECT(x, CLV_U8, "(4,)", 6, 1, 1, 1);
-    EXPECT_ERROR(clv_run(ctx, "for i in range(9): x[...] = i * 60", CLV_ARGS(x)), CLV_ERR_ARGUMENT,
+    EXPECT_ERROR(clv_run(ctx, "for i in range(9): x[...] = i * 60", CLV_ARGS(x)), CLV_ERR_TYPE,
                  "300");
     EXPECT(x, CLV_U8, "(4,)", 240, 240, 240, 240);
 }

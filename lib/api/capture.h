@@ -24,12 +24,16 @@ typedef struct Capture {
     ErrorState failure; /* the first */
 } Capture;
 
-/* Call as the application's calls start and end. A failure since the last time fails the capture.
- */
+/* Call as the application's calls start and end. A failure in between fails the capture. */
 static inline void capture_notice_failures(Capture *capture) {
     const uint64_t *tally = error_tally();
-    if (tally == capture->tally && *tally != capture->tally_seen && !capture->failure.status)
+    if (tally == capture->tally && *tally != capture->tally_seen && !capture->failure.status) {
         error_save(&capture->failure);
+        if (!capture->failure.status)
+            capture->failure = (ErrorState){
+                .status = CLV_ERR_CAPTURE,
+                .message = "a call inside the capture failed, and its error has been cleared"};
+    }
     capture->tally = tally;
     capture->tally_seen = *tally;
 }
