@@ -172,7 +172,7 @@ static clv_status captured_program(clv_context *context, bool *right) {
 static clv_status factors(clv_context *context, bool *right) {
     clv_array *x = one_to_four(context);
     const char *text = "a = x.reshape(2, 2); q, r = qr(a)\n"
-                       "rint(solve(cholesky(r.T @ r), x[:2])[0] * det(q @ r) * 10)";
+                       "round(solve(cholesky(r.T @ r), x[:2])[0] * det(q @ r) * 10)";
     return equals(clv_formula(context, text, CLV_ARGS(x)), -6, right);
 }
 
@@ -325,6 +325,10 @@ static clv_status text_file(clv_context *context, bool *right) {
 }
 
 static void sweep_all(FaultKind kind) {
+    SWEEP(traced_loop);
+    SWEEP(captured_program);
+    SWEEP(factors);
+    SWEEP(fourier);
     for (family = 0; family < family_count(); family++)
         sweep(family_text(family), one_family, kind);
     SWEEP(family_run_product);
@@ -339,10 +343,6 @@ static void sweep_all(FaultKind kind) {
     SWEEP(statistics);
     SWEEP(blocks);
     SWEEP(everyday_functions);
-    SWEEP(fourier);
-    SWEEP(traced_loop);
-    SWEEP(captured_program);
-    SWEEP(factors);
     SWEEP(deep_view);
     SWEEP(npy_file);
     SWEEP(npz_file);

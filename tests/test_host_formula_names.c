@@ -43,12 +43,17 @@ static const char *const renamed[][2] = {
     {"multiply_reduceat", "multiply.reduceat"},
     {"minimum_reduceat", "minimum.reduceat"},
     {"maximum_reduceat", "maximum.reduceat"},
+    {"random_bits_stream", "random_bits"},
+    {"random_uniform_stream", "uniform"},
+    {"random_normal_stream", "normal"},
+    {"random_integers_stream", "integers"},
+    {"random_permutation_stream", "permutation"},
     {"from_host", "array"},
 };
 
 static const char *const without_a_name =
     /* Syntax. */
-    " num uint bool slice at mask index field field_at call "
+    " num uint bool slice at mask index field field_at call loop_begin "
     /* Methods of minimum and maximum. */
     " cummin cummax "
     /* Handles, files and descriptions written in C. */

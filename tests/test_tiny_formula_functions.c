@@ -75,7 +75,6 @@ START_TEST(reductions) {
     REFUSES("max(1, 2)", CLV_ERR_ARGUMENT, "maximum(a, b)");
     REFUSES("max(ones(2), 0.0)", CLV_ERR_ARGUMENT, "maximum(a, b)");
     REFUSES("min(ones(2), ones(2))", CLV_ERR_ARGUMENT, "minimum(a, b)");
-    REFUSES("norm(eye(2), 2)", CLV_ERR_ARGUMENT, "one axis");
     REFUSES("mean([1, 2], dtype=int8)", CLV_ERR_TYPE, "floating");
 }
 END_TEST

@@ -18,13 +18,16 @@ static void use_small_groups(void) {
 
 START_TEST(errors_name_the_first_bad_matrix) {
     use_small_groups();
-    REFUSES(STACK "inv(a)", CLV_ERR_SINGULAR, "matrix [1, 1] of the stack is singular");
-    REFUSES(STACK "solve(a[1], ones((4, 1, 2, 9)))", CLV_ERR_SINGULAR, "matrix [1] of the stack");
-    REFUSES(STACK "solve_triangular(a, ones(2))", CLV_ERR_SINGULAR, "[1, 1]");
-    REFUSES(STACK "cholesky(a)", CLV_ERR_SINGULAR, "[1, 1] of the stack is not positive definite");
-    REFUSES(STACK "grad(sum(det(a)), a)", CLV_ERR_SINGULAR, "[1, 1]");
-    REFUSES("matrix_power([[1, 2], [2, 4]], -1)", CLV_ERR_SINGULAR, "the matrix is singular");
-    REFUSES("cholesky([[1, 2], [2, 1]])", CLV_ERR_SINGULAR, "not positive definite");
+    FAILS_ON_DEVICE(STACK "inv(a)", CLV_ERR_SINGULAR, "matrix [1, 1] of the stack is singular");
+    FAILS_ON_DEVICE(STACK "solve(a[1], ones((4, 1, 2, 9)))", CLV_ERR_SINGULAR,
+                    "matrix [1] of the stack");
+    FAILS_ON_DEVICE(STACK "solve_triangular(a, ones(2))", CLV_ERR_SINGULAR, "[1, 1]");
+    FAILS_ON_DEVICE(STACK "cholesky(a)", CLV_ERR_SINGULAR,
+                    "[1, 1] of the stack is not positive definite");
+    FAILS_ON_DEVICE(STACK "grad(sum(det(a)), a)", CLV_ERR_SINGULAR, "[1, 1]");
+    FAILS_ON_DEVICE("matrix_power([[1, 2], [2, 4]], -1)", CLV_ERR_SINGULAR,
+                    "the matrix is singular");
+    FAILS_ON_DEVICE("cholesky([[1, 2], [2, 1]])", CLV_ERR_SINGULAR, "not positive definite");
     GIVES("slogdet([[1, 2], [2, 4]])[1]", "float64 -inf");
     GIVES("solve([[0, 1], [nan, 1]], [1, 1])", "float64 [nan, nan]");
     GIVES("det(eye(4) * [1e200, 1e200, 1e-300, -1e-99])", "float64 -10.0");
@@ -46,12 +49,13 @@ END_TEST
 START_TEST(what_needs_an_svd_is_refused) {
     use_small_groups();
 #define DEPENDENT "a = arange(12.).reshape(4, 3); "
-    REFUSES(DEPENDENT "lstsq(a, ones(4))[0]", CLV_ERR_SINGULAR, "full rank");
-    REFUSES(DEPENDENT "lstsq(a, ones(4), rcond=-1)[2]", CLV_ERR_SINGULAR, "full rank");
-    REFUSES("lstsq(eye(4, 3) * [1, 1, 0], ones(4))[0]", CLV_ERR_SINGULAR, "full rank");
-    REFUSES("lstsq(eye(4, 3) * [1, 1, 1e-3], ones(4), 0.01)[0]", CLV_ERR_SINGULAR, "full rank");
+    FAILS_ON_DEVICE(DEPENDENT "lstsq(a, ones(4))[0]", CLV_ERR_SINGULAR, "full rank");
+    FAILS_ON_DEVICE(DEPENDENT "lstsq(a, ones(4), rcond=-1)[2]", CLV_ERR_SINGULAR, "full rank");
+    FAILS_ON_DEVICE("lstsq(eye(4, 3) * [1, 1, 0], ones(4))[0]", CLV_ERR_SINGULAR, "full rank");
+    FAILS_ON_DEVICE("lstsq(eye(4, 3) * [1, 1, 1e-3], ones(4), 0.01)[0]", CLV_ERR_SINGULAR,
+                    "full rank");
     GIVES("lstsq(eye(4, 3) * [1, 1, 1e-3], ones(4))[0]", "float64 [1.0, 1.0, 1000.0]");
-    REFUSES("lstsq(eye(2), ones(2))[3]", CLV_ERR_ARGUMENT, "SVD");
+    FAILS_ON_DEVICE("lstsq(eye(2), ones(2))[3]", CLV_ERR_ARGUMENT, "SVD");
     REFUSES("norm(eye(2), 2)", CLV_ERR_ARGUMENT, "SVD");
     REFUSES("matrix_norm(eye(2), ord='nuc')", CLV_ERR_ARGUMENT, "SVD");
     REFUSES("norm(eye(2), 3)", CLV_ERR_ARGUMENT, "'fro', 1, -1, inf or -inf");
@@ -193,7 +197,7 @@ START_TEST(matrices_in_registers) {
     check_solves(CLV_F64, 4);
     check_solves(CLV_C128, 3);
     GIVES("inv([[0, 2], [4, 0]])", "float64 [[0.0, 0.25], [0.5, 0.0]]");
-    REFUSES(STACK "inv(a)", CLV_ERR_SINGULAR, "[1, 1]");
+    FAILS_ON_DEVICE(STACK "inv(a)", CLV_ERR_SINGULAR, "[1, 1]");
 }
 END_TEST
 
@@ -203,8 +207,8 @@ START_TEST(matrices_in_panels) {
     check_solves(CLV_F64, 18);
     check_factors(CLV_C128, 17);
 #define LATE "a = copy(ones((2, 1, 1)) * eye(17)); a[1, 16, 16] = 0; "
-    REFUSES(LATE "solve(a, ones((17, 2)))", CLV_ERR_SINGULAR, "matrix [1]");
-    REFUSES(LATE "cholesky(a + 0j)", CLV_ERR_SINGULAR, "matrix [1]");
+    FAILS_ON_DEVICE(LATE "solve(a, ones((17, 2)))", CLV_ERR_SINGULAR, "matrix [1]");
+    FAILS_ON_DEVICE(LATE "cholesky(a + 0j)", CLV_ERR_SINGULAR, "matrix [1]");
 }
 END_TEST
 

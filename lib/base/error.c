@@ -61,3 +61,10 @@ void error_save(ErrorState *state) {
 void error_restore(const ErrorState *state) {
     copy_state(&last, state);
 }
+
+clv_status error_end_try(const ErrorState *before) {
+    if (last.tally != before->tally && last.status == CLV_ERR_MEMORY)
+        return CLV_ERR_MEMORY;
+    error_restore(before);
+    return CLV_OK;
+}

@@ -48,6 +48,9 @@ typedef struct ErrorState {
 void error_save(ErrorState *state);
 void error_restore(const ErrorState *state);
 
+/* error_restore, unless the try ran out of memory: that is the call's failure after all. */
+clv_status error_end_try(const ErrorState *before);
+
 /* Returns from the calling function if `call` fails. */
 #define TRY(call)                   \
     do {                            \

@@ -10,11 +10,11 @@ clv_status forecast_start(Forecast *forecast, Machine *machine, const Recipes *r
         return error_status();
     for (size_t k = 0; k < count; k++)
         numbers[k] = recipes->items[k].value;
-    *forecast = (Forecast){machine, recipes, 0, numbers, numbers + count};
+    *forecast = (Forecast){machine, recipes, 0, numbers, numbers + count, CLV_OK};
     return CLV_OK;
 }
 
-static bool apply(const Forecast *forecast, const Recipe *recipe, HostNumber *result) {
+static bool apply(Forecast *forecast, const Recipe *recipe, HostNumber *result) {
     clv_context *ctx = forecast->machine->ctx;
     ErrorState before;
     error_save(&before);
@@ -33,11 +33,11 @@ static bool apply(const Forecast *forecast, const Recipe *recipe, HostNumber *re
         *result = host_number_of(&value);
     clv_scope_end(scope);
     pool_drain(mark);
-    error_restore(&before);
-    return known;
+    forecast->failure = error_end_try(&before);
+    return known && !forecast->failure;
 }
 
-static bool work_out(const Forecast *forecast, const Recipe *recipe, HostNumber *number) {
+static bool work_out(Forecast *forecast, const Recipe *recipe, HostNumber *number) {
     if (recipe->kind == RECIPE_LINE) {
         *number = recipe->value;
         Wide growth;

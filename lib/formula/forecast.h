@@ -9,6 +9,7 @@ typedef struct Forecast {
     const Recipes *recipes;
     int64_t trip;               /* the last that was worked out; the traced one is 0 */
     HostNumber *numbers, *next; /* for each recipe */
+    clv_status failure;         /* if it ran out of memory */
 } Forecast;
 
 /* It lives in the pool. */

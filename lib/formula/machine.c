@@ -233,8 +233,8 @@ static clv_status evaluate_operands(Machine *machine, Frame *frame, bool *chosen
         bool skips = false;
         point_at(machine, frame, step);
         frame->top -= step->count;
-        *chosen = step->opcode == DO_SUBSCRIPT && step->written && frame->top == frame->bottom &&
-                  masked_write_as_choice(machine, step, frame->bottom, evaluate_alone);
+        if (step->opcode == DO_SUBSCRIPT && step->written && frame->top == frame->bottom)
+            TRY(masked_write_as_choice(machine, step, frame->bottom, evaluate_alone, chosen));
         if (*chosen)
             break;
         Datum result = evaluate(machine, step, frame, &skips);

@@ -116,11 +116,10 @@ static const ScriptStep *try_as_choice(Machine *machine, const ScriptStep *targe
     return last;
 }
 
-const ScriptStep *masked_write_as_choice(Machine *machine, const ScriptStep *target, Datum *stack,
-                                         Evaluator *evaluate) {
+clv_status masked_write_as_choice(Machine *machine, const ScriptStep *target, Datum *stack,
+                                  Evaluator *evaluate, bool *chosen) {
     ErrorState before;
     error_save(&before);
-    const ScriptStep *last = try_as_choice(machine, target, stack, evaluate);
-    error_restore(&before);
-    return last;
+    *chosen = try_as_choice(machine, target, stack, evaluate);
+    return error_end_try(&before);
 }

@@ -14,8 +14,8 @@ typedef Datum Evaluator(Machine *machine, const ScriptStep *step, const Datum *o
 
 /* `target` is the first subscript that a statement writes, and `stack` holds just its two operands.
  * If the statement is such a write, the second becomes the new value of the whole of the first, and
- * the statement's last step is returned. Otherwise NULL is, and the operands are as they were. */
-const ScriptStep *masked_write_as_choice(Machine *machine, const ScriptStep *target, Datum *stack,
-                                         Evaluator *evaluate);
+ * `chosen` is set. Otherwise the operands are as they were. */
+clv_status masked_write_as_choice(Machine *machine, const ScriptStep *target, Datum *stack,
+                                  Evaluator *evaluate, bool *chosen);
 
 #endif

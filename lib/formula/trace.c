@@ -174,7 +174,7 @@ static clv_status replay(Machine *machine, Repeat *repeat, Forecast *forecast, S
             break;
     }
     loop->trip += forecast->trip;
-    return CLV_OK;
+    return forecast->failure;
 }
 
 static clv_status bind_final_numbers(Machine *machine, const Forecast *forecast) {
@@ -210,7 +210,7 @@ static clv_status repeat_trip(Machine *machine, Trace *trace, bool *repeated) {
         return error_status();
     memcpy(rows, counter->row, (size_t)counter->column_count * sizeof *rows);
     if (recipes->unrepeatable || !forecast_advance(&forecast, rows + counter->column_count))
-        return CLV_OK;
+        return forecast.failure;
     for (size_t k = 0; k < 2 * swaps.count; k++) {
         swapped[k]->storage->roams = exec_is_capturing(executor);
         TRY(exec_report_write(executor, swapped[k]));

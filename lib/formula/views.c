@@ -101,7 +101,8 @@ static bool take_in_every_trip(const Machine *machine, const Datum *base, const 
         base->kind == DATUM_ARRAY ? recipes_index(recipes, machine->ctx, index) : FAILED_DATUM;
     Datum again =
         varying->kind == DATUM_TUPLE ? access_subscript(machine->ctx, base, varying) : FAILED_DATUM;
-    error_restore(&before);
+    if (error_end_try(&before))
+        *view = FAILED_DATUM;
     if (again.kind == DATUM_ARRAY && view->kind == DATUM_ARRAY) {
         *view = again;
         return true;

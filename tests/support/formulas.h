@@ -17,4 +17,8 @@ void expect_refusal(const char *file, int line, const char *text, clv_status sta
                     const char *words);
 #define REFUSES(text, status, words) expect_refusal(__FILE__, __LINE__, text, status, words)
 
+/* The formula is accepted, and computing its value fails. */
+#define FAILS_ON_DEVICE(text, status, words) \
+    EXPECT_ERROR(clv_copy(clv_formula(ctx, text, NULL, 0, NULL)), status, words)
+
 #endif
