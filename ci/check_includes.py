@@ -8,8 +8,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 ORDER = [
-    *("base", "device", "view", "syntax", "graph", "simplify", "grad", "group"),
-    *("plan", "codegen", "command", "exec", "api"),
+    *("base", "device", "view", "syntax", "graph", "simplify", "grad", "journal"),
+    *("group", "plan", "codegen", "command", "exec", "api"),
 ]
 FRONT_ENDS = ["formula", "io"]
 WITHOUT_DEVICE = ORDER[ORDER.index("view") : ORDER.index("exec")]

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Compiles kernels for AMD and NVIDIA GPUs, with no GPU or driver.
-#   ci/compile-for-gpus.sh FOLDER    one that CLVIEW_DUMP_KERNELS has filled
+#   ci/compile-for-gpus.sh FOLDER [N]    one that CLVIEW_DUMP_KERNELS has filled
+# With N, every Nth kernel is compiled, and the rest are only parsed.
 # Beside each NAME.cl it leaves NAME.gfx90a.s, NAME.gfx1030.s and NAME.ptx, and, where CUDA's ptxas
 # is installed, its report of registers and spills on sm_90 as NAME.sm_90.txt.
 . "$(dirname "$0")/common.sh"
 
-[[ $# == 1 && -d $1 ]] || die "usage: ci/compile-for-gpus.sh FOLDER"
+[[ $# -le 2 && -d ${1-} && ${2-1} -gt 0 ]] || die "usage: ci/compile-for-gpus.sh FOLDER [N]"
 shopt -s nullglob
 kernels=("$1"/*.cl)
 ((${#kernels[@]})) || die "$1 holds no kernels"
@@ -29,6 +30,16 @@ compile() {
     [[ -z $ptxas ]] || "$ptxas" -v -arch=sm_90 "$name.ptx" -o /dev/null 2>"$name.sm_90.txt" ||
         ! cat "$name.sm_90.txt" >&2
 }
+
+if ((${2-1} > 1)); then
+    say "Parsing ${#kernels[@]} kernels for AMD and NVIDIA"
+    for target in amdgcn-amd-amdhsa nvptx64-unknown-nvidiacl; do
+        printf '%s\0' "${kernels[@]}" | xargs -0 -n 64 -P "$jobs" clang-15 -x cl -cl-std=CL1.2 \
+            -target "$target" -nogpulib -Datom_cmpxchg=__sync_val_compare_and_swap \
+            -Datom_add=__sync_fetch_and_add -w -fsyntax-only || die "some kernels did not parse"
+    done
+    mapfile -t kernels < <(printf '%s\n' "${kernels[@]}" | sed -n "1~$2p")
+fi
 
 export -f compile
 export amd_library nvidia_library ptxas

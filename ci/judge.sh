@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs the same formulas in NumPy and in clview.
 #   ci/judge.sh           misuse, elementwise and everyday functions, large formulas, 800 random ones,
-#                         40 random programs, and 100 cases of each subject that has a judge
+#                         40 random programs, and 100 cases of each subject that has a judge;
+#                         and the derivatives of listed texts and of 16 random programs
 #   ci/judge.sh --long    10,000 random formulas, 500 random programs and 1,250 of each such case alone
 # Large and random formulas run under both schedules.
 . "$(dirname "$0")/common.sh"
@@ -35,6 +36,8 @@ half() {
     CLVIEW_SCHEDULE=$1 judge=judge_segments random_formulas "$2" $((cases / 8)) || status=1
     CLVIEW_SCHEDULE=$1 judge=judge_statistics random_formulas "$2" $((cases / 8)) || status=1
     CLVIEW_SCHEDULE=$1 judge=judge_fourier random_formulas "$2" $((cases / 8)) || status=1
+    CLVIEW_SCHEDULE=$1 judge=judge_gradients random_formulas "$2" $((cases / 50)) --listed $(($2 - 1)) 2 ||
+        status=1
     if ((!long)); then
         CLVIEW_SCHEDULE=$1 on_oclgrind judge_everyday || status=1
         CLVIEW_SCHEDULE=$1 on_oclgrind judge_linalg "${@: -1}" "${@: -2:1}" --orders 5 --variations || status=1

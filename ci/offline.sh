@@ -1,15 +1,14 @@
 #!/usr/bin/env bash
 # Compiles the kernels that the tests generate under the GPU schedule for AMD and NVIDIA.
-#   ci/offline.sh          leaves out the seeded random tests, which make over half of the kernels
-#   ci/offline.sh --all    takes those too
+#   ci/offline.sh          parses those of the quick tests, and compiles every eighth
+#   ci/offline.sh --all    compiles those of every test
 . "$(dirname "$0")/common.sh"
 
 [[ $* == "" || $* == --all ]] || die "usage: ci/offline.sh [--all]"
-# The first builds wider vectors than any GPU is given. The next two repeat tiny_families.
-skipped='tiny_lanes|faults|threads'
-(($#)) || skipped+='|tiny_model|tiny_grad_random'
-
 build release
 make_scratch
-CLVIEW_DUMP_KERNELS=$scratch run_tests release --tests-regex '\.gpu$' --exclude-regex "$skipped"
-"$root/ci/compile-for-gpus.sh" "$scratch"
+# It builds wider vectors than any GPU is given.
+chosen=(--tests-regex '\.gpu$' --exclude-regex tiny_lanes)
+(($#)) || chosen+=(--label-regex tiny --label-exclude slow)
+CLVIEW_DUMP_KERNELS=$scratch run_tests release "${chosen[@]}"
+"$root/ci/compile-for-gpus.sh" "$scratch" $(($# ? 1 : 8))

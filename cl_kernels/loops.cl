@@ -69,6 +69,23 @@ for (Index column = first_column;; n = end_column - column) {
         break;
 }
 
+/* Where no output is read, computing an element twice is harmless. A whole vector that overlaps its
+ * neighbour is then much quicker than a part of one. */
+// @block cpu_overlapping_columns
+// @head
+const Index last_vector = end_column - LANES;
+if (last_vector < first_column) {
+    const Index column = first_column;
+    n = end_column - column;
+    // @part_body
+} else {
+    for (Index column = first_column;; column = min(column + (n ? n : LANES), last_vector), n = 0) {
+        // @whole_body
+        if (column == last_vector)
+            break;
+    }
+}
+
 // @block cpu_costly_columns
 // @head
 for (Index column = first_column; column < end_column; column += n, n = 0) {

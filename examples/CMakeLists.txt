@@ -19,6 +19,9 @@ foreach(source IN LISTS example_sources)
     target_link_libraries(${name} PRIVATE ${libraries})
     if(COMMAND clview_add_test)
         clview_add_test(example.${name} example COMMAND ${command})
+        if(name MATCHES "train_network|spectral_flow|seismic_inversion")
+            set_property(TEST example.${name} APPEND PROPERTY LABELS slow)
+        endif()
         # Containers run as root, and may have fewer cores than ranks.
         set_property(TEST example.${name} APPEND PROPERTY ENVIRONMENT OMPI_ALLOW_RUN_AS_ROOT=1
             OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1)

@@ -176,6 +176,23 @@ static clv_status factors(clv_context *context, bool *right) {
     return equals(clv_formula(context, text, CLV_ARGS(x)), -6, right);
 }
 
+/* Gradients through a loop and a write, in both modes. */
+static clv_status derived_program(clv_context *context, bool *right) {
+    clv_array *x = one_to_four(context);
+    const char *text = "u = x * 1\n"
+                       "for i in range(3): u = u * x\n"
+                       "grad(sum(u), x)[1] + jvp(u, x, 1)[0]";
+    return equals(clv_formula(context, text, CLV_ARGS(x)), 36, right);
+}
+
+/* The second call is logged, and the third runs the log. */
+static clv_status reused_text(clv_context *context, bool *right) {
+    clv_array *x = one_to_four(context);
+    for (int run = 0; run < 3; run++)
+        TRY(clv_run(context, "t = x + [1, 0, 0, 0]; t[0] *= 2; x[...] = t", CLV_ARGS(x)));
+    return equals(clv_at(x, 0, 0), 22, right);
+}
+
 /* More layers than a kernel takes, so that they fold into a table. */
 static clv_status deep_view(clv_context *context, bool *right) {
     clv_array *a = clv_reshape(one_to_four(context), CLV_DIMS(2, 2));
@@ -325,6 +342,8 @@ static clv_status text_file(clv_context *context, bool *right) {
 }
 
 static void sweep_all(FaultKind kind) {
+    SWEEP(derived_program);
+    SWEEP(reused_text);
     SWEEP(traced_loop);
     SWEEP(captured_program);
     SWEEP(factors);

@@ -48,6 +48,7 @@ static const char *const renamed[][2] = {
     {"random_normal_stream", "normal"},
     {"random_integers_stream", "integers"},
     {"random_permutation_stream", "permutation"},
+    {"jvp_many", "jvp"},
     {"from_host", "array"},
 };
 

@@ -236,7 +236,9 @@ static Node *derivative(Node *f, Node *x, int order) {
     for (int k = 0; k < order; k++) {
         Gradient gradient = {.variable = x};
         Node *loss = x->shape.rank ? node_reshape(sum(f, 0), &(Shape){0}) : f;
-        EXPECT_OK(grad_backward(loss, node_cast(node_real(1), loss->dtype), 1, &gradient));
+        EXPECT_OK(grad_backward(1,
+                                &(Seed){loss, cotangent_of(node_cast(node_real(1), loss->dtype))},
+                                1, &gradient, NULL));
         f = gradient.value;
     }
     return f;

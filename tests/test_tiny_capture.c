@@ -203,18 +203,17 @@ static void differentiate_in_loop(clv_array *u, clv_array *c, const char *text) 
     clv_loop_begin(ctx, 3);
     clv_run(ctx, text, CLV_ARGS(u, c, g, h));
     clv_loop_end(ctx);
-    clv_grad(clv_sum(clv_mul(u, c)), c);
 }
 
 START_TEST(later_trips_count_too) {
     clv_array *x = ARRAY(CLV_F32, 1, 2), *older = clv_add(x, x), *c = ARRAY(CLV_F32, 3, 4);
     EXPECT_REFUSED(read_what_later_trips_spoil(x), CLV_ERR_STALE, "stale");
     EXPECT_REFUSED((clv_assign(x, c), clv_assign(c, older)), CLV_ERR_STALE, "stale");
-    EXPECT_REFUSED(differentiate_in_loop(x, c, "u[...] = h; h[...] = c; u += g * h[0]"),
-                   CLV_ERR_GRADIENT, "cut");
-    EXPECT_REFUSED(differentiate_in_loop(x, c, "u[...] = h; h[...] = c"), CLV_ERR_GRADIENT, "cut");
     EXPECT_REFUSED(differentiate_in_loop(x, c, "g[...] = grad(sum(h * c), c); h += c"),
-                   CLV_ERR_GRADIENT, "cut");
+                   CLV_ERR_GRADIENT, "earlier trips");
+    EXPECT_REFUSED(
+        differentiate_in_loop(x, c, "g[...] = grad(sum(u * c), c); u[...] = h; h[...] = c"),
+        CLV_ERR_GRADIENT, "earlier trips");
 }
 END_TEST
 

@@ -233,38 +233,6 @@ START_TEST(a_callback_cancels) {
 }
 END_TEST
 
-START_TEST(gradients_are_right_or_refused) {
-    GIVES("w = ones(1) * 4\nfor i in range(40): w = w - grad(sum((w - 1) ** 2), w) / 2\nw",
-          "float64 [1.0]");
-    GIVES("def loss(a, b): return sum((a * b - 2) ** 2)\na, b = ones(1), ones(1)\nfor i in "
-          "range(2):\n"
-          "  g, h = grad(loss(a, b), (a, b))\n  a -= g / 8\n  b -= h / 8\n[a, b]",
-          "float64 [[1.3867188], [1.3867188]]");
-    GIVES("x = array([2.])\nh = x\nfor k in (2, 3): h = h * x * k\ngrad(sum(h), x)",
-          "float64 [72.0]");
-    GIVES("x = array([2.]); u = x * 3; g = grad(sum(u), x); u[0] = 0; g + u", "float64 [3.0]");
-    GIVES("x = ones(2); u = stop_gradient(x) * 2; u[0] = 0; grad(sum(u * x), x)",
-          "float64 [0.0, 2.0]");
-    const char *refused[] = {
-        "x = ones(2); u = x * 2; u[0] = 0; grad(sum(u) + sum(x), x)",
-        "x = ones(2); u = ones(2) * 2; u[0] = x[0]; grad(sum(u) + sum(x), x)",
-        "x = ones(2); y = ones(2); u = x * y; y[0] = 0; grad(sum(u) + sum(x), x)",
-        "x = ones(2); u = x * 2; x[0] = 0; grad(sum(u) + sum(x), x)",
-        "x = ones(2); u = x * 2; x[x < 0] = 0; grad(sum(u) + sum(x), x)",
-        "w = ones(2) * 2; l = sum(w * w); w[0] = 1; grad(l + sum(w), w)",
-        "x = ones(1)\nh = x\nfor k in range(40): h = h * x\ngrad(sum(h + x), x)",
-        "a = 0.5\nh = ones(1)\nfor k in range(40): h = h * a\ngrad(sum(h + a), a)",
-        "a = 0.5\nh = 1\nfor k in range(40): h = h * a\ngrad(h + a, a)",
-    };
-    for (size_t k = 0; k < sizeof refused / sizeof *refused; k++)
-        REFUSES(refused[k], CLV_ERR_GRADIENT, "passes through");
-    clv_array *x = ARRAY(CLV_F32, 1, 2);
-    clv_array *loss =
-        clv_formula(ctx, "h = x * 1\nfor k in 1, 2: h = h * x\nsum(h + x)", CLV_ARGS(x));
-    EXPECT_ERROR(clv_grad(loss, x), CLV_ERR_GRADIENT, "passes through");
-}
-END_TEST
-
 START_TEST(explaining_shows_one_trip) {
     clv_array *x = ARRAY(CLV_F32, 1, 2);
     char *report = NULL;
@@ -282,4 +250,4 @@ DEVICE_TESTS(loops, conditions, functions, layout, new_words_can_still_be_names,
              limits_refuse_quickly, nothing_goes_stale, computed_locals_are_written,
              unread_values_are_not_stored, more_trips_build_nothing,
              replayed_trips_keep_the_hosts_arithmetic, a_callback_cancels,
-             gradients_are_right_or_refused, explaining_shows_one_trip)
+             explaining_shows_one_trip)

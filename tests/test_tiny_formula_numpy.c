@@ -90,7 +90,7 @@ static const struct {
     const char *text, *words;
 } surprises[] = {
     {"x = grad(sum(copy(x * 2) * x), x)", "cut by a copy"},
-    {"v = zeros(2); v[1:] = x[1:]; x = grad(sum(v * x), x)", "cut by a copy"},
+    {"x[0] = x[1] * 2; x[1] = grad(x[0] * x[1], x[1])", "cut by a copy"},
     {"b = x[x > 1]; b -= 1", "writes through"},
     {"b = x[[0, 1]]; b[1:][0] = 1", "writes through"},
     {"p = x[0]; x[:1] /= p; x[1] /= p", "after their source"},

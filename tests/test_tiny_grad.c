@@ -128,8 +128,6 @@ START_TEST(refusals_name_their_cause) {
     REFUSED(X4 "grad(sum(stop_gradient(x)), x)", "never reaches");
     REFUSED(X4 "grad(sum(x[:2]), x[2:])", "never reaches");
     REFUSED(X4 "y = x + 1; grad(sum(y), y)", "expression");
-    REFUSED(X4 "grad(sum(abs(x * 1j)), x)", "absolute of complex");
-    REFUSED("z = array([1j]); grad(sum(real(z)), z)", "complex");
     REFUSED(X4 "grad(sum((x * 1j).view(float64) ** 2) + sum(x), x)", "bits of complex128");
     REFUSED("n = array([1, 2]); grad(sum(n * 1.5), n)", "no floats");
     REFUSED(X4 "s = 2; grad(sum(x[:2] * [s, 1]) + s, s)", "make it a float");

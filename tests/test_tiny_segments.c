@@ -109,8 +109,9 @@ START_TEST(gradients) {
         expect_derivatives(loss_of, losses[k], random_vector(&state, 6, -1, 1), k, losses[k]);
     EXPECT(formula("x = array([-1.0, 4, -1]); grad(add.reduceat(sqrt(x), [1, 2])[0], x)"), CLV_F64,
            "(3,)", 0, 0.25, 0);
-    REFUSES("x = ones(2); grad(sum(maximum.reduceat(x, [0])), x)", CLV_ERR_GRADIENT,
-            "maximum.reduceat");
+    GIVES("x = ones(3); grad(sum(maximum.reduceat(x, [1])), x)", "float64 [0.0, 0.5, 0.5]");
+    FAILS_ON_DEVICE("x = ones(3); grad(sum(maximum.reduceat(x, [1, 0])), x)", CLV_ERR_GRADIENT,
+                    "indices rise");
 }
 END_TEST
 

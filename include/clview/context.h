@@ -70,6 +70,10 @@ typedef struct clv_options {
             /** Who multiplies matrices: "generated" kernels, "clblast", or "auto" by shape and
              * device. It takes the place of `CLVIEW_PRODUCTS`. */
             const char *products;
+            /** What a gradient through writes and loops may keep for its backward pass, before it
+             * turns to checkpoints. It takes the place of `CLVIEW_GRADIENT_MEMORY`. The default is
+             * half of the largest buffer. */
+            int64_t gradient_bytes;
         };
     };
 } clv_options;

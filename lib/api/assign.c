@@ -7,10 +7,12 @@
 #include "graph/elementwise.h"
 
 static clv_status write_or_explain(Executor *executor, Writes writes, FILE *stream) {
-    if (!stream)
-        return exec_write(executor, writes);
-    TRY(exec_explain(executor, writes, stream));
-    return check_explained(stream);
+    if (stream)
+        return exec_explain(executor, writes, stream) ? error_status() : check_explained(stream);
+    executor->intent = INTENT_ASSIGN;
+    clv_status status = exec_write(executor, writes);
+    executor->intent = INTENT_CREATE;
+    return status;
 }
 
 /* With a stream, the statement is explained there and not run. */
@@ -22,7 +24,7 @@ static clv_status carry_out(PairRule rule, size_t count, clv_array *const *dsts,
     if (!call_begin(&call, count, srcs) || !call_check(&call, count, dsts))
         return error_status();
     Statement statement;
-    statement_start(&statement, rule);
+    statement_start(&statement, call.executor, rule);
     for (size_t k = 0; k < count; k++)
         TRY(pair_values(&statement.pairing, handle_value(dsts[k]), handle_value(srcs[k])));
     Writes writes = {statement.pairs.items, statement.pairs.count, rule == PAIR_ACCUMULATE,
@@ -84,7 +86,7 @@ clv_status keep_extremes(Reduction reduction, clv_array *dst, clv_array *src, FI
         return error_status();
     Node *terms = within_reach(handle_node(src), clv_dtype_of(dst), reduction);
     Statement statement;
-    statement_start(&statement, PAIR_ACCUMULATE);
+    statement_start(&statement, call.executor, PAIR_ACCUMULATE);
     TRY(pair_values(&statement.pairing, handle_value(dst),
                     value_labelled(terms, handle_value(src).layout)));
     return write_or_explain(call.executor, (Writes){statement.pairs.items, 1, true, reduction},
@@ -129,7 +131,7 @@ clv_status clv_explain_copy(clv_array *a, FILE *stream) {
     CALL(call);
     TRY(call_begin_on(&call, a) ? check_pointer(stream, "the stream") : error_status());
     Statement statement;
-    statement_start(&statement, PAIR_ASSIGN);
+    statement_start(&statement, call.executor, PAIR_ASSIGN);
     TRY(pair_with_temporaries(&statement, handle_value(a)));
     Writes writes = {.pairs = statement.pairs.items, .count = statement.pairs.count};
     return write_or_explain(call.executor, writes, stream);

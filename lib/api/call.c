@@ -44,6 +44,8 @@ static bool enter(Call *call, clv_context *context, size_t count, clv_array *con
     if (context->claims == 1) {
         context->executor.caller =
             strncmp(call->function, "clv_", 4) == 0 ? call->function : "this";
+        context->progress =
+            (Progress){.callback = context->progress.callback, .data = context->progress.data};
         if (context->capture)
             capture_notice_failures(context->capture);
     }

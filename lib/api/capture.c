@@ -2,45 +2,33 @@
 
 #include "api/call.h"
 #include "api/check.h"
-#include "api/strict.h"
-#include "base/epoch.h"
 #include "command/explain.h"
 #include "exec/replay.h"
 #include "graph/elementwise.h"
+#include "journal/trips.h"
 
 #include <inttypes.h>
 
 enum { MAX_LOOP_DEPTH = 32 };
-
-static void capture_finish(void *self) {
-    Capture *capture = self;
-    for (size_t k = 0; k < capture->gradients.count; k++) {
-        object_release(capture->gradients.items[k].output);
-        object_release(capture->gradients.items[k].variable);
-    }
-    list_free(&capture->gradients);
-}
-
-clv_status capture_note_gradient(Capture *capture, Node *output, Node *variable) {
-    if (!capture || capture->loop_depth == 0)
-        return CLV_OK;
-    return list_append(&capture->gradients,
-                       (LoopGradient){object_retain(output), object_retain(variable), epoch_now()});
-}
 
 clv_status clv_capture_begin(clv_context *ctx) {
     CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL))
         return error_status();
     TRY(exec_leave_tape(call.executor, "captures don't nest"));
-    Capture *capture = object_new(sizeof *capture, capture_finish);
-    if (!capture || !tape_begin(call.executor, TAPE_CAPTURE, 1))
+    Capture *capture = object_new(sizeof *capture, NULL);
+    Journal *journal = capture ? journal_new(true) : NULL;
+    if (!journal || !tape_begin(call.executor, TAPE_CAPTURE, counter_new(1)))
         return error_status();
-    capture->gradients.on_heap = true;
+    if (!chapter_open(journal, (Object *)call.executor->tape, true)) {
+        tape_discard(call.executor);
+        return error_status();
+    }
+    call.executor->journal = object_retain(journal);
     capture->strictness = ctx->strictness;
-    capture->tracks_history = call.executor->tracks_history;
+    capture->tracks_cuts = call.executor->tracks_cuts;
     ctx->strictness = CLV_STRICT_ON;
-    call.executor->tracks_history = true;
+    call.executor->tracks_cuts = true;
     ctx->capture = object_retain(capture);
     return CLV_OK;
 }
@@ -59,25 +47,31 @@ clv_array *clv_loop_begin(clv_context *ctx, int64_t count) {
         return error_null(CLV_ERR_ARGUMENT, "a loop can't make %" PRId64 " trips", count);
     if (ctx->capture->loop_depth == MAX_LOOP_DEPTH)
         return error_null(CLV_ERR_LIMIT, "loops nest at most %d deep", MAX_LOOP_DEPTH);
-    const Tape *tape = tape_begin(call.executor, TAPE_LOOP, count);
+    Tape *tape = tape_begin(call.executor, TAPE_LOOP, counter_new(count));
     if (!tape)
         return NULL;
+    if (!chapter_open(call.executor->journal, (Object *)tape, true)) {
+        tape_discard(call.executor);
+        return NULL;
+    }
     ctx->capture->loop_depth++;
     return call_return_node(&call,
                             node_varying(CLV_I64, (Varying){tape->counter, 0, 1, NO_COLUMN}));
 }
 
 /* What the second trip would refuse, if the calls were made again. */
-static clv_status check_later_trips(clv_context *ctx, const Tape *tape) {
+static clv_status check_later_trips(const Executor *executor) {
+    const Tape *tape = executor->tape;
     const Node *broken = tape_find_broken(tape, tape->written.count, tape->written.items);
+    bool spans = false;
     if (broken)
         return refuse_stale(broken);
-    for (size_t k = 0; k < ctx->capture->gradients.count; k++) {
-        const LoopGradient *gradient = &ctx->capture->gradients.items[k];
-        if (gradient->epoch >= tape->epoch)
-            TRY(strict_check_gradient(ctx, gradient->output, gradient->variable));
-    }
-    return CLV_OK;
+    TRY(gradients_span_trips(*list_last(&executor->journal->chapters), 0, NULL, &spans));
+    if (!spans)
+        return CLV_OK;
+    return error_set(CLV_ERR_GRADIENT,
+                     "a gradient inside a captured loop can't pass back through earlier trips; ask "
+                     "for it after clv_loop_end, or cut the way with stop_gradient(...)");
 }
 
 clv_status clv_loop_end(clv_context *ctx) {
@@ -85,14 +79,15 @@ clv_status clv_loop_end(clv_context *ctx) {
     TRY(call_begin_in(&call, ctx, 0, NULL) ? require_capture(ctx) : error_status());
     if (ctx->capture->loop_depth == 0)
         return error_set(CLV_ERR_CAPTURE, "no loop is open; call clv_loop_begin");
-    Tape *tape = pool_hold(call.executor->tape);
-    if (!tape)
-        return error_status();
     ctx->capture->loop_depth--;
-    int64_t count = tape->counter->trip_count;
-    Commands *commands = replay_trips(replay_end_loop(call.executor, 0, NULL), 0, count, NULL);
-    TRY(commands ? exec_submit(call.executor, commands) : error_status());
-    return count > 1 ? check_later_trips(ctx, tape) : CLV_OK;
+    TripRange trips = {.count = call.executor->tape->counter->trip_count};
+    clv_status status = trips.count > 1 ? check_later_trips(call.executor) : CLV_OK;
+    chapter_close(call.executor->journal);
+    if (status) {
+        tape_discard(call.executor);
+        return status;
+    }
+    return replay_trips(call.executor, replay_end_loop(call.executor, 0, NULL), trips, NULL, false);
 }
 
 static clv_status check_complete(const Capture *capture) {
@@ -119,13 +114,15 @@ clv_program *clv_capture_end(clv_context *ctx) {
         return NULL;
     clv_status status = check_complete(ctx->capture);
     ctx->strictness = ctx->capture->strictness;
-    call.executor->tracks_history = ctx->capture->tracks_history;
+    call.executor->tracks_cuts = ctx->capture->tracks_cuts;
     object_release(ctx->capture);
     ctx->capture = NULL;
-    if (status) {
-        tapes_discard(call.executor);
+    object_release(call.executor->journal);
+    call.executor->journal = NULL;
+    while (status && call.executor->tape)
+        tape_discard(call.executor);
+    if (status)
         return NULL;
-    }
     Tape *tape = object_retain(call.executor->tape);
     clv_program *program = replay_end_capture(call.executor) ? NULL : new_program(ctx, tape);
     object_release(tape);
@@ -146,9 +143,8 @@ clv_status clv_program_run(clv_program *program) {
     if (!tape)
         return error_status();
     TRY(exec_leave_tape(call.executor, "make the program's calls there instead"));
-    Progress progress = {.callback = call.context->progress, .data = call.context->progress_data};
-    TRY(progress_report(&progress));
-    return replay_capture(call.executor, tape, &progress);
+    TRY(progress_report(call.executor->progress));
+    return replay_capture(call.executor, tape);
 }
 
 clv_status clv_program_explain(clv_program *program, FILE *stream) {

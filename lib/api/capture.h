@@ -6,18 +6,11 @@
 
 #include <clview/context.h>
 
-/* A gradient that was asked for within a loop. Its nodes are retained. */
-typedef struct LoopGradient {
-    Node *output, *variable;
-    uint64_t epoch;
-} LoopGradient;
-
 typedef struct Capture {
     Object object;
     clv_strictness strictness; /* the context's own two settings, to go back to */
-    bool tracks_history;
+    bool tracks_cuts;
     int loop_depth;
-    LIST_OF(LoopGradient) gradients;
 
     const uint64_t *tally; /* of the thread that used the context last */
     uint64_t tally_seen;
@@ -37,8 +30,5 @@ static inline void capture_notice_failures(Capture *capture) {
     capture->tally = tally;
     capture->tally_seen = *tally;
 }
-
-/* Later trips may cut a way that the first leaves whole, so the loop's end asks again. */
-clv_status capture_note_gradient(Capture *capture, Node *output, Node *variable);
 
 #endif

@@ -9,8 +9,10 @@
 #include <clview/version.h>
 #include <string.h>
 
+enum { MAX_SIZE_DIGITS = 9 };
+
 static clv_context *context_new(Device *device, const clv_options *options,
-                                clv_strictness strictness) {
+                                clv_strictness strictness, int64_t gradient_bytes) {
     if (!device)
         return NULL;
     clv_context *context = claim_new_context();
@@ -18,10 +20,13 @@ static clv_context *context_new(Device *device, const clv_options *options,
         context->device = device;
         context->log = (Log){options->log, options->log_data};
         context->strictness = strictness;
-        context->progress = options->progress;
-        context->progress_data = options->progress_data;
+        context->progress =
+            (Progress){.callback = options->progress, .data = options->progress_data};
+        context->gradient_bytes =
+            gradient_bytes ? gradient_bytes : device_capabilities(device)->buffer_bytes / 2;
         if (!scopes_start(context) && !executor_start(&context->executor, device)) {
-            context->executor.tracks_history = strictness != CLV_STRICT_OFF;
+            context->executor.tracks_cuts = strictness != CLV_STRICT_OFF;
+            context->executor.progress = &context->progress;
             claim_drop(context);
             return context;
         }
@@ -37,8 +42,9 @@ const char *clv_version(void) {
 }
 
 static clv_status check_options(const clv_options *options) {
-    size_t taken =
-        (offsetof(clv_options, products) - offsetof(clv_options, reserved)) / sizeof(int64_t) + 1;
+    size_t taken = (offsetof(clv_options, gradient_bytes) - offsetof(clv_options, reserved)) /
+                       sizeof(int64_t) +
+                   1;
     for (size_t k = taken; k < COUNT_OF(options->reserved); k++)
         if (options->reserved[k])
             return error_set(CLV_ERR_ARGUMENT,
@@ -51,14 +57,30 @@ static clv_status check_options(const clv_options *options) {
     return CLV_OK;
 }
 
+static clv_status choose_gradient_bytes(int64_t *bytes) {
+    if (*bytes < 0)
+        return error_set(CLV_ERR_ARGUMENT, "gradient_bytes must be a size, or 0");
+    const char *setting = *bytes ? NULL : getenv("CLVIEW_GRADIENT_MEMORY");
+    if (!setting || !*setting)
+        return CLV_OK;
+    size_t digits = strspn(setting, "0123456789");
+    if (setting[digits] || digits > MAX_SIZE_DIGITS)
+        return error_set(CLV_ERR_ARGUMENT,
+                         "CLVIEW_GRADIENT_MEMORY must be a size in MiB, not \"%.200s\"", setting);
+    *bytes = int_max(strtoll(setting, NULL, 10) << 20, 1);
+    return CLV_OK;
+}
+
 clv_context *clv_open_with(const clv_options *options) {
     static const clv_options zeros;
     clv_strictness strictness = CLV_STRICT_OFF;
     options = options ? options : &zeros;
-    if (check_options(options) != CLV_OK || strict_choose(options->strict, &strictness) != CLV_OK)
+    int64_t gradient_bytes = options->gradient_bytes;
+    if (check_options(options) || strict_choose(options->strict, &strictness) ||
+        choose_gradient_bytes(&gradient_bytes))
         return NULL;
     PoolMark mark = pool_mark();
-    clv_context *context = context_new(device_open(options), options, strictness);
+    clv_context *context = context_new(device_open(options), options, strictness, gradient_bytes);
     pool_drain(mark);
     return context;
 }

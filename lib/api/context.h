@@ -32,9 +32,11 @@ struct clv_context {
 
     Log log;
     clv_strictness strictness; /* never the default; a text may raise it while it runs */
-    TextPlace place;           /* what the running formula is at, for warnings */
-    clv_progress_callback progress;
-    void *progress_data;
+    bool defers_tiny_arrays; /* in a text's loop: what would be a tiny new array stays an expression
+                              */
+    TextPlace place;         /* what the running formula is at, for warnings */
+    Progress progress;       /* of the call that is running */
+    int64_t gradient_bytes;
 
     LIST_OF(Scope) scopes; /* the first is the context itself, and the last the innermost */
 

@@ -1,25 +1,32 @@
-/* Gradients of handles: each array in a variable, or in a record, gets one. */
-#include "grad/grad.h"
+/* Derivatives of handles: each array in a variable, or in a record, gets one. */
+#include "api/grad.h"
 
 #include "api/call.h"
-#include "api/capture.h"
 #include "api/check.h"
-#include "api/strict.h"
+#include "api/derive.h"
+#include "api/store.h"
+#include "grad/variable.h"
 #include "graph/elementwise.h"
+#include "graph/fieldwise.h"
+#include "graph/sequence.h"
 
 /* The arrays of variable k are gradients[starts[k]] up to gradients[starts[k + 1]]. */
 typedef struct Request {
+    size_t count;
     LIST_OF(Gradient) gradients;
     size_t *starts;
 } Request;
 
-static Node *real_output(const clv_array *handle) {
+Node *differentiable_output(const clv_array *handle, bool may_be_complex) {
     Node *output = node_snapshot(handle_node(handle));
-    if (!output || dtypes[output->dtype].kind == KIND_FLOAT ||
+    TypeKind kind = output ? dtypes[output->dtype].kind : KIND_FLOAT;
+    if (kind == KIND_FLOAT || (kind == KIND_COMPLEX && may_be_complex) ||
         (output->weak && output->constant && dtype_is_integer(output->dtype)))
         return output;
-    return error_null(CLV_ERR_GRADIENT, "only real floats have a derivative, but the loss is %s",
-                      dtypes[output->dtype].name);
+    return error_null(CLV_ERR_GRADIENT, "only %s have a %s, but the %s is %s",
+                      may_be_complex ? "floats" : "real floats",
+                      may_be_complex ? "derivative" : "gradient",
+                      may_be_complex ? "output" : "loss", dtypes[output->dtype].name);
 }
 
 static Node *unit_seed(const Node *loss) {
@@ -32,141 +39,254 @@ static Node *unit_seed(const Node *loss) {
     return loss->weak ? node_real(1) : node_cast(node_real(1), loss->dtype);
 }
 
-static Node *given_seed(const Node *output, const Layout *parts, const clv_array *handle) {
-    Node *seed = output ? node_cast(node_snapshot(handle_node(handle)), output->dtype) : NULL;
-    if (!seed || components_agree(parts, handle_value(handle).layout))
+/* A cotangent or a tangent, as `what` says, in that type and of the node's shape or rank 0. */
+static Node *fitted(Value given, Value like, clv_dtype dtype, const char *what) {
+    if (value_failed(given) || value_failed(like))
         return NULL;
-    if (!seed->shape.rank)
-        return seed;
+    if (value_is_record(given))
+        return error_null(CLV_ERR_TYPE, "the %s has fields, where an array is needed", what);
+    Node *node = node_cast(node_snapshot(given.node), dtype);
+    if (!node || components_agree(like.layout, given.layout))
+        return NULL;
+    const Shape *shape = &like.node->shape;
     Shape joint;
-    if (shape_broadcast(&output->shape, &seed->shape, &joint) != CLV_OK ||
-        !shape_equal(&joint, &output->shape))
-        return error_null(CLV_ERR_SHAPE, "a cotangent of shape %s does not fit an output of %s",
-                          shape_text(&seed->shape).text, shape_text(&output->shape).text);
-    return node_broadcast(seed, &joint);
+    if (shape_broadcast(shape, &node->shape, &joint) != CLV_OK || !shape_equal(&joint, shape))
+        return error_null(CLV_ERR_SHAPE, "a %s of shape %s does not fit %s of %s", what,
+                          shape_text(&node->shape).text, *what == 'c' ? "an output" : "a variable",
+                          shape_text(shape).text);
+    return node->shape.rank ? node_broadcast(node, shape) : node;
+}
+
+clv_status check_variable(const Node *node) {
+    if (node->kind == NODE_STORED || node->constant)
+        return CLV_OK;
+    return error_set(CLV_ERR_GRADIENT,
+                     "a variable must be a stored array or a host scalar, and this is "
+                     "an expression; store it with clv_copy and build the loss on that");
 }
 
 static clv_status list_variables(size_t count, clv_array *const *wrt, Request *request) {
-    request->starts = pool_array(count + 1, sizeof(size_t));
+    *request = (Request){.count = count, .starts = pool_array(count + 1, sizeof(size_t))};
     if (!request->starts)
         return error_status();
     for (size_t k = 0; k < count; k++) {
         Leaves leaves;
         TRY(value_leaves(handle_value(wrt[k]), &leaves));
         for (size_t leaf = 0; leaf < leaves.count; leaf++) {
-            Node *node = leaves.nodes[leaf];
-            if (node->kind != NODE_STORED && !node->constant)
-                return error_set(
-                    CLV_ERR_GRADIENT,
-                    "a variable must be a stored array or a host scalar, and this is "
-                    "an expression; store it with clv_copy and build the loss on that");
-            TRY(list_append(&request->gradients, (Gradient){.variable = node}));
+            TRY(check_variable(leaves.nodes[leaf]));
+            TRY(list_append(&request->gradients, (Gradient){.variable = leaves.nodes[leaf]}));
         }
         request->starts[k + 1] = request->gradients.count;
     }
     return CLV_OK;
 }
 
-static Value gradient_of(const Request *request, size_t index, Value variable) {
-    size_t first = request->starts[index];
-    size_t count = request->starts[index + 1] - first;
-    Node **nodes = pool_array(count, sizeof(Node *));
-    if (!nodes)
-        return NO_VALUE;
-    bool reached = false;
-    bool varies = false;
+clv_status check_reached(const Gradient *gradients, size_t count, size_t index) {
+    bool reached = false, varies = false;
     for (size_t k = 0; k < count; k++) {
-        nodes[k] = request->gradients.items[first + k].value;
-        reached = reached || request->gradients.items[first + k].reached;
-        varies = varies || grad_varies_smoothly(request->gradients.items[first + k].variable);
+        reached = reached || gradients[k].reached;
+        varies = varies || node_varies_smoothly(gradients[k].variable);
     }
     if (reached && !varies)
-        return error_value(CLV_ERR_GRADIENT,
-                           "variable %zu holds no floats, so it has no derivative; "
-                           "store it as floats, as in array([1.0, 2.0])",
-                           index + 1);
+        return error_set(CLV_ERR_GRADIENT,
+                         "variable %zu holds no floats, so it has no derivative; "
+                         "store it as floats, as in array([1.0, 2.0])",
+                         index + 1);
     if (!reached)
-        return error_value(CLV_ERR_GRADIENT,
-                           "the loss never reaches variable %zu; copies, assignments and "
-                           "stop_gradient cut the way to it",
-                           index + 1);
-    return value_from_leaves(variable, nodes);
+        return error_set(CLV_ERR_GRADIENT,
+                         "the loss never reaches variable %zu; copy, stop_gradient and, outside a "
+                         "capture, writes into arrays that no formula made cut the way to it",
+                         index + 1);
+    return CLV_OK;
 }
 
-static clv_status differentiate(Node *output, Node *seed, size_t count, clv_array *const *wrt,
-                                Value *results) {
-    if (!seed || !results)
-        return error_status();
-    Request request = {0};
-    TRY(list_variables(count, wrt, &request));
-    for (size_t k = 0; k < request.gradients.count; k++) {
-        clv_context *context = handle_context(wrt[0]);
-        Node *variable = request.gradients.items[k].variable;
-        TRY(strict_check_gradient(context, output, variable));
-        TRY(capture_note_gradient(context->capture, output, variable));
+static clv_status answer(clv_context *context, Request *request, Question *question) {
+    question->count = request->gradients.count;
+    question->gradients = request->gradients.items;
+    TRY(derive_answers(context, question));
+    for (size_t k = 0; k < request->count; k++)
+        TRY(check_reached(question->gradients + request->starts[k],
+                          request->starts[k + 1] - request->starts[k], k));
+    return CLV_OK;
+}
+
+static clv_status backwards(const Call *call, Node *output, Node *seed, size_t count,
+                            clv_array *const *wrt, Request *request) {
+    TRY(seed ? list_variables(count, wrt, request) : error_status());
+    return answer(call->context, request, &(Question){.output = output, .seed = seed});
+}
+
+static Value gradient_of(const Request *request, size_t index, const clv_array *variable) {
+    size_t first = request->starts[index], count = request->starts[index + 1] - first;
+    Node **nodes = pool_array(count + 1, sizeof(Node *));
+    for (size_t k = 0; nodes && k < count; k++)
+        nodes[k] = request->gradients.items[first + k].value;
+    return nodes ? value_from_leaves(handle_value(variable), nodes) : NO_VALUE;
+}
+
+/* Computes the loss and its gradients together, so that they share the forward pass. */
+static clv_status compute_together(Executor *executor, Node **loss, Request *request) {
+    LIST_OF(Node **) places = {0};
+    LIST_OF(Node *) nodes = {0};
+    TRY(list_append(&places, loss));
+    for (size_t k = 0; k < request->gradients.count; k++) {
+        Node **value = &request->gradients.items[k].value;
+        if (!(*value)->storage && !(*value)->no_step)
+            TRY(list_append(&places, value));
     }
-    TRY(grad_backward(output, seed, request.gradients.count, request.gradients.items));
-    for (size_t k = 0; k < count; k++) {
-        results[k] = gradient_of(&request, k, handle_value(wrt[k]));
-        if (value_failed(results[k]))
+    for (size_t k = 0; k < places.count; k++)
+        TRY(list_append(&nodes, *places.items[k]));
+    TRY(store_nodes(executor, nodes.count, nodes.items));
+    for (size_t k = 0; k < places.count; k++)
+        if (!(*places.items[k] = node_snapshot(nodes.items[k])))
             return error_status();
-    }
     return CLV_OK;
 }
 
-clv_array *clv_grad(clv_array *loss, clv_array *wrt) {
-    clv_array *gradient = NULL;
-    clv_grad_many(loss, 1, &wrt, &gradient);
-    return gradient;
-}
-
-/* All of the handles, or none. */
-static clv_status hand_over(const Call *call, size_t count, const Value *values,
-                            clv_array **handles) {
-    for (size_t k = 0; k < count; k++) {
-        handles[k] = handle_new(call->context, values[k]);
-        if (handles[k])
-            continue;
-        while (k-- > 0) {
-            clv_release(handles[k]);
-            handles[k] = NULL;
-        }
-        return error_status();
-    }
-    return CLV_OK;
-}
-
-static clv_status grad_many(clv_array *loss, size_t count, clv_array *const *wrt,
-                            clv_array **gradients) {
+static clv_status grad_many(const char *function, clv_array *loss, size_t count,
+                            clv_array *const *wrt, clv_array **value, clv_array **gradients) {
     CALL(call);
+    call.function = function;
     if (!call_begin_on(&call, loss) || !call_check(&call, count, wrt))
         return error_status();
-    Node *output = real_output(loss);
-    Node *seed = unit_seed(output);
-    Value *values = seed ? pool_array(count, sizeof(Value)) : NULL;
-    clv_status status = differentiate(output, seed, count, wrt, values);
-    return status ? status : hand_over(&call, count, values, gradients);
+    Node *output = differentiable_output(loss, false);
+    Request request;
+    TRY(backwards(&call, output, unit_seed(output), count, wrt, &request));
+    if (value)
+        TRY(compute_together(call.executor, &output, &request));
+    clv_array **handles = pool_array(count + 1, sizeof *handles);
+    for (size_t k = 0; handles && k < count + (value != NULL); k++) {
+        handles[k] =
+            call_return(&call, k < count ? gradient_of(&request, k, wrt[k]) : value_plain(output));
+        if (handles[k])
+            continue;
+        while (k-- > 0)
+            handle_release(handles[k]);
+        handles = NULL;
+    }
+    if (!handles)
+        return error_status();
+    for (size_t k = 0; k < count; k++)
+        gradients[k] = handles[k];
+    if (value)
+        *value = handles[count];
+    return CLV_OK;
 }
 
-clv_status clv_grad_many(clv_array *loss, size_t count, clv_array *const *wrt,
-                         clv_array **gradients) {
+/* A failure leaves NULLs. */
+static clv_status grad_or_clear(const char *function, clv_array *loss, size_t count,
+                                clv_array *const *wrt, clv_array **value, clv_array **gradients) {
     if (count)
         TRY(check_pointer(gradients, "the place for the gradients"));
-    clv_status status = grad_many(loss, count, wrt, gradients);
+    clv_status status = grad_many(function, loss, count, wrt, value, gradients);
     for (size_t k = 0; status != CLV_OK && k < count; k++)
         gradients[k] = NULL;
     return status;
 }
 
+clv_array *clv_grad(clv_array *loss, clv_array *wrt) {
+    clv_array *gradient = NULL;
+    grad_or_clear(__func__, loss, 1, &wrt, NULL, &gradient);
+    return gradient;
+}
+
+clv_status clv_grad_many(clv_array *loss, size_t count, clv_array *const *wrt,
+                         clv_array **gradients) {
+    return grad_or_clear(__func__, loss, count, wrt, NULL, gradients);
+}
+
+clv_status clv_value_and_grad(clv_array *loss, size_t count, clv_array *const *wrt,
+                              clv_array **value, clv_array **gradients) {
+    TRY(check_pointer(value, "the place for the value"));
+    *value = NULL;
+    return grad_or_clear(__func__, loss, count, wrt, value, gradients);
+}
+
 clv_array *clv_vjp(clv_array *output, clv_array *cotangent, clv_array *wrt) {
     CALL(call);
-    if (!call_begin(&call, 3, (clv_array *[]){output, cotangent, wrt}))
+    if (!call_begin(&call, CLV_ARRAYS(output, cotangent, wrt)))
         return NULL;
-    Node *node = real_output(output);
-    Value gradient = NO_VALUE;
-    differentiate(node, given_seed(node, handle_value(output).layout, cotangent), 1, &wrt,
-                  &gradient);
-    return call_return(&call, gradient);
+    Node *node = differentiable_output(output, true);
+    Node *seed =
+        node ? fitted(handle_value(cotangent), handle_value(output), node->dtype, "cotangent")
+             : NULL;
+    Request request;
+    return backwards(&call, node, seed, 1, &wrt, &request)
+               ? NULL
+               : call_return(&call, gradient_of(&request, 0, wrt));
+}
+
+/* Gives the arrays of a variable their tangents, in the order of its leaves. */
+/* NOLINTNEXTLINE(misc-no-recursion): records nest to a limited depth. */
+static clv_status give_tangents(Value variable, Value tangent, const Node *output,
+                                Gradient **next) {
+    if (value_failed(variable) || value_failed(tangent))
+        return error_status();
+    for (size_t k = 0; value_is_record(variable) && k < variable.layout->count; k++)
+        TRY(give_tangents(value_field(variable, k), value_counterpart(tangent, variable.layout, k),
+                          output, next));
+    if (value_is_record(variable))
+        return CLV_OK;
+    Gradient *own = (*next)++;
+    if (!node_varies_smoothly(own->variable))
+        return CLV_OK;
+    clv_dtype dtype =
+        own->variable->weak ? host_gradient_type(own->variable, output) : own->variable->dtype;
+    own->value = fitted(tangent, variable, summing_type(dtype), "tangent");
+    return own->value ? CLV_OK : error_status();
+}
+
+static Node *forwards(const Call *call, Node *output, size_t count, clv_array *const *wrt,
+                      clv_array *const *tangents) {
+    Request request;
+    Question question = {.output = output};
+    if (!output || list_variables(count, wrt, &request))
+        return NULL;
+    Gradient *next = request.gradients.items;
+    Node *strong = dtype_is_integer(output->dtype) ? node_cast(output, CLV_F64) : output;
+    for (size_t k = 0; k < count; k++)
+        if (!strong ||
+            give_tangents(handle_value(wrt[k]), handle_value(tangents[k]), strong, &next))
+            return NULL;
+    if (!(question.output = strong) || answer(call->context, &request, &question))
+        return NULL;
+    return node_filled(strong->dtype, &output->shape,
+                       question.tangent ? question.tangent : node_real(0));
+}
+
+clv_array *clv_jvp_many(clv_array *output, size_t count, clv_array *const *wrt,
+                        clv_array *const *tangents) {
+    CALL(call);
+    if (!call_begin_on(&call, output) || !call_check(&call, count, wrt) ||
+        !call_check(&call, count, tangents))
+        return NULL;
+    Node *tangent = forwards(&call, differentiable_output(output, true), count, wrt, tangents);
+    return call_return(&call, value_labelled(tangent, handle_value(output).layout));
+}
+
+clv_array *clv_jvp(clv_array *output, clv_array *wrt, clv_array *tangent) {
+    return clv_jvp_many(output, 1, &wrt, &tangent);
+}
+
+/* The gradient of a derivative along the vector, which suits a variable with fields too. */
+clv_array *clv_hvp(clv_array *loss, clv_array *wrt, clv_array *vector) {
+    CALL(call);
+    if (!call_begin(&call, CLV_ARRAYS(loss, wrt, vector)))
+        return NULL;
+    Node *output = differentiable_output(loss, false), *seed = unit_seed(output);
+    clv_array *fixed = seed ? clv_stop_gradient(vector) : NULL;
+    Node *slope = fixed ? forwards(&call, output, 1, &wrt, &fixed) : NULL;
+    clv_release(fixed);
+    Request request;
+    Question question = {.output = slope, .seed = unit_seed(slope)};
+    if (!question.seed || list_variables(1, &wrt, &request))
+        return NULL;
+    question.count = request.gradients.count;
+    question.gradients = request.gradients.items;
+    /* A loss that is linear in the variable has a slope that never reaches it, and gives zeros. */
+    return derive_answers(call.context, &question)
+               ? NULL
+               : call_return(&call, gradient_of(&request, 0, wrt));
 }
 
 clv_array *clv_stop_gradient(clv_array *a) {

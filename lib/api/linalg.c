@@ -135,7 +135,7 @@ clv_array *clv_solve_triangular(clv_array *a, clv_array *b, unsigned flags) {
     bool lower = !(flags & CLV_TRIANGULAR_LOWER) != !(flags & CLV_TRIANGULAR_TRANSPOSED);
     Node *diagonal = flags & CLV_TRIANGULAR_UNIT ? matrix_identity(CLV_BOOL, &left->shape) : NULL;
     if (flags & CLV_TRIANGULAR_CONJUGATED)
-        left = node_conjugated(left);
+        left = node_conjugate(left);
     if (flags & CLV_TRIANGULAR_UNIT)
         left = node_where(diagonal, node_integer(1), left);
     if (flags & CLV_TRIANGULAR_TRANSPOSED)

@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "api/check.h"
 #include "api/statement.h"
+#include "api/store.h"
 #include "graph/elementwise.h"
 #include "graph/packing.h"
 
@@ -95,22 +96,47 @@ clv_array *clv_to_columns(clv_array *records) {
     return call_return(&call, copy_value(call.executor, spread_fields(handle_value(records))));
 }
 
-/* Each part is a statement of its own, so any number of them share a few small kernels. */
-static Value copy_to_components(Executor *executor, Value records) {
+static Node *joined_parts(Leaves leaves, clv_dtype dtype, int64_t count) {
+    Node **parts = pool_array(leaves.count, sizeof(Node *));
+    const Map **maps = parts ? pool_array(leaves.count, sizeof(const Map *)) : NULL;
+    int64_t start = 0;
+    for (size_t k = 0; maps && k < leaves.count; k++) {
+        parts[k] = node_cast(leaves.nodes[k], dtype);
+        maps[k] = map_dense(&leaves.nodes[k]->shape, start, 1);
+        start += shape_count(&leaves.nodes[k]->shape);
+    }
+    return maps ? node_from_parts(NODE_JOIN, dtype, &(Shape){1, {count}}, leaves.count, parts, maps)
+                : NULL;
+}
+
+/* A few parts are one statement, and share their work. Of more, each is a statement of its own, so
+ * any number of them share a few small kernels. */
+static Value copy_to_components(clv_context *context, Value records) {
+    enum { FEW_PARTS = 8 };
+    Executor *executor = &context->executor;
     Leaves leaves;
     const Layout *layout = value_failed(records) ? NULL : pack_as_components(records);
     if (!layout || value_leaves(records, &leaves))
         return NO_VALUE;
     clv_dtype dtype = leaves.count > 0 ? node_result_type(leaves.count, leaves.nodes) : CLV_F64;
+    if (stays_expression(context, layout->size))
+        return value_labelled(joined_parts(leaves, dtype, layout->size), layout);
     Node *vector = exec_allocate(executor, dtype, &(Shape){1, {layout->size}});
+    size_t together = leaves.count <= FEW_PARTS ? leaves.count : 1;
     int64_t start = 0;
-    for (size_t k = 0; vector && k < leaves.count; k++) {
+    for (size_t k = 0; vector && k < leaves.count;) {
         PoolMark mark = pool_mark();
-        Node *leaf = leaves.nodes[k];
-        Node *part = node_view(vector, map_dense(&leaf->shape, start, 1));
-        if (assign_value(executor, value_plain(part), value_plain(leaf)))
+        Statement statement;
+        statement_start(&statement, executor, PAIR_ASSIGN);
+        for (size_t end = k + together; k < end; k++) {
+            Node *leaf = leaves.nodes[k];
+            Node *part = node_view(vector, map_dense(&leaf->shape, start, 1));
+            if (pair_values(&statement.pairing, value_plain(part), value_plain(leaf)))
+                return NO_VALUE;
+            start += shape_count(&leaf->shape);
+        }
+        if (exec_assign(executor, statement.pairs.count, statement.pairs.items))
             return NO_VALUE;
-        start += shape_count(&leaf->shape);
         pool_drain(mark);
     }
     return value_labelled(vector, layout);
@@ -124,7 +150,7 @@ clv_array *clv_to_components(clv_array *records) {
     /* A stack of component vectors is a record, whose parts gain the stack's axes. */
     if (value_kind(value) == CLV_COMPONENTS)
         value = spread_fields(value);
-    return call_return(&call, copy_to_components(call.executor, value));
+    return call_return(&call, copy_to_components(call.context, value));
 }
 
 clv_array *clv_components(const char *names, size_t count, clv_array *const *values) {
@@ -132,7 +158,7 @@ clv_array *clv_components(const char *names, size_t count, clv_array *const *val
     if (!call_begin(&call, count, values))
         return NULL;
     Value columns = named_columns(check_name_list(names, count), count, values);
-    return call_return(&call, copy_to_components(call.executor, columns));
+    return call_return(&call, copy_to_components(call.context, columns));
 }
 
 clv_array *clv_components_named(const char *const *names, size_t count, clv_array *const *values) {
@@ -140,7 +166,7 @@ clv_array *clv_components_named(const char *const *names, size_t count, clv_arra
     if (!call_begin(&call, count, values) || check_pointer(names, "the list of names"))
         return NULL;
     Value columns = named_columns(names, count, values);
-    return call_return(&call, copy_to_components(call.executor, columns));
+    return call_return(&call, copy_to_components(call.context, columns));
 }
 
 static const Layout *layout_of_parts(size_t count, const clv_part *parts) {

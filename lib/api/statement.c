@@ -3,6 +3,7 @@
 #include "base/integer.h"
 #include "graph/sequence.h"
 #include "graph/temporary.h"
+#include "journal/journal.h"
 
 #include <string.h>
 
@@ -11,15 +12,16 @@ static clv_status add_assignment(Pairing *pairing, Node *destination, Node *sour
     return list_append(&statement->pairs, (Assignment){destination, source});
 }
 
-void statement_start(Statement *statement, PairRule rule) {
-    *statement =
-        (Statement){.pairing = {rule, add_assignment},
-                    .pairs = {.items = statement->first, .capacity = COUNT_OF(statement->first)}};
+void statement_start(Statement *statement, const Executor *executor, PairRule rule) {
+    const Journal *journal = executor->intent == INTENT_COPY ? NULL : executor->journal;
+    *statement = (Statement){
+        .pairing = {rule, add_assignment, journal ? journal->flowing_since : UINT64_MAX},
+        .pairs = {.items = statement->first, .capacity = COUNT_OF(statement->first)}};
 }
 
 clv_status assign_value(Executor *executor, Value destination, Value source) {
     Statement statement;
-    statement_start(&statement, PAIR_ASSIGN);
+    statement_start(&statement, executor, PAIR_ASSIGN);
     TRY(pair_values(&statement.pairing, destination, source));
     return exec_assign(executor, statement.pairs.count, statement.pairs.items);
 }

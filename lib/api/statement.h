@@ -15,7 +15,7 @@ typedef struct Statement {
     Assignment first[4]; /* spares small statements an allocation */
 } Statement;
 
-void statement_start(Statement *statement, PairRule rule);
+void statement_start(Statement *statement, const Executor *executor, PairRule rule);
 
 clv_status assign_value(Executor *executor, Value destination, Value source);
 

@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "graph/history.h"
 #include "syntax/location.h"
 
 #include <string.h>
@@ -41,23 +40,6 @@ clv_status strict_report(clv_context *context, clv_status status, const char *fo
     else
         log_write(&context->log, CLV_LOG_SURPRISE, "%s", message);
     return CLV_OK;
-}
-
-clv_status strict_check_gradient(clv_context *context, Node *output, const Node *variable) {
-    Cut cut = CUT_NONE;
-    TRY(history_find_cut(output, variable, &cut));
-    if (cut == CUT_AUTOMATIC)
-        return error_set(
-            CLV_ERR_GRADIENT,
-            "the way to the variable passes through a loop, or a local that was stored "
-            "for a write, and gradients don't pass through those; ask for the gradient "
-            "before the write, or cut the way there with stop_gradient(...)");
-    if (cut == CUT_NONE)
-        return CLV_OK;
-    return strict_report(context, CLV_ERR_GRADIENT,
-                         "part of the way to the variable is cut by a copy or a write, so the "
-                         "gradient leaves that part out; build it as an expression, or if the cut "
-                         "is meant, put stop_gradient(...) around what is copied or written");
 }
 
 /* Finds whether any two destinations may overlap, without trying every pair. */

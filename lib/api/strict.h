@@ -11,9 +11,6 @@ clv_status strict_choose(clv_strictness option, clv_strictness *chosen);
 clv_status strict_report(clv_context *context, clv_status status, const char *format, ...)
     PRINTF_LIKE(3);
 
-/* Refuses a gradient whose way from `variable` to `output` has a cut that is not allowed. */
-clv_status strict_check_gradient(clv_context *context, Node *output, const Node *variable);
-
 /* Refuses an update of fields that overlap one another. */
 clv_status strict_check_update(clv_context *context, Writes writes);
 

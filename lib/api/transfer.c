@@ -178,7 +178,10 @@ clv_array *clv_copy(clv_array *a) {
     CALL(call);
     if (!call_begin_on(&call, a))
         return NULL;
-    return call_return(&call, copy_value(call.executor, handle_value(a)));
+    call.executor->intent = INTENT_COPY;
+    Value copy = copy_value(call.executor, handle_value(a));
+    call.executor->intent = INTENT_CREATE;
+    return call_return(&call, copy);
 }
 
 static Node *convert(Node *const *operands, const void *dtype) {

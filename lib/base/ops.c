@@ -27,8 +27,15 @@ const OpInfo ops[OP_COUNT] = {
         .code = {ON_UNSIGNED("threefry_T(a, b)")}},
     [OP_AS_IF] = {
         .arity = 2,
-        .code = {ON_FLOAT("a")},
+        .code = {ON_FLOAT("a"), ON_COMPLEX("a")},
         .on_numbers = number_same, .derivatives = {{"0"}, {"g"}}},
+    [OP_KEPT] = {
+        .arity = 2,
+        .code = {ON_FLOAT("a"), ON_COMPLEX("a")},
+        .on_numbers = number_same, .derivatives = {{"g"}, {"g"}}},
+    [OP_MATTERS] = {
+        .arity = 1, .result = RESULT_BOOL,
+        .code = {ON_FLOAT("a != (T)0"), ON_COMPLEX("re_T(a) != (R)0 || im_T(a) != (R)0")}},
     [OP_ROOT_OF_SUMS] = {
         .arity = 3,
         .code = {ON_FLOAT("real_root_of_sums_T(a, b, c)")}},
@@ -41,7 +48,8 @@ const OpInfo ops[OP_COUNT] = {
     [OP_FROM_PARTS] = {
         .arity = 2,
         .code = {ON_COMPLEX("complex_of_T(re_T(a), re_T(b))")},
-        .on_numbers = number_from_parts},
+        .on_numbers = number_from_parts,
+        .derivatives = {{"g", NULL, "real(g)"}, {"g", NULL, "imag(g)"}}},
     [OP_DIGAMMA] = {
         .name = "_digamma", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("digamma_T(a)")},
@@ -73,7 +81,8 @@ const OpInfo ops[OP_COUNT] = {
         .name = "multiply", .arity = 2,
         .code = {ON_BOOL("a & b"), ON_INTEGER("WRAP(BITS(a) * BITS(b))"), ON_FLOAT("a * b"),
                  ON_COMPLEX("complex_multiply_T(a, b)")},
-        .on_numbers = number_multiply, .derivatives = {{"g * b"}, {"g * a"}}},
+        .on_numbers = number_multiply,
+        .derivatives = {{"g * b", NULL, "g * conj(b)"}, {"g * a", NULL, "g * conj(a)"}}},
     [OP_DIVIDE] = {
         .name = "divide", .alias = "true_divide", .arity = 2, .operands = OPERANDS_QUOTIENT,
         .code = {ON_FLOAT("a / b"), ON_COMPLEX("complex_divide_T(a, b)")},
@@ -115,14 +124,15 @@ const OpInfo ops[OP_COUNT] = {
         .code = {ON_BOOL("a"), ON_SIGNED("integer_choice_T(a < (T)0, WRAP(-BITS(a)), a)"),
                  ON_UNSIGNED("a"),
                  ON_FLOAT("fabs(a)"), ON_COMPLEX("complex_size_T(a)")},
-        .on_numbers = number_abs, .derivatives = {{"g * sign(a)"}}},
+        .on_numbers = number_abs, .derivatives = {{"g * sign(a)", NULL, "g * sign(a)"}}},
     [OP_SIGN] = {
         .name = "sign", .arity = 1,
         .code = {ON_SIGNED("clamp(a, (T)-1, (T)1)"),
                  ON_UNSIGNED("min(a, (T)1)"),
                  ON_FLOAT("a > (T)0 ? (T)1 : a < (T)0 ? (T)-1 : a == (T)0 ? (T)0 : a"),
                  ON_COMPLEX("complex_sign_T(a)")},
-        .on_numbers = number_sign, .derivatives = {{"0"}}},
+        .on_numbers = number_sign,
+        .derivatives = {{"0", "a", "(g - y * real(g * conj(y))) / abs(a)"}}},
     [OP_SQUARE] = {
         .name = "square", .arity = 1, .operands = OPERANDS_NUMBERS,
         .code = {ON_INTEGER("WRAP(BITS(a) * BITS(a))"), ON_FLOAT("a * a"),
@@ -275,11 +285,15 @@ const OpInfo ops[OP_COUNT] = {
     [OP_ASIN] = {
         .name = "arcsin", .alias = "asin", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("BY_SCHEDULE(own_asin_T, asin)(a)"), ON_COMPLEX("complex_asin_T(a)")},
-        .on_real = asin, .on_complex = casin, .derivatives = {{"g * rsqrt((1 - a) * (1 + a))"}}},
+        .on_real = asin, .on_complex = casin,
+        .derivatives = {{"g * rsqrt((1 - a) * (1 + a))", NULL,
+                         "g / conj(sqrt(1 - a) * sqrt(1 + a))"}}},
     [OP_ACOS] = {
         .name = "arccos", .alias = "acos", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("BY_SCHEDULE(own_acos_T, acos)(a)"), ON_COMPLEX("complex_acos_T(a)")},
-        .on_real = acos, .on_complex = cacos, .derivatives = {{"-g * rsqrt((1 - a) * (1 + a))"}}},
+        .on_real = acos, .on_complex = cacos,
+        .derivatives = {{"-g * rsqrt((1 - a) * (1 + a))", NULL,
+                         "-g / conj(sqrt(1 - a) * sqrt(1 + a))"}}},
     [OP_ATAN] = {
         .name = "arctan", .alias = "atan", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("BY_SCHEDULE(own_atan_T, atan)(a)"), ON_COMPLEX("complex_atan_T(a)")},
@@ -307,13 +321,15 @@ const OpInfo ops[OP_COUNT] = {
         .name = "arcsinh", .alias = "asinh", .arity = 1, .costly = true,
         .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("BY_SCHEDULE(own_asinh_T, asinh)(a)"), ON_COMPLEX("complex_asinh_T(a)")},
-        .on_real = asinh, .on_complex = casinh, .derivatives = {{"g / hypot(a, 1)"}}},
+        .on_real = asinh, .on_complex = casinh,
+        .derivatives = {{"g / hypot(a, 1)", NULL, "g / conj(cosh(y))"}}},
     [OP_ACOSH] = {
         .name = "arccosh", .alias = "acosh", .arity = 1, .costly = true,
         .operands = OPERANDS_FLOATS,
         .code = {ON_FLOAT("BY_SCHEDULE(own_acosh_T, acosh)(a)"), ON_COMPLEX("complex_acosh_T(a)")},
         .on_real = acosh, .on_complex = cacosh,
-        .derivatives = {{"g * rsqrt(a - 1) * rsqrt(a + 1)"}}},
+        .derivatives = {{"g * rsqrt(a - 1) * rsqrt(a + 1)", NULL,
+                         "g / conj(sqrt(a - 1) * sqrt(a + 1))"}}},
     [OP_ATANH] = {
         .name = "arctanh", .alias = "atanh", .arity = 1, .costly = true,
         .operands = OPERANDS_FLOATS,
@@ -327,11 +343,11 @@ const OpInfo ops[OP_COUNT] = {
     [OP_IMAG] = {
         .name = "imag", .arity = 1, .result = RESULT_REAL,
         .code = {ON_REAL("(T)0"), ON_COMPLEX("im_T(a)")},
-        .on_numbers = number_imag, .derivatives = {{"0"}}},
+        .on_numbers = number_imag, .derivatives = {{"0", NULL, "g * 1j"}}},
     [OP_CONJ] = {
         .name = "conjugate", .alias = "conj", .arity = 1, .operands = OPERANDS_NUMBERS,
         .code = {ON_INTEGER("a"), ON_FLOAT("a"), ON_COMPLEX("complex_of_T(re_T(a), -im_T(a))")},
-        .on_numbers = number_conjugate, .derivatives = {{"g"}}},
+        .on_numbers = number_conjugate, .derivatives = {{"g", NULL, "conj(g)"}}},
 
     [OP_EQUAL] = {
         .name = "equal", .arity = 2, .operands = OPERANDS_COMPARED, .result = RESULT_BOOL,

@@ -15,6 +15,10 @@ typedef enum Op {
     OP_THREEFRY,
     /* The value of a, with the gradient of b. */
     OP_AS_IF,
+    /* The value of a, which clv_store computed from b, with the gradient of both. */
+    OP_KEPT,
+    /* Whether a cotangent in memory is other than 0, so that its element has a part in the loss. */
+    OP_MATTERS,
     /* Two steps of a norm, which graph/norm.c explains. */
     OP_ROOT_OF_SUMS,
     OP_NORM,
@@ -171,6 +175,9 @@ typedef enum ResultRule { RESULT_SAME, RESULT_BOOL, RESULT_REAL } ResultRule;
 typedef struct Derivative {
     const char *value;     /* "0" for a step function; NULL if there is no rule */
     const char *condition; /* where this is false the operand has no part in y; may be NULL */
+    /* For complex operands. Without it, `value` is conjugated, as is the cotangent that it takes.
+     */
+    const char *complex_value;
 } Derivative;
 
 typedef struct OpInfo {

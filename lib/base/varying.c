@@ -10,6 +10,8 @@ Counter *counter_new(int64_t trip_count) {
 }
 
 Scalar varying_at(const Varying *varying, int64_t trip, const Scalar *row) {
+    if (varying->column == CYCLE)
+        return (Scalar){.integer = (varying->first + trip) % varying->step};
     Scalar value = varying->column == NO_COLUMN ? (Scalar){.integer = 0} : row[varying->column];
     value.integer = (int64_t)((uint64_t)value.integer + (uint64_t)varying->first +
                               (uint64_t)varying->step * (uint64_t)trip);

@@ -9,7 +9,7 @@
 #include "base/object.h"
 #include "base/scalar.h"
 
-enum { MAX_COLUMNS = 64, NO_COLUMN = -1, MAX_SCALAR_WORDS = 4 };
+enum { MAX_COLUMNS = 64, NO_COLUMN = -1, CYCLE = -2, MAX_SCALAR_WORDS = 4 };
 
 /* Where a loop is. */
 typedef struct Counter {
@@ -21,13 +21,25 @@ typedef struct Counter {
     Scalar row[MAX_COLUMNS];
 } Counter;
 
-/* The integer first + step * trip, or else a column of the row, plus `first` if it is an integer.
- */
+/* The integer first + step * trip; or a column of the row, plus `first` if it is an integer; or
+ * with the column CYCLE, (first + trip) % step. */
 typedef struct Varying {
     Counter *counter; /* retained by whatever holds this; NULL if nothing varies */
     int64_t first, step;
     int column;
 } Varying;
+
+/* Some trips of a loop, from `first` on. Its swaps are made between them. */
+typedef struct TripRange {
+    int64_t first, count;
+    bool backwards;               /* it starts with the last of them */
+    bool swaps_first, swaps_last; /* they are made before, or after, all the trips too */
+} TripRange;
+
+/* Two storages of one size that exchange their memory. */
+typedef struct Swap {
+    struct Storage *a, *b;
+} Swap;
 
 Counter *counter_new(int64_t trip_count);
 

@@ -59,6 +59,34 @@ static Phrase memory_lane(const KernelCode *code, int k) {
     return lane_of(code, dtypes[code->instructions[k].dtype].cl_memory, 'm', k);
 }
 
+/* The offsets start + clamp(shift + column, 0, extent - 1), as instructions. */
+typedef struct ClampedRun {
+    int start, shift, extent;
+} ClampedRun;
+
+/* Splits an index into the one part that moves with the columns, and what is added to it. */
+static const Instruction *moving_part(const KernelCode *code, int index, int *added) {
+    const Instruction *sum = &code->instructions[index];
+    *added = 0;
+    if (sum->kind != INDEX_ADD || code->instructions[sum->operands[0]].level == LEVEL_COLUMN)
+        return sum;
+    *added = sum->operands[0];
+    return &code->instructions[sum->operands[1]];
+}
+
+/* Padding, and the gradient of a stencil, have such offsets. Scalars tell where they are a run. */
+static bool find_clamped_run(const KernelCode *code, const Address *address, ClampedRun *run) {
+    if (address->pattern != PATTERN_RUNS || code->lanes == 1)
+        return false;
+    const Instruction *clamp = moving_part(code, address->base, &run->start);
+    if (clamp->kind != INDEX_CLAMP || clamp->level != LEVEL_COLUMN)
+        return false;
+    run->extent = clamp->operands[1];
+    const Instruction *column = moving_part(code, clamp->operands[0], &run->shift);
+    return column->kind == INDEX_COORDINATE && column->level == LEVEL_COLUMN && run->start &&
+           run->shift;
+}
+
 /* When the access can be made as a whole vector: "" for always, and NULL for never. */
 static const char *vector_condition(const Emitter *emitter, const Instruction *instruction,
                                     Phrase *room) {
@@ -70,7 +98,12 @@ static const char *vector_condition(const Emitter *emitter, const Instruction *i
     if (pattern != PATTERN_RUNS)
         return emitter->filling == FILLING_WHOLE ? "" : "n == LANES";
     /* The padding of a part of a vector is never a run. */
-    *room = phrase("is_run(i%d)", address->base);
+    ClampedRun run;
+    *room = find_clamped_run(emitter->code, address, &run)
+                ? phrase("%scolumn >= -i%d && column <= i%d - i%d - LANES",
+                         emitter->filling == FILLING_WHOLE ? "" : "n == LANES && ", run.shift,
+                         run.extent, run.shift)
+                : phrase("is_run(i%d)", address->base);
     return has_vector_base(emitter->code, address) ? room->text : NULL;
 }
 
@@ -78,6 +111,10 @@ static const char *vector_condition(const Emitter *emitter, const Instruction *i
 static Phrase vector_start(const KernelCode *code, const Instruction *instruction,
                            const char *shift) {
     bool reverse = instruction->address.pattern == PATTERN_REVERSE;
+    ClampedRun run;
+    if (find_clamped_run(code, &instruction->address, &run))
+        return phrase("%.40s + (i%d + i%d + column%s)", buffer_pointer(instruction).text, run.start,
+                      run.shift, shift);
     return phrase("%.40s + (%.60s%s%s)", buffer_pointer(instruction).text,
                   lane_offset(code, instruction, "").text, reverse ? " - (LANES - 1)" : "", shift);
 }

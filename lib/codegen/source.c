@@ -68,6 +68,27 @@ static void fill_lead(Assembly *assembly) {
                 buffer_pointer(output).text, output->address.base, dtypes[output->dtype].size);
 }
 
+static bool is_written(const KernelCode *code, int buffer) {
+    if (code->segments == SEGMENTS_PIECES)
+        return buffer == BUFFER_OF_PIECES || buffer == BUFFER_OF_MARKS;
+    for (int k = 0; k < code->count; k++) {
+        const Instruction *store = &code->instructions[k];
+        if ((store->kind == OUTPUT || store->kind == VALUE_FOLD) &&
+            instruction_uses_memory(store) && store->address.buffer == buffer)
+            return true;
+    }
+    return code->reports_faults && buffer == code->fault_buffer;
+}
+
+static bool can_repeat_elements(const KernelCode *code) {
+    for (const Instruction *at = code->instructions; at < code->instructions + code->count; at++)
+        if (at->kind == OUTPUT
+                ? at->address.pattern != PATTERN_UNIT
+                : instruction_uses_memory(at) && is_written(code, at->address.buffer))
+            return false;
+    return code->action == ACTION_STORE && !code->fold_passes && !code->stage_rows;
+}
+
 static void fill_columns(Assembly *assembly) {
     const KernelCode *code = assembly->code;
     const char *on_cpu = "cpu_columns";
@@ -83,6 +104,7 @@ static void fill_columns(Assembly *assembly) {
         fill_body(assembly, "whole_body", FILLING_WHOLE);
         fill_body(assembly, "part_body", FILLING_PART);
         choose(assembly, "body", "both_bodies");
+        on_cpu = can_repeat_elements(code) ? "cpu_overlapping_columns" : on_cpu;
     }
     /* A fold's order of additions must not depend on where its row is stored. */
     bool peeled = code->peeled && assembly->pass == code->fold_passes;
@@ -256,18 +278,6 @@ static void fill_holes(Assembly *assembly) {
         fill_reduction(assembly);
     else
         fill_map(assembly);
-}
-
-static bool is_written(const KernelCode *code, int buffer) {
-    if (code->segments == SEGMENTS_PIECES)
-        return buffer == BUFFER_OF_PIECES || buffer == BUFFER_OF_MARKS;
-    for (int k = 0; k < code->count; k++) {
-        const Instruction *store = &code->instructions[k];
-        if ((store->kind == OUTPUT || store->kind == VALUE_FOLD) &&
-            instruction_uses_memory(store) && store->address.buffer == buffer)
-            return true;
-    }
-    return code->reports_faults && buffer == code->fault_buffer;
 }
 
 /* Each storage is passed once, so no two pointers alias. */

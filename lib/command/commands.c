@@ -98,3 +98,16 @@ clv_status chain_insert(Chain *chain, Command *previous, const Command *command)
         chain->last = copy;
     return CLV_OK;
 }
+
+Commands *upload_commands(const Node *node, const void *data) {
+    Storage *storage = node->storage;
+    Command upload = {.kind = COMMAND_UPLOAD,
+                      .buffer_count = 1,
+                      .buffers = &storage,
+                      .offset = node->map->offset.base,
+                      .parameters = data,
+                      .parameter_bytes =
+                          (size_t)(shape_count(&node->shape) * node_item_size(node))};
+    Commands *commands = commands_new();
+    return commands && !chain_append(&commands->all, &upload) ? commands : NULL;
+}

@@ -101,6 +101,9 @@ void chain_remove(Chain *chain, Command *previous);
  */
 void chain_move(Chain *from, Command *previous, Chain *to);
 
+/* A list of one command, which writes the host's bytes over a dense stored node. */
+Commands *upload_commands(const Node *node, const void *data);
+
 /* Whether its source can share a program with others. */
 bool command_can_be_bundled(const Command *command);
 

@@ -93,7 +93,7 @@ static clv_status explain_command(Account *account, const Command *command) {
         return CLV_OK;
     case COMMAND_REPEAT:
         fprintf(stream, "loop of %" PRId64 " trips%s:\n",
-                ((const Trips *)command->parameters)->count,
+                ((const Trips *)command->parameters)->range.count,
                 repeat->in_kernel ? ", inside its kernel" : "");
         return explain_block(account, repeat->body);
     case COMMAND_IF_CHANGED:

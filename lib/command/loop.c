@@ -4,6 +4,7 @@ static void repeat_finish(void *self) {
     Repeat *repeat = self;
     object_release(repeat->body);
     object_release(repeat->counter);
+    object_release(repeat->record);
     for (size_t k = 0; k < repeat->swap_count; k++) {
         object_release(repeat->swaps[k].a);
         object_release(repeat->swaps[k].b);

@@ -15,6 +15,8 @@ enum {
     COSTLY_WORK_FACTOR = 12,
     STEP_WORK = 1 << 11,
     SMALL_WORK = 1 << 19,
+    /* What waking a CPU's other cores costs, with moving the arrays between their caches. */
+    CPU_SHARING_WORK = 3 << 20,
     WORK_PER_LAUNCH = 1 << 28, /* of each compute unit: some milliseconds */
     MOST_TRIPS = 4096,
     MOST_ROW_WORDS = 1 << 16,  /* of all trips of a launch */
@@ -50,6 +52,13 @@ static double work_of(const Command *launch) {
         if (at->level == LEVEL_COLUMN)
             work += at->kind == VALUE_APPLY && ops[at->op].costly ? COSTLY_WORK_FACTOR : 1;
     return STEP_WORK + (double)shape_count(&((const Reach *)launch->detail)->shape) * work;
+}
+
+/* Whether one group does it about as soon as all of them would. */
+static bool is_small(const Capabilities *device, const Command *launch) {
+    if (device->schedule != SCHEDULE_CPU)
+        return work_of(launch) <= SMALL_WORK;
+    return work_of(launch) * (1 - 1.0 / device->compute_units) <= CPU_SHARING_WORK;
 }
 
 static int place_of(const Run *run, Storage *storage) {
@@ -228,7 +237,7 @@ clv_status join_small_launches(const Capabilities *capabilities, Commands *comma
          first = previous->next) {
         Run run = {.capabilities = capabilities};
         for (const Command *next = first;
-             next && can_be_step(next) && work_of(next) <= SMALL_WORK && add_launch(&run, next);)
+             next && can_be_step(next) && is_small(capabilities, next) && add_launch(&run, next);)
             next = next->next;
         if (run.count > 1) {
             JoinedLaunches *joined = join(&run, 1);
@@ -244,7 +253,7 @@ static bool gather_body(const Repeat *repeat, Run *run, bool *small) {
     for (const Command *command = repeat->body->all.first; command; command = command->next) {
         if (!add_launch(run, command))
             return false;
-        *small = *small && work_of(command) <= SMALL_WORK;
+        *small = *small && is_small(run->capabilities, command);
     }
     for (const Swap *swap = repeat->swaps; swap < repeat->swaps + repeat->swap_count; swap++)
         if (!add_buffer(run, swap->a) || !add_buffer(run, swap->b))

@@ -17,6 +17,7 @@ typedef struct JoinedLaunches {
     int64_t most_trips;   /* in one launch, which a display's watchdog must not stop */
     uint32_t *words;      /* as the kernel takes them, on the heap */
     size_t words_present; /* how many of them the device has */
+    bool loses_words;     /* their buffer may be another at each launch */
     KernelStep steps[];
 } JoinedLaunches;
 

@@ -177,8 +177,7 @@ static Block *take_block(Device *device, int64_t bytes) {
 
 static void finish_allocation(void *self) {
     Allocation *allocation = self;
-    object_release(allocation->storage.tables);
-    object_release(allocation->storage.history);
+    storage_release_notes(&allocation->storage);
     if (!allocation->block)
         return;
     Device *device = allocation->device;

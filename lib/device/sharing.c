@@ -28,8 +28,7 @@ typedef struct BufferFacts {
 
 static void finish_wrapping(void *self) {
     Wrapping *wrapping = self;
-    object_release(wrapping->storage.tables);
-    object_release(wrapping->storage.history);
+    storage_release_notes(&wrapping->storage);
     release_buffer(wrapping->storage.buffer);
     wrapping->device->memory.generation++;
     share_forget(wrapping->device, &wrapping->storage);

@@ -7,18 +7,28 @@
 
 #include <stdio.h>
 
+/* What the application means by a write, which decides whether gradients pass through it. */
+typedef enum Intent { INTENT_CREATE, INTENT_ASSIGN, INTENT_COPY, INTENT_KEEP } Intent;
+
 typedef struct Executor {
     Device *device;
     const Capabilities *capabilities;
-    struct Plan *plan;   /* room to plan kernels in */
-    FILE *trace;         /* gets what each stage makes; may be NULL */
-    bool tracks_history; /* of each write, for strict mode */
-    struct Tape *tape;   /* if set, commands go there and don't run yet; retained */
-    const char *caller;  /* the public function that the application called, for messages */
+    struct Plan *plan; /* room to plan kernels in */
+    FILE *trace;       /* gets what each stage makes; may be NULL */
+    bool tracks_cuts;  /* histories follow the writes that cut gradients too, for strict mode */
+    bool playing;      /* a derived program, whose statements are often those of a loop too */
+    Intent intent;     /* of the statement that is running */
+    struct Journal *journal; /* of the text or the capture that is open, or NULL; retained */
+    struct CommandLog *log;  /* that gets the commands that run, or NULL */
+    Progress *progress;      /* that loops report to */
+    struct Tape *tape;       /* if set, commands go there and don't run yet; retained */
+    const char *caller;      /* the public function that the application called, for messages */
 } Executor;
 
 clv_status executor_start(Executor *executor, Device *device);
 void executor_finish(Executor *executor);
+
+Storage *exec_new_storage(const Executor *executor, int64_t bytes);
 
 /* A new, dense, uninitialised stored node. */
 Node *exec_allocate(Executor *executor, clv_dtype dtype, const Shape *shape);
@@ -43,5 +53,11 @@ Node *exec_upload(Executor *executor, clv_dtype dtype, const Shape *shape, const
 
 /* Writes the host's bytes over a stored node that is dense. */
 clv_status exec_overwrite(Executor *executor, Node *node, const void *data);
+
+/* Gives a chapter a copy of what an input held at its start. The copy joins the commands of that
+ * time, so those that write the input must not have run. */
+struct Chapter;
+struct Ghost;
+clv_status exec_copy_start(Executor *executor, struct Chapter *chapter, struct Ghost *ghost);
 
 #endif

@@ -1,9 +1,11 @@
 #include "exec/exec.h"
 
+#include "base/epoch.h"
 #include "command/explain.h"
+#include "exec/noting.h"
+#include "exec/rerun.h"
 #include "exec/results.h"
 #include "exec/tape.h"
-#include "graph/history.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,33 +22,72 @@ clv_status executor_start(Executor *executor, Device *device) {
 
 void executor_finish(Executor *executor) {
     object_release(executor->tape);
+    object_release(executor->journal);
     free(executor->plan);
+}
+
+Storage *exec_new_storage(const Executor *executor, int64_t bytes) {
+    log_allocation(executor, bytes);
+    return device_allocate(executor->device, bytes);
 }
 
 Node *exec_allocate(Executor *executor, clv_dtype dtype, const Shape *shape) {
     if (shape_check(shape))
         return NULL;
     int size = dtypes[dtype].size;
-    Storage *storage = device_allocate(executor->device, shape_count(shape) * size);
+    Storage *storage = exec_new_storage(executor, shape_count(shape) * size);
     return storage ? node_stored(storage, map_dense(shape, 0, size), dtype) : NULL;
+}
+
+static void move_to_start(Chain *chain, Command *previous) {
+    Chain moved = {0};
+    chain_move(chain, previous, &moved);
+    chain_move(chain, NULL, &moved);
+    *chain = moved;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): a copy writes new memory, which needs no copy. */
+clv_status exec_copy_start(Executor *executor, Chapter *chapter, Ghost *ghost) {
+    Storage *copy = exec_new_storage(executor, ghost->storage.bytes);
+    Assignment pair = {ghost_contents(ghost, copy), ghost_contents(ghost, ghost->real)};
+    Executor then = *executor;
+    for (then.tape = (Tape *)chapter->tape; then.tape && then.tape->ended;)
+        then.tape = then.tape->outer;
+    Command *last = then.tape ? then.tape->commands->all.last : NULL;
+    then.intent = INTENT_CREATE;
+    chapter->journal->copying = chapter;
+    clv_status status = exec_write(&then, (Writes){.pairs = &pair, .count = 1});
+    chapter->journal->copying = NULL;
+    if (!status && then.tape && chapter->copies_late)
+        move_to_start(&then.tape->commands->all, last);
+    Acquaintance *known = status ? NULL : chapter_find(chapter, ghost);
+    if (known)
+        known->start = object_retain(copy);
+    return status;
+}
+
+static clv_status finish_note(Executor *executor, const Note *note) {
+    for (const Threat *at = note->threats.items; at < note->threats.items + note->threats.count;
+         at++)
+        TRY(exec_copy_start(executor, at->chapter, at->ghost));
+    return note_end(executor, note);
 }
 
 static clv_status write_within_pool(Executor *executor, Writes writes) {
     Compiled compiled;
+    Note note;
     for (size_t k = 0; executor->tape && k < writes.count; k++)
         TRY(tape_note_reads(executor, writes.pairs[k].source));
     TRY(compile_statement(executor, writes, &compiled));
-    if (executor->tracks_history)
-        TRY(history_note_writes(writes));
+    TRY(note_begin(executor, writes, &note));
+    TRY(finish_note(executor, &note));
     clv_status status = exec_submit(executor, compiled.commands);
     /* A failure part way may have written some of them. */
-    for (size_t k = 0; k < writes.count; k++) {
-        Node *written = writes.pairs[k].destination;
-        if (exec_report_write(executor, written))
+    for (size_t k = 0; k < writes.count; k++)
+        if (exec_report_write(executor, writes.pairs[k].destination) ||
+            log_write_of(executor, writes.pairs[k].destination,
+                         !writes.adds && !write_keeps_some(writes.pairs[k])))
             status = error_status();
-        if (!executor->tracks_history && !writes.adds && !history_keeps_some(writes.pairs[k]))
-            history_note_overwrite(written);
-    }
     if (!status)
         results_remember(executor, &compiled);
     return status;
@@ -58,6 +99,7 @@ clv_status exec_write(Executor *executor, Writes writes) {
     pool_drain(mark);
     return status;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 clv_status exec_assign(Executor *executor, size_t count, const Assignment *pairs) {
     return exec_write(executor, (Writes){.pairs = pairs, .count = count});
@@ -99,23 +141,24 @@ clv_status exec_read(Executor *executor, Node *node, void *out) {
 }
 
 static clv_status submit_upload(Executor *executor, const Node *node, const void *data) {
-    Storage *storage = node->storage;
-    Command upload = {.kind = COMMAND_UPLOAD,
-                      .buffer_count = 1,
-                      .buffers = &storage,
-                      .offset = node->map->offset.base,
-                      .parameters = data,
-                      .parameter_bytes =
-                          (size_t)(shape_count(&node->shape) * node_item_size(node))};
-    Commands *commands = commands_new();
-    TRY(commands ? chain_append(&commands->all, &upload) : error_status());
-    return exec_submit(executor, commands);
+    Commands *commands = upload_commands(node, data);
+    return commands ? exec_submit(executor, commands) : error_status();
+}
+
+static clv_status note_upload(Executor *executor, Node *node, const void *data) {
+    Note note = {.writes = {.pairs = &(Assignment){node, NULL}, .count = 1}};
+    if (executor->journal) {
+        note.epoch = epoch_advance();
+        TRY(journal_meet_upload(executor->journal, node, data, &note.step, &note.threats));
+    }
+    return finish_note(executor, &note);
 }
 
 /* A tape gets the upload too, in case it goes on to write the array. */
 Node *exec_upload(Executor *executor, clv_dtype dtype, const Shape *shape, const void *data) {
     Node *node = exec_allocate(executor, dtype, shape);
     if (!node || device_write(executor->device, node->storage, 0, data, node->storage->bytes) ||
+        log_upload(executor, node, data) || note_upload(executor, node, data) ||
         (executor->tape && submit_upload(executor, node, data)))
         return NULL;
     node->storage->uploaded = true;
@@ -123,8 +166,10 @@ Node *exec_upload(Executor *executor, clv_dtype dtype, const Shape *shape, const
 }
 
 clv_status exec_overwrite(Executor *executor, Node *node, const void *data) {
+    TRY(note_upload(executor, node, data));
     TRY(exec_report_write(executor, node));
-    history_note_overwrite(node);
+    if (!executor->tape)
+        TRY(log_upload(executor, node, data));
     return executor->tape ? submit_upload(executor, node, data)
                           : device_write(executor->device, node->storage, node->map->offset.base,
                                          data, shape_count(&node->shape) * node_item_size(node));

@@ -7,9 +7,11 @@
 #include "exec/distinct.h"
 #include "exec/recording.h"
 #include "exec/replay.h"
+#include "exec/rerun.h"
 #include "exec/table_cache.h"
 #include "exec/varying.h"
 #include "graph/elementwise.h"
+#include "journal/journal.h"
 #include "view/movement.h"
 #include "view/overlap.h"
 
@@ -248,6 +250,7 @@ static bool has_known_count(const Tape *tape, const Node *mask) {
 }
 
 Node *exec_list_mask(Executor *executor, Node *mask, clv_dtype dtype) {
+    log_spoil(executor);
     if (!mask || (executor->tape && !has_known_count(executor->tape, mask) &&
                   exec_leave_tape(executor, "its result's shape depends on a mask that is computed "
                                             "there; use clv_where, or store the mask beforehand")))
@@ -287,6 +290,7 @@ static clv_status capture_mask(Executor *executor, Node *mask, Indexing *indexin
 /* Until its commands have run, a view that outlives the capture must find valid indices there. */
 static clv_status defer_table(Executor *executor, Command *last, Node *source, Table *table) {
     table->pending = true;
+    TRY(tape_note_filling(executor, table, source));
     if (!exec_is_capturing(executor))
         return CLV_OK;
     void *zeros = pool_array((size_t)table->values->bytes + 1, 1);
@@ -296,6 +300,9 @@ static clv_status defer_table(Executor *executor, Command *last, Node *source, T
 }
 
 static clv_status capture(Executor *executor, Node *source, Indexing *indexing) {
+    /* A gradient needs each trip's table, and only a loop that runs from the host keeps them. */
+    if (executor->tape && !exec_is_capturing(executor) && journal_expects_loop(executor->journal))
+        TRY(exec_leave_tape(executor, NULL));
     Command *last = executor->tape ? executor->tape->commands->all.last : NULL;
     TRY((source->dtype == CLV_BOOL ? capture_mask : capture_indices)(executor, source, indexing));
     indexing->scope = executor->tape ? executor->tape->epoch : 0;
@@ -330,10 +337,15 @@ static clv_status find_for_tape(Executor *executor, Node *source, Indexing *inde
 }
 
 static Table *find_or_capture(Executor *executor, Node *source, Indexing indexing) {
-    if ((indexing.mode == INDEX_CHECK &&
-         exec_varying_table(executor, source, indexing.length, &indexing.table)) ||
-        (!indexing.table && (executor->tape ? find_for_tape(executor, source, &indexing)
-                                            : table_cache_find(source, &indexing))) ||
+    if (indexing.mode == INDEX_CHECK &&
+        exec_varying_table(executor, source, indexing.length, &indexing.table))
+        return NULL;
+    if (indexing.table)
+        return indexing.table;
+    /* Kernels are planned for what a table holds. */
+    log_spoil(executor);
+    if ((executor->tape ? find_for_tape(executor, source, &indexing)
+                        : table_cache_find(source, &indexing)) ||
         (!indexing.table && capture(executor, source, &indexing)))
         return NULL;
     return indexing.table;
@@ -362,6 +374,7 @@ Node *exec_limit_depth(Executor *executor, Node *node) {
     if (executor->tape && map_may_change(node->map))
         return node;
     Split split;
+    log_spoil(executor);
     if (exec_search_tables(executor, node) || destination_split(node, &split))
         return NULL;
     /* The table leaves broadcast axes out, and they stay broadcast. */

@@ -2,9 +2,9 @@
 
 #include "command/sequence.h"
 #include "exec/build.h"
+#include "exec/noting.h"
+#include "exec/rerun.h"
 #include "exec/run.h"
-#include "graph/history.h"
-#include "graph/walk.h"
 
 #include <string.h>
 
@@ -37,13 +37,68 @@ static clv_status prepare_loop(const Executor *executor, Repeat *repeat) {
     return place_words(executor->device, repeat->body);
 }
 
+typedef LIST_OF(Storage *) Storages;
+
+static clv_status list_sources(Node *source, Storages *storages, bool *varies) {
+    Order order;
+    TRY(graph_walk(1, &source, NULL, NULL, &order));
+    for (size_t k = 0; k < order.count; k++) {
+        const Node *node = order.nodes[k];
+        /* A scatter-add has maps of its own, and is too rare here to be worth listing them. */
+        *varies = *varies || node->kind == NODE_VARYING || map_varies(node->map) ||
+                  node->kind == NODE_SCATTER;
+        if (node->storage)
+            TRY(list_append(storages, node->storage));
+        for (const Map *layer = node->map; layer; layer = layer->below)
+            for (int t = 0; t < layer->term_count; t++)
+                if (layer->terms[t].table && layer->terms[t].table->pending)
+                    TRY(list_append(storages, layer->terms[t].table->values));
+    }
+    return CLV_OK;
+}
+
+/* To histories and tapes, a swap is a write of each storage from the other. */
+static clv_status note_swap(Executor *executor, Storage *to, Storage *from) {
+    Node *floats = node_stored(from, map_dense(&(Shape){1, {0}}, 0, 1), CLV_F32);
+    Passage passage = {{storage_as_bytes(to), floats}, way_into(executor, to)};
+    to->roams = exec_is_capturing(executor);
+    TRY(tape_note_passage(executor, passage));
+    return exec_report_write(executor, passage.pair.destination);
+}
+
+static clv_status mark_if_refilled(const Tape *tape, Assignment filling) {
+    Storages sources = {0};
+    bool changes = false;
+    TRY(list_sources(filling.source, &sources, &changes));
+    for (size_t k = 0; k < sources.count; k++)
+        for (size_t n = 0; n < tape->written.count; n++)
+            changes = changes || sources.items[k]->refilled ||
+                      (sources.items[k] == tape->written.items[n]->storage);
+    filling.destination->storage->refilled |= changes;
+    return CLV_OK;
+}
+
+static clv_status note_body(Executor *executor, Repeat *repeat) {
+    const Tape *tape = executor->tape;
+    for (const Swap *swap = repeat->swaps; swap < repeat->swaps + repeat->swap_count; swap++) {
+        TRY(note_swap(executor, swap->a, swap->b));
+        TRY(note_swap(executor, swap->b, swap->a));
+    }
+    for (size_t k = 0; k < tape->fillings.count; k++)
+        TRY(mark_if_refilled(tape, tape->fillings.items[k].pair));
+    TRY(history_note_loop(tape->passages.count, tape->passages.items));
+    return executor->journal ? journal_take_body(executor->journal, tape->counter,
+                                                 repeat->swap_count, repeat->swaps, &repeat->record)
+                             : CLV_OK;
+}
+
 Repeat *replay_end_loop(Executor *executor, size_t swap_count, const Swap *swaps) {
     Tape *tape = object_retain(executor->tape);
-    Repeat *repeat =
-        tape_end(executor) ? NULL : repeat_new(tape->commands, tape->counter, swap_count, swaps);
+    Repeat *repeat = repeat_new(tape->commands, tape->counter, swap_count, swaps);
+    bool noted = repeat && !note_body(executor, repeat);
     /* In a capture, later statements have yet to show what they write. */
-    if (repeat && (history_note_loop(tape->written.count, tape->written.items) ||
-                   (!executor->tape && prepare_loop(executor, repeat))))
+    if (tape_end(executor) || !noted ||
+        (!exec_is_capturing(executor) && prepare_loop(executor, repeat)))
         repeat = NULL;
     if (!repeat || tape->kind == TAPE_LOOP)
         tape_forget_results(tape);
@@ -51,22 +106,38 @@ Repeat *replay_end_loop(Executor *executor, size_t swap_count, const Swap *swaps
     return repeat;
 }
 
-Commands *replay_trips(Repeat *repeat, int64_t first, int64_t count, const Scalar *rows) {
-    if (!repeat)
-        return NULL;
-    size_t row_bytes = (size_t)count * (size_t)repeat->counter->column_count * sizeof *rows;
+static clv_status submit_trips(Executor *executor, Repeat *repeat, TripRange range,
+                               const Scalar *rows, bool counted) {
+    size_t row_bytes = (size_t)range.count * (size_t)repeat->counter->column_count * sizeof *rows;
     Trips *trips = pool_array(1, sizeof *trips + row_bytes);
     Commands *commands = trips ? commands_new() : NULL;
     if (!commands)
-        return NULL;
-    *trips = (Trips){first, count};
+        return error_status();
+    trips->range = range;
     if (row_bytes)
         memcpy(trips->rows, rows, row_bytes);
     Command command = {.kind = COMMAND_REPEAT,
                        .detail = repeat,
                        .parameters = trips,
                        .parameter_bytes = sizeof *trips + row_bytes};
-    return chain_append(&commands->all, &command) ? NULL : commands;
+    TRY(chain_append(&commands->all, &command));
+    if (executor->journal)
+        TRY(journal_append_trips(executor->journal, repeat->record, range, rows));
+    if (executor->tape)
+        return exec_submit(executor, commands);
+    TRY(commands_replay(executor->device, commands, executor->progress, counted));
+    log_allocation(executor, (int64_t)row_bytes);
+    log_commands(executor, commands);
+    return CLV_OK;
+}
+
+clv_status replay_trips(Executor *executor, Repeat *repeat, TripRange range, const Scalar *rows,
+                        bool counted) {
+    PoolMark mark = pool_mark();
+    clv_status status =
+        repeat ? submit_trips(executor, repeat, range, rows, counted) : error_status();
+    pool_drain(mark);
+    return status;
 }
 
 static bool reads_any(const Command *command, const Numbering *storages) {
@@ -113,34 +184,16 @@ clv_status replay_end_capture(Executor *executor) {
     return prepare(executor, tape->commands, written);
 }
 
-clv_status replay_capture(Executor *executor, const Tape *capture, Progress *progress) {
-    clv_status status = commands_replay(executor->device, capture->commands, progress, true);
+clv_status replay_capture(Executor *executor, const Tape *capture) {
+    clv_status status =
+        commands_replay(executor->device, capture->commands, executor->progress, true);
     /* A failure part way may have written any of them. */
     for (size_t k = 0; k < capture->written.count; k++) {
-        const Node *node = capture->written.items[k];
+        Node *node = capture->written.items[k];
+        history_forget_origin(node);
         watch_report_write(node->storage, node->map, node_item_size(node));
     }
     return status;
-}
-
-typedef LIST_OF(Storage *) Storages;
-
-static clv_status list_sources(Node *source, Storages *storages, bool *varies) {
-    Order order;
-    TRY(graph_walk(1, &source, NULL, NULL, &order));
-    for (size_t k = 0; k < order.count; k++) {
-        const Node *node = order.nodes[k];
-        /* A scatter-add has maps of its own, and is too rare here to be worth listing them. */
-        *varies = *varies || node->kind == NODE_VARYING || map_varies(node->map) ||
-                  node->kind == NODE_SCATTER;
-        if (node->storage)
-            TRY(list_append(storages, node->storage));
-        for (const Map *layer = node->map; layer; layer = layer->below)
-            for (int t = 0; t < layer->term_count; t++)
-                if (layer->terms[t].table && layer->terms[t].table->pending)
-                    TRY(list_append(storages, layer->terms[t].table->values));
-    }
-    return CLV_OK;
 }
 
 clv_status replay_only_if_changed(Executor *executor, Command *last, Node *source,

@@ -8,14 +8,16 @@
 /* Ends the innermost tape, which is a loop's body. */
 Repeat *replay_end_loop(Executor *executor, size_t swap_count, const Swap *swaps);
 
-/* Some trips of a loop, as one command. `rows` has the counter's columns for each. */
-Commands *replay_trips(Repeat *repeat, int64_t first, int64_t count, const Scalar *rows);
+/* Runs some trips of a loop, or adds them to the tape. `rows` has the counter's columns for each.
+ * With `counted`, they are the trips that progress is reported in. */
+clv_status replay_trips(Executor *executor, Repeat *repeat, TripRange range, const Scalar *rows,
+                        bool counted);
 
 /* Ends the innermost tape, which is a capture, and builds its kernels. The caller holds it. */
 clv_status replay_end_capture(Executor *executor);
 
 /* Runs a capture, and reports its writes. */
-clv_status replay_capture(Executor *executor, const Tape *capture, Progress *progress);
+clv_status replay_capture(Executor *executor, const Tape *capture);
 
 /* The commands that the tape got after `last` will only run again once any of what `source` reads
  * has been written. Each such run counts as a write of `filled`. */

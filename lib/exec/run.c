@@ -10,7 +10,7 @@
 
 typedef struct Runner {
     Device *device;
-    Progress *progress; /* NULL where no loop is replayed */
+    Progress *progress;
     bool outside_loops;
 } Runner;
 
@@ -55,11 +55,12 @@ static clv_status check(Device *device, const Command *command) {
     return command->verdict(found, command->parameters);
 }
 
-static void move_to_trip(Counter *counter, const Trips *trips, int64_t trip) {
+/* To the trip that follows `done` others of the range. */
+static void move_to_trip(Counter *counter, const Trips *trips, int64_t done) {
     size_t columns = (size_t)counter->column_count;
-    counter->trip = trip;
-    memcpy(counter->row, trips->rows + (size_t)(trip - trips->first) * columns,
-           columns * sizeof(Scalar));
+    int64_t place = trips->range.backwards ? trips->range.count - 1 - done : done;
+    counter->trip = trips->range.first + place;
+    memcpy(counter->row, trips->rows + (size_t)place * columns, columns * sizeof(Scalar));
 }
 
 /* Returns whether that changed it. */
@@ -78,16 +79,16 @@ static bool fill_row(const KernelSequence *kernel, uint32_t *row) {
     return differences != 0;
 }
 
-/* Makes `count` trips of `counter` from `first` on; with no counter, the present one. */
+/* Makes `count` trips of `counter` after `done` others; with no counter, the present one. */
 static clv_status launch_sequence(Device *device, const Command *command, Counter *counter,
-                                  const Trips *trips, int64_t first, int32_t count) {
+                                  const Trips *trips, int64_t done, int32_t count) {
     JoinedLaunches *joined = command->detail;
     const KernelSequence *kernel = &joined->kernel;
     size_t used = kernel->word_count + (size_t)count * kernel->row_words;
-    bool changed = used > joined->words_present;
+    bool changed = joined->loses_words || used > joined->words_present;
     for (int32_t k = kernel->row_words ? 0 : count - 1; k < count; k++) {
         if (counter)
-            move_to_trip(counter, trips, first + k);
+            move_to_trip(counter, trips, done + k);
         changed |=
             fill_row(kernel, joined->words + kernel->word_count + (size_t)k * kernel->row_words);
     }
@@ -112,22 +113,22 @@ static void make_swaps(const Repeat *repeat, int64_t times) {
 static clv_status run_all(Runner runner, const Commands *commands);
 
 /* Makes one trip, or as many as one launch can. */
-static clv_status make_trips(Runner runner, const Repeat *repeat, const Trips *trips, int64_t trip,
+static clv_status make_trips(Runner runner, const Repeat *repeat, const Trips *trips, int64_t done,
                              int64_t *made) {
-    make_swaps(repeat, trip > 0);
+    make_swaps(repeat, done > 0 || trips->range.swaps_first);
     *made = 1;
     if (!repeat->in_kernel) {
-        move_to_trip(repeat->counter, trips, trip);
+        move_to_trip(repeat->counter, trips, done);
         runner.outside_loops = false;
         return run_all(runner, repeat->body);
     }
     const Command *command = repeat->body->all.first;
-    *made = int_min(trips->first + trips->count - trip,
-                    ((const JoinedLaunches *)command->detail)->most_trips);
+    *made =
+        int_min(trips->range.count - done, ((const JoinedLaunches *)command->detail)->most_trips);
     /* Whoever follows the run hears of it soon, and can stop it soon. */
     if (runner.progress->callback)
-        *made = int_min(*made, trip + 1);
-    TRY(launch_sequence(runner.device, command, repeat->counter, trips, trip, (int32_t)*made));
+        *made = int_min(*made, trips->range.first + done + 1);
+    TRY(launch_sequence(runner.device, command, repeat->counter, trips, done, (int32_t)*made));
     make_swaps(repeat, *made - 1);
     return CLV_OK;
 }
@@ -136,12 +137,13 @@ static clv_status run_loop(Runner runner, const Repeat *repeat, const Trips *tri
     Progress *progress = runner.progress;
     if (runner.outside_loops && repeat->counter->trip_count >= 0)
         progress->now = (clv_progress){0, repeat->counter->trip_count};
-    for (int64_t trip = trips->first, made; trip < trips->first + trips->count; trip += made) {
-        TRY(make_trips(runner, repeat, trips, trip, &made));
+    for (int64_t done = 0, made; done < trips->range.count; done += made) {
+        TRY(make_trips(runner, repeat, trips, done, &made));
         progress->now.trips_done += runner.outside_loops ? made : 0;
         TRY(progress_keep_pace(progress, runner.device));
         TRY(progress_report(progress));
     }
+    make_swaps(repeat, trips->range.swaps_last);
     return CLV_OK;
 }
 
@@ -207,10 +209,10 @@ clv_status commands_run(Device *device, const Commands *commands) {
     /* A kernel that fails to build must do so before anything is written. */
     if (first && first->next)
         TRY(build_missing(device, first));
-    return run_all((Runner){device, NULL, false}, commands);
+    return commands_replay(device, commands, NULL, false);
 }
 
 clv_status commands_replay(Device *device, const Commands *commands, Progress *progress,
                            bool outside_loops) {
-    return run_all((Runner){device, progress, outside_loops}, commands);
+    return run_all((Runner){device, progress ? progress : &(Progress){0}, outside_loops}, commands);
 }

@@ -7,6 +7,7 @@
 #include "exec/distinct.h"
 #include "exec/results.h"
 #include "graph/print.h"
+#include "simplify/scalars.h"
 
 static clv_status check(Executor *executor, Compiled *compiled) {
     (void)executor;
@@ -29,6 +30,8 @@ static clv_status search_destinations(Executor *executor, Compiled *compiled) {
 }
 
 static clv_status simplify(Executor *executor, Compiled *compiled) {
+    if (executor->tape || executor->playing)
+        TRY(spell_out_elements(&compiled->simplified.writes));
     TRY(simplify_statement(compiled->simplified.writes, executor->capabilities,
                            &compiled->simplified));
     const Order *order = &compiled->simplified.originals;

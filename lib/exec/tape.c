@@ -1,8 +1,10 @@
 #include "exec/tape.h"
 
 #include "base/epoch.h"
+#include "exec/rerun.h"
 #include "exec/run.h"
 #include "graph/walk.h"
+#include "journal/journal.h"
 #include "view/overlap.h"
 
 static void release_nodes(HeldNodes *nodes) {
@@ -11,8 +13,20 @@ static void release_nodes(HeldNodes *nodes) {
     list_free(nodes);
 }
 
+static void clear_passages(Passages *passages) {
+    for (size_t k = 0; k < passages->count; k++) {
+        object_release(passages->items[k].pair.destination);
+        object_release(passages->items[k].pair.source);
+    }
+    passages->count = 0;
+}
+
 static void tape_finish(void *self) {
     Tape *tape = self;
+    clear_passages(&tape->passages);
+    list_free(&tape->passages);
+    clear_passages(&tape->fillings);
+    list_free(&tape->fillings);
     release_nodes(&tape->written);
     release_nodes(&tape->assumed);
     release_nodes(&tape->results);
@@ -25,11 +39,13 @@ static void tape_finish(void *self) {
     object_release(tape->outer);
 }
 
-Tape *tape_begin(Executor *executor, TapeKind kind, int64_t trip_count) {
-    Tape *tape = object_new(sizeof *tape, tape_finish);
+Tape *tape_begin(Executor *executor, TapeKind kind, Counter *counter) {
+    Tape *tape = counter ? object_new(sizeof *tape, tape_finish) : NULL;
     if (!tape || !(tape->commands = object_retain(commands_new())) ||
-        !(tape->counter = object_retain(counter_new(trip_count))))
+        (executor->journal && journal_open_loop(executor->journal)))
         return NULL;
+    tape->counter = object_retain(counter);
+    tape->passages.on_heap = tape->fillings.on_heap = true;
     tape->written.on_heap = tape->assumed.on_heap = tape->results.on_heap = true;
     tape->tables.on_heap = tape->idle.on_heap = true;
     Tape *outer = tape->outer = executor->tape;
@@ -50,16 +66,36 @@ static clv_status hold_all(HeldNodes *nodes, const HeldNodes *more) {
     return CLV_OK;
 }
 
+/* Only a loop has a use for them. */
+static clv_status hold_passage(const Tape *tape, Passages *passages, Passage passage) {
+    if (tape->kind == TAPE_CAPTURE)
+        return CLV_OK;
+    TRY(passage.pair.destination && passage.pair.source ? list_append(passages, passage)
+                                                        : error_status());
+    object_retain(passage.pair.destination);
+    object_retain(passage.pair.source);
+    return CLV_OK;
+}
+
 void tape_forget_results(const Tape *tape) {
     for (size_t k = 0; k < tape->results.count; k++)
         watch_expire(&tape->results.items[k]->watch);
 }
 
-void tapes_discard(Executor *executor) {
-    for (const Tape *tape = executor->tape; tape; tape = tape->outer)
-        tape_forget_results(tape);
-    object_release(executor->tape);
-    executor->tape = NULL;
+static void take_off(Executor *executor) {
+    Tape *tape = executor->tape;
+    tape->ended = true;
+    clear_passages(&tape->passages);
+    clear_passages(&tape->fillings);
+    if (executor->journal && tape->kind != TAPE_CAPTURE)
+        journal_close_loop(executor->journal);
+    executor->tape = object_retain(tape->outer);
+    object_release(tape);
+}
+
+void tape_discard(Executor *executor) {
+    tape_forget_results(executor->tape);
+    take_off(executor);
 }
 
 static clv_status pass_outwards(const Tape *tape) {
@@ -68,18 +104,20 @@ static clv_status pass_outwards(const Tape *tape) {
     for (size_t k = 0; k < tape->assumed.count; k++)
         if (tape->assumed.items[k]->watch.epoch < outer->epoch)
             TRY(hold(&outer->assumed, tape->assumed.items[k]));
+    for (size_t k = 0; k < tape->passages.count; k++)
+        TRY(hold_passage(outer, &outer->passages, tape->passages.items[k]));
+    for (size_t k = 0; k < tape->fillings.count; k++)
+        TRY(hold_passage(outer, &outer->fillings, tape->fillings.items[k]));
     TRY(hold_all(&outer->written, &tape->written));
     return hold_all(&outer->results, &tape->results);
 }
 
 clv_status tape_end(Executor *executor) {
     Tape *tape = executor->tape;
-    tape->ended = true;
-    executor->tape = object_retain(tape->outer);
     clv_status status = tape->outer ? pass_outwards(tape) : CLV_OK;
     if (status)
         tape_forget_results(tape);
-    object_release(tape);
+    take_off(executor);
     return status;
 }
 
@@ -97,8 +135,10 @@ static Temporary *take_idle(Tape *tape, int64_t bytes) {
 }
 
 /* What outlasts its statement has memory of its own, since earlier statements will run again. */
-static clv_status place(Device *device, Tape *tape, Temporary *temporary) {
+static clv_status place(const Executor *executor, Tape *tape, Temporary *temporary) {
+    Device *device = executor->device;
     Temporary *idle = temporary->kept ? NULL : take_idle(tape, temporary->storage.bytes);
+    log_allocation(executor, idle ? 0 : temporary->storage.bytes);
     temporary_back(temporary,
                    idle ? idle->backing : device_allocate(device, temporary->storage.bytes));
     Storage *buffers[] = {&temporary->storage, idle ? &idle->storage : NULL};
@@ -107,7 +147,7 @@ static clv_status place(Device *device, Tape *tape, Temporary *temporary) {
     return temporary->backing ? chain_append(&tape->commands->placed, &allocation) : error_status();
 }
 
-static clv_status place_temporaries(Device *device, Tape *tape, Commands *commands) {
+static clv_status place_temporaries(const Executor *executor, Tape *tape, Commands *commands) {
     Chain *chain = &commands->all;
     for (Command *previous = NULL, *command;
          (command = previous ? previous->next : chain->first);) {
@@ -119,7 +159,7 @@ static clv_status place_temporaries(Device *device, Tape *tape, Commands *comman
         if (!allocates || command->buffer_count > 1)
             TRY(list_append(&tape->idle, storage_as_temporary(command->buffers[allocates])));
         if (allocates)
-            TRY(place(device, tape, storage_as_temporary(command->buffers[0])));
+            TRY(place(executor, tape, storage_as_temporary(command->buffers[0])));
         chain_remove(chain, previous);
     }
     return CLV_OK;
@@ -127,16 +167,22 @@ static clv_status place_temporaries(Device *device, Tape *tape, Commands *comman
 
 static clv_status append(Executor *executor, Commands *commands) {
     Tape *tape = executor->tape;
-    TRY(place_temporaries(executor->device, tape, commands));
+    TRY(place_temporaries(executor, tape, commands));
     chain_move(&commands->placed, NULL, &tape->commands->placed);
     chain_move(&commands->all, NULL, &tape->commands->all);
+    return CLV_OK;
+}
+
+static clv_status run_and_log(const Executor *executor, Commands *commands) {
+    TRY(commands_run(executor->device, commands));
+    log_commands(executor, commands);
     return CLV_OK;
 }
 
 clv_status exec_submit(Executor *executor, Commands *commands) {
     Tape *tape = executor->tape;
     if (!tape)
-        return commands_run(executor->device, commands);
+        return run_and_log(executor, commands);
     for (const Command *command = commands->all.first; command; command = command->next)
         tape->command_count += command->kind != COMMAND_ALLOCATE && command->kind != COMMAND_FREE;
     if (tape->capture_epoch && tape->command_count > MAX_CAPTURED_COMMANDS)
@@ -152,7 +198,7 @@ clv_status tape_cut_short(Executor *executor) {
     clv_status status = tape_end(executor);
     if (!status)
         status = executor->tape ? append(executor, tape->commands)
-                                : commands_run(executor->device, tape->commands);
+                                : run_and_log(executor, tape->commands);
     if (status)
         tape_forget_results(tape);
     /* Whoever still holds the tape must not keep its memory. */
@@ -163,6 +209,7 @@ clv_status tape_cut_short(Executor *executor) {
 }
 
 clv_status exec_leave_tape(Executor *executor, const char *why) {
+    log_spoil(executor);
     if (exec_is_capturing(executor))
         return error_set(CLV_ERR_CAPTURE, "%s is refused inside a capture: %s", executor->caller,
                          why);
@@ -234,6 +281,17 @@ clv_status tape_note_indices(Executor *executor, Node *indices) {
 
 clv_status tape_note_result(Executor *executor, Node *result) {
     return executor->tape ? hold(&executor->tape->results, result) : CLV_OK;
+}
+
+clv_status tape_note_passage(Executor *executor, Passage passage) {
+    return executor->tape ? hold_passage(executor->tape, &executor->tape->passages, passage)
+                          : CLV_OK;
+}
+
+clv_status tape_note_filling(Executor *executor, const Table *table, Node *indices) {
+    Passage filling = {.pair = {storage_as_bytes(table->values), indices}};
+    return executor->tape ? hold_passage(executor->tape, &executor->tape->fillings, filling)
+                          : CLV_OK;
 }
 
 clv_status exec_report_write(Executor *executor, Node *written) {

@@ -7,16 +7,19 @@
 
 #include "command/commands.h"
 #include "exec/exec.h"
+#include "graph/history.h"
 
 enum { MAX_CAPTURED_COMMANDS = 1 << 16 };
 
 typedef enum TapeKind {
     TAPE_CAPTURE,
-    TAPE_LOOP,  /* the body of a loop within a capture */
+    TAPE_LOOP,  /* the body of a loop within a capture or a derived program */
     TAPE_TRACE, /* one trip of a text's loop. If the host needs a value, the trace is cut short */
 } TapeKind;
 
 typedef LIST_OF(Node *) HeldNodes; /* on the heap, and retained */
+
+typedef LIST_OF(Passage) Passages; /* on the heap, with their nodes retained */
 
 typedef struct Tape {
     Object object;
@@ -32,12 +35,14 @@ typedef struct Tape {
     HeldNodes written;
     HeldNodes assumed;         /* older elements that it reads, and takes to stay as they are */
     HeldNodes results;         /* that nodes remember, and that are only there once it has run */
+    Passages passages;         /* of a loop, until it ends: its writes, */
+    Passages fillings;         /* and the tables that it fills, with their indices */
     LIST_OF(Table *) tables;   /* of varying indices; retained */
     LIST_OF(Temporary *) idle; /* whose memory is free for another */
 } Tape;
 
 /* The executor retains the new tape, which it returns. */
-Tape *tape_begin(Executor *executor, TapeKind kind, int64_t trip_count);
+Tape *tape_begin(Executor *executor, TapeKind kind, Counter *counter);
 
 /* Takes the innermost tape off the executor, and releases it.
  * If it has an outer one, that learns what it wrote. */
@@ -46,8 +51,8 @@ clv_status tape_end(Executor *executor);
 /* For a tape that has ended, and has not run: no node may count on what it computes. */
 void tape_forget_results(const Tape *tape);
 
-/* Ends all tapes, which will never run. */
-void tapes_discard(Executor *executor);
+/* Ends the innermost tape, which will never run. */
+void tape_discard(Executor *executor);
 
 /* Ends the innermost tape, which is a trace, and submits its commands to run once. */
 clv_status tape_cut_short(Executor *executor);
@@ -59,6 +64,8 @@ clv_status exec_submit(Executor *executor, Commands *commands);
 clv_status tape_note_reads(Executor *executor, Node *node);
 clv_status tape_note_indices(Executor *executor, Node *indices);
 clv_status tape_note_result(Executor *executor, Node *result);
+clv_status tape_note_passage(Executor *executor, Passage passage);
+clv_status tape_note_filling(Executor *executor, const Table *table, Node *indices);
 
 /* Tells the watches, and the tape if there is one. */
 clv_status exec_report_write(Executor *executor, Node *written);

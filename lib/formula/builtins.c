@@ -8,7 +8,8 @@ static const Function *const subjects[] = {
     creation_functions, view_functions,     reduction_functions, join_functions,
     value_functions,    product_functions,  segment_functions,   statistics_functions,
     order_functions,    calculus_functions, grid_functions,      special_functions,
-    type_functions,     fourier_functions,  random_functions,    linalg_functions};
+    type_functions,     fourier_functions,  random_functions,    linalg_functions,
+    gradient_functions};
 
 const Function *builtin_at(size_t index) {
     for (size_t k = 0; k < COUNT_OF(subjects); k++)

@@ -5,6 +5,7 @@
 #include "formula/cache.h"
 #include "formula/literal.h"
 #include "formula/locals.h"
+#include "formula/reuse.h"
 #include "formula/strict.h"
 #include "syntax/location.h"
 
@@ -98,8 +99,11 @@ static clv_status run_text(Machine *machine, const char *text, const char *names
     clv_context *ctx = machine->ctx;
     if (script->strict)
         ctx->strictness = CLV_STRICT_ON;
-    ctx->executor.tracks_history |= script->strict || (script->differentiates && script->writes);
-    TRY(machine_run(machine));
+    ctx->executor.tracks_cuts |= script->strict;
+    bool hands_back = options->last || options->output_count > 0 || machine->explanation;
+    TRY(hands_back ? machine_run(machine) : run_or_reuse(machine));
+    if (!hands_back)
+        return CLV_OK;
     if (needs_value && !machine_result(machine))
         return refuse_no_value(script);
     TRY(hand_back_all(machine, options));
@@ -118,11 +122,12 @@ static clv_status run(clv_context *ctx, const char *text, const char *names, siz
                        .print_stream = options->print_stream ? options->print_stream : stdout,
                        .wants_last = options->last != NULL};
     clv_strictness strictness = ctx->strictness;
-    bool tracks_history = ctx->executor.tracks_history;
+    bool tracks_cuts = ctx->executor.tracks_cuts;
     clv_status status = run_text(&machine, text, names, count, options, needs_value);
     ctx->strictness = strictness;
-    ctx->executor.tracks_history = tracks_history;
+    ctx->executor.tracks_cuts = tracks_cuts;
     ctx->place = (TextPlace){0};
+    ctx->defers_tiny_arrays = false;
     machine_finish(&machine);
     if (status != CLV_OK)
         clear_results(options, true);

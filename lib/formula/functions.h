@@ -96,7 +96,7 @@ extern const Function creation_functions[], view_functions[], reduction_function
     join_functions[], value_functions[], product_functions[], segment_functions[],
     statistics_functions[], order_functions[], calculus_functions[], grid_functions[],
     special_functions[], type_functions[], fourier_functions[], random_functions[],
-    linalg_functions[];
+    linalg_functions[], gradient_functions[];
 
 /* What minimum.at and maximum.at call, on the view that their indices give. */
 extern const Function minimum_at_function, maximum_at_function;

@@ -1,4 +1,5 @@
 /* Functions that give new stored arrays. */
+#include "api/store.h"
 #include "formula/functions.h"
 
 static Datum array(const Invocation *call, const Argument *a) {
@@ -12,14 +13,18 @@ static Datum asarray(const Invocation *call, const Argument *a) {
     return same ? *a[0].datum : datum_of(clv_astype(a[0].datum->array, a[1].dtype));
 }
 
-static Datum copy(const Invocation *call, const Argument *a) {
-    if (call->explanation && clv_explain_copy(a[0].array, call->explanation) != CLV_OK)
+static Datum copy_with(const Invocation *call, clv_array *(*how)(clv_array *), clv_array *array) {
+    if (call->explanation && clv_explain_copy(array, call->explanation) != CLV_OK)
         return FAILED_DATUM;
-    return datum_of(clv_copy(a[0].array));
+    return datum_of(how(array));
+}
+
+static Datum copy(const Invocation *call, const Argument *a) {
+    return copy_with(call, clv_copy, a[0].array);
 }
 
 static Datum flatten(const Invocation *call, const Argument *a) {
-    return copy(call, &(Argument){.array = clv_ravel(a[0].array)});
+    return copy_with(call, copy_as_new_array, clv_ravel(a[0].array));
 }
 
 static Datum create(const Invocation *call, const Argument *a) {

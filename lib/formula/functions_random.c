@@ -1,4 +1,5 @@
 /* Random numbers: stored arrays, or expressions if a stream is given. */
+#include "api/store.h"
 #include "formula/functions.h"
 
 /* The last two arguments of every row. */
@@ -99,7 +100,7 @@ static Datum permutation(const Invocation *call, const Argument *a) {
     clv_array *rows = datum_to_array(call->ctx, a[0].datum);
     if ((count = clv_dim(rows, 0)) < 0)
         return FAILED_DATUM;
-    return datum_of(clv_copy(clv_take(rows, 0, random_order(call->ctx, count, source))));
+    return datum_of(copy_as_new_array(clv_take(rows, 0, random_order(call->ctx, count, source))));
 }
 
 /* clang-format off */

@@ -1,4 +1,4 @@
-/* Queries, conversions, gradients, and the one function that writes. */
+/* Queries, conversions, and the one function that writes. */
 #include "base/number.h"
 #include "formula/functions.h"
 #include "formula/operators.h"
@@ -143,37 +143,6 @@ static Datum accumulate(const Invocation *call, const Argument *a) {
     return status == CLV_OK ? (Datum){.kind = DATUM_NONE} : FAILED_DATUM;
 }
 
-static clv_array *variable(const Datum *datum) {
-    if (datum->array)
-        return datum->array;
-    return error_null(CLV_ERR_GRADIENT, "can't differentiate by %s%s", datum_description(datum),
-                      datum_is_integer(datum) ? " that has no name" : "");
-}
-
-static Datum grad(const Invocation *call, const Argument *a) {
-    (void)call;
-    if (!datum_is_sequence(a[1].datum))
-        return datum_of(clv_grad(a[0].array, variable(a[1].datum)));
-    size_t count = a[1].datum->sequence->count;
-    clv_array **variables = pool_array(2 * count, sizeof *variables);
-    Datum *gradients = variables ? pool_array(count, sizeof *gradients) : NULL;
-    if (!gradients)
-        return FAILED_DATUM;
-    for (size_t k = 0; k < count; k++)
-        if (!(variables[k] = variable(&a[1].datum->sequence->items[k])))
-            return FAILED_DATUM;
-    if (clv_grad_many(a[0].array, count, variables, variables + count) != CLV_OK)
-        return FAILED_DATUM;
-    for (size_t k = 0; k < count; k++)
-        gradients[k] = datum_of(variables[count + k]);
-    return datum_sequence(DATUM_TUPLE, count, gradients);
-}
-
-static Datum vjp(const Invocation *call, const Argument *a) {
-    (void)call;
-    return datum_of(clv_vjp(a[0].array, a[1].array, variable(a[2].datum)));
-}
-
 #define A REQUIRED(a, ARRAY)
 
 /* clang-format off */
@@ -198,10 +167,6 @@ const Function value_functions[] = {
     {"around", apply_with_integer, {A, OPTIONAL(decimals, INTEGER, 0)}, {.with_integer = clv_around}},
 
     {"accumulate", accumulate, {REQUIRED(dst, ARRAY), REQUIRED(src, ARRAY)}, {0}},
-
-    {"grad", grad, {REQUIRED(loss, ARRAY), REQUIRED(wrt, DATUM)}, {0}},
-    {"vjp", vjp, {REQUIRED(output, ARRAY), REQUIRED(cotangent, ARRAY), REQUIRED(wrt, DATUM)}, {0}},
-    {"stop_gradient", apply_unary, {A}, {.unary = clv_stop_gradient}},
     {0},
 };
 /* clang-format on */

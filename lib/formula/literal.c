@@ -1,5 +1,6 @@
 #include "formula/literal.h"
 
+#include "api/store.h"
 #include "base/dtype.h"
 #include "base/shape.h"
 
@@ -154,6 +155,8 @@ clv_array *datum_to_new_array(clv_context *ctx, const Datum *datum, clv_dtype dt
     Survey survey;
     if (!survey_datum(datum, &survey))
         return NULL;
-    return survey.holds_arrays ? clv_copy(stack_items(ctx, datum, dtype))
-                               : upload(ctx, datum, &survey, dtype);
+    if (!survey.holds_arrays && !survey.from_variable)
+        return upload(ctx, datum, &survey, dtype);
+    return copy_as_new_array(
+        stack_items(ctx, datum, dtype == ANY_DTYPE && !survey.holds_arrays ? survey.dtype : dtype));
 }

@@ -2,6 +2,7 @@
 
 #include "api/handle.h"
 #include "base/epoch.h"
+#include "formula/gradients.h"
 #include "formula/iterables.h"
 #include "formula/locals.h"
 #include "formula/storing.h"
@@ -59,7 +60,14 @@ static clv_status shorten_if_host_scalar(const Machine *machine, const Datum *da
     for (size_t k = 0; k < machine->script->argument_count; k++)
         if (handle_value(machine->arguments[k]).node == node)
             return CLV_OK;
-    return history_shorten(node);
+    bool follows = false;
+    TRY(follows_a_variable(machine, datum, &follows));
+    return follows ? CLV_OK : history_shorten(node);
+}
+
+static clv_status start_trip(Machine *machine) {
+    TRY(trace_start(machine));
+    return gradients_begin_trip(machine);
 }
 
 clv_status loop_open(Machine *machine, const ScriptStep *opening, const Datum *iterable) {
@@ -74,21 +82,14 @@ clv_status loop_open(Machine *machine, const ScriptStep *opening, const Datum *i
     if (loop.trip_count > MAX_TRIPS_WITHIN_TRACE && machine->recipes)
         machine->recipes->unrepeatable = true;
     loop.last_serial = machine->holdings.last_serial;
-    loop.unrolled = iterable && machine->script->differentiates && !opening->differentiates &&
-                    loop.trip_count <= MAX_UNROLLED_TRIPS &&
-                    machine->unrolled_trips + loop.trip_count <= MAX_UNROLLED_IN_ALL;
     machine->loops[machine->loop_count++] = loop;
-    if (loop.unrolled) {
-        machine->unrolled_trips += loop.trip_count;
-        return CLV_OK;
-    }
     /* So the first trip needs no kernels of its own, and can differentiate by what it carries. */
     Cells cells = {0};
     TRY(trace_review(machine));
     TRY(visit_carried(machine, list_if_lazy, &cells));
     TRY(store_cells(machine, cells));
     innermost(machine)->epoch = epoch_advance();
-    return trace_start(machine);
+    return start_trip(machine);
 }
 
 bool loop_has_item(const Machine *machine) {
@@ -103,21 +104,19 @@ Datum loop_item(const Machine *machine) {
 
 clv_status loop_end_trip(Machine *machine) {
     Loop *loop = innermost(machine);
-    if (!loop->unrolled) {
-        machine->calls = 0;
-        TRY(store_newer(machine, loop->last_serial));
-        TRY(trace_end_trip(machine));
-    }
+    machine->calls = 0;
+    TRY(store_newer(machine, loop->last_serial));
+    TRY(trace_end_trip(machine));
+    gradients_end_trip(machine);
     loop->trip++;
-    if (loop->unrolled)
-        return CLV_OK;
     if (loop->trip % TRIPS_PER_SHORTENING == 1 && loop->trip > 1)
         TRY(visit_carried(machine, shorten_if_host_scalar, NULL));
-    TRY(progress_keep_pace(&machine->progress, machine->ctx->device));
-    return trace_start(machine);
+    TRY(progress_keep_pace(&machine->ctx->progress, machine->ctx->device));
+    return start_trip(machine);
 }
 
 clv_status loop_close(Machine *machine) {
+    gradients_end_trip(machine);
     clv_status status = trace_is_of_innermost(machine) ? trace_stop(machine) : CLV_OK;
     local_bind(machine, &innermost(machine)->iterable, NULL);
     machine->loop_count--;
@@ -125,8 +124,9 @@ clv_status loop_close(Machine *machine) {
 }
 
 clv_status report_progress(Machine *machine) {
-    machine->progress.now = (clv_progress){0};
+    machine->ctx->progress.now = (clv_progress){0};
     if (machine->loop_count > 0)
-        machine->progress.now = (clv_progress){machine->loops->trip, machine->loops->trip_count};
-    return progress_report(&machine->progress);
+        machine->ctx->progress.now =
+            (clv_progress){machine->loops->trip, machine->loops->trip_count};
+    return progress_report(&machine->ctx->progress);
 }

@@ -8,9 +8,6 @@
 
 #include "formula/machine.h"
 
-/* In a text that asks for a gradient, a `for` this short stores nothing, up to so many in all. */
-enum { MAX_UNROLLED_TRIPS = 32, MAX_UNROLLED_IN_ALL = 4096 };
-
 /* `iterable` is NULL for a `while`. */
 clv_status loop_open(Machine *machine, const ScriptStep *opening, const Datum *iterable);
 

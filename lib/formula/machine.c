@@ -4,6 +4,7 @@
 #include "formula/calls.h"
 #include "formula/constants.h"
 #include "formula/definitions.h"
+#include "formula/gradients.h"
 #include "formula/locals.h"
 #include "formula/loops.h"
 #include "formula/masked.h"
@@ -278,7 +279,11 @@ static clv_status run_statement(Machine *machine, Frame *frame, bool *jumps) {
     uint64_t effects = machine->effects;
     bool holds = false;
     bool chosen = false;
+    gradients_look_ahead(machine, false);
+    /* Only a stored array can be a variable. */
+    machine->ctx->defers_tiny_arrays = machine->loop_count > 0 && !loops_ask_for_gradients(machine);
     TRY(evaluate_operands(machine, frame, &chosen));
+    gradients_look_ahead(machine, true);
     if (chosen)
         return run_assignment(machine, 1, operands);
     switch (statement->opcode) {
@@ -384,9 +389,9 @@ clv_status machine_run(Machine *machine) {
         return error_status();
     TRY(adopt_expressions(machine));
     uint32_t failed_at = 0;
-    machine->progress =
-        (Progress){.callback = machine->ctx->progress, .data = machine->ctx->progress_data};
+    TRY(gradients_begin_text(machine));
     clv_status status = close_loops(machine, 0, run_from(machine, 0, stack, &failed_at));
+    gradients_end_text(machine, !status);
     return status ? locate_error(script->text, failed_at) : CLV_OK;
 }
 

@@ -18,7 +18,7 @@ typedef struct Loop {
     Local iterable;
     int64_t trip, trip_count; /* the count is -1 for a `while` */
     uint64_t last_serial;     /* of the cells that were held before it started */
-    bool unrolled;            /* it stores nothing, so that a gradient can pass through it */
+    struct Chapter *chapter;  /* of the trip that is running, if that may ask for a gradient */
     uint64_t epoch;           /* from then on, what is made is its own */
     int failures;             /* traces in a row that made no other trip */
     int64_t next_attempt;     /* the first trip that may be traced */
@@ -40,8 +40,7 @@ typedef struct Machine {
 
     Loop *loops; /* from the outermost */
     size_t loop_count;
-    int64_t unrolled_trips;
-    Progress progress;
+    struct Chapter *chapter; /* of the whole text, unless that is in a capture */
 
     struct Trace *trace; /* of the trip that is running, or NULL; retained */
     Recipes *recipes;    /* its own */

@@ -44,30 +44,59 @@ static void mark_operands_iterated(Script *script, size_t user) {
 }
 
 static bool asks_for_gradient(const Script *script, const ScriptStep *step) {
-    static const char *const names[] = {"grad", "vjp", "jvp", "jacobian", NULL};
+    static const char *const names[] = {"grad", "value_and_grad", "vjp", "jvp",
+                                        "hvp",  "jacobian",       NULL};
     for (const char *const *name = names; is_call(step) && *name; name++)
         if (strcmp(*name, script_name(script, step)) == 0)
             return true;
     return false;
 }
 
+static void mark_variables(Script *script, size_t call) {
+    const ScriptStep *steps = script->steps.items;
+    size_t first_operand = call - 1;
+    for (uint32_t k = 1; k < steps[call].count; k++)
+        first_operand = script_previous_operand(script, first_operand);
+    for (size_t k = first_operand + 1; k < call; k++)
+        if (steps[k].opcode == DO_LOAD)
+            script->symbols.items[steps[k].symbol].differentiated_by = true;
+}
+
+/* A definition's statements lie together, so two positions serve: in it, and outside any. */
+static void link_gradients(Script *script) {
+    uint32_t next[2] = {UINT32_MAX, UINT32_MAX}, definition = 0;
+    for (size_t k = script->steps.count; k-- > 0;) {
+        ScriptStep *step = &script->steps.items[k];
+        if (step->opcode < DO_EXPRESSION)
+            continue;
+        if (step->definition != definition)
+            next[1] = UINT32_MAX;
+        definition = step->definition;
+        step->next_gradient = next[definition > 0];
+        if (step->differentiates)
+            next[definition > 0] = (uint32_t)k;
+        if (step->opcode == DO_FOR || step->opcode == DO_WHILE)
+            step->differentiates = step->differentiates || step->next_gradient < step->jump;
+    }
+}
+
 static void mark_gradients(Script *script) {
-    ScriptStep *steps = script->steps.items;
+    ScriptStep *steps = script->steps.items, *statement = NULL;
     bool in_definition = false;
-    for (size_t k = script->steps.count, definition = 0; k-- > 0;) {
-        definition = steps[k].opcode >= DO_EXPRESSION ? steps[k].definition : definition;
-        if (asks_for_gradient(script, &steps[k])) {
-            script->differentiates = true;
-            in_definition = in_definition || definition;
-        }
+    for (size_t k = script->steps.count; k-- > 0;) {
+        statement = steps[k].opcode >= DO_EXPRESSION ? &steps[k] : statement;
+        if (!statement || !asks_for_gradient(script, &steps[k]))
+            continue;
+        script->differentiates = statement->differentiates = true;
+        in_definition = in_definition || statement->definition;
+        mark_variables(script, k);
     }
-    size_t next = SIZE_MAX; /* the nearest step after this one that may ask for one */
-    for (size_t k = script->steps.count; script->differentiates && k-- > 0;) {
-        if (asks_for_gradient(script, &steps[k]) ||
-            (in_definition && may_call_definition(script, &steps[k])))
-            next = k;
-        steps[k].differentiates = steps[k].opcode == DO_FOR && next < steps[k].jump;
+    for (size_t k = script->steps.count; in_definition && k-- > 0;) {
+        statement = steps[k].opcode >= DO_EXPRESSION ? &steps[k] : statement;
+        if (statement && may_call_definition(script, &steps[k]))
+            statement->differentiates = true;
     }
+    link_gradients(script);
 }
 
 void mark_roles(const clv_context *ctx, Script *script) {

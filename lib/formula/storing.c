@@ -40,10 +40,7 @@ static clv_status run_batch(const Machine *machine, const Batch *batch) {
         fputs("Storing computed locals:\n", machine->explanation);
         TRY(exec_explain(executor, writes, machine->explanation));
     }
-    bool tracked = executor->tracks_history;
-    executor->tracks_history = false;
     clv_status status = exec_write(executor, writes);
-    executor->tracks_history = tracked;
     for (size_t k = 0; status == CLV_OK && k < writes.count; k++)
         status = history_note_store(writes.pairs[k].destination, batch->originals.items[k]);
     return status;

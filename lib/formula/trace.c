@@ -3,11 +3,11 @@
 #include "api/handle.h"
 #include "base/integer.h"
 #include "exec/replay.h"
-#include "exec/run.h"
 #include "formula/carried.h"
 #include "formula/forecast.h"
+#include "formula/gradients.h"
 #include "formula/locals.h"
-#include "graph/history.h"
+#include "journal/trips.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ enum {
     /* The first trips often differ, until all that the loop carries is of its own making. */
     PATIENT_ATTEMPTS = 4,
     LONGEST_PAUSE_BITS = 12,
-    /* A gradient meets what earlier trips have cut only from the second on. */
+    /* A gradient meets the ways that earlier trips have cut only from the second on. */
     TRIPS_BEFORE_GRADIENTS = 2,
     MOST_COMMANDS = 1024,
     SPARE_BYTES = 64 << 20,
@@ -63,8 +63,7 @@ static clv_status mark_carried_numbers(Machine *machine, const ScriptStep *openi
 }
 
 static bool is_worth_tracing(const Machine *machine, const Loop *loop) {
-    return !machine->trace && !machine->explanation && !loop->unrolled &&
-           loop->trip >= loop->next_attempt &&
+    return !machine->trace && !machine->explanation && loop->trip >= loop->next_attempt &&
            (loop->trip_count < 0 || loop->trip_count - loop->trip >= FEWEST_TRIPS) &&
            (!loop->opening->differentiates || loop->trip >= TRIPS_BEFORE_GRADIENTS);
 }
@@ -75,7 +74,7 @@ clv_status trace_start(Machine *machine) {
         return CLV_OK;
     size_t count = machine->script->symbols.count;
     Trace *trace = object_new(sizeof *trace + count * sizeof(Entry), trace_finish);
-    Tape *tape = trace ? tape_begin(&machine->ctx->executor, TAPE_TRACE, -1) : NULL;
+    Tape *tape = trace ? tape_begin(&machine->ctx->executor, TAPE_TRACE, counter_new(-1)) : NULL;
     if (!tape)
         return error_status();
     trace->depth = machine->loop_count;
@@ -127,36 +126,32 @@ clv_status trace_review(Machine *machine) {
     return useful ? CLV_OK : trace_stop(machine);
 }
 
-static Node *all_of(Storage *storage) {
-    return node_stored(storage, map_dense(&(Shape){1, {storage->bytes}}, 0, 1), CLV_U8);
-}
-
 /* A swap changes what each of its two holds, as a write would. */
-static clv_status check_assumptions(Recipes *recipes, Swaps swaps, Node ***swapped) {
+static clv_status check_assumptions(Recipes *recipes, Swaps swaps) {
     const Tape *tape = recipes->tape;
-    if (!(*swapped = pool_array(2 * swaps.count + 1, sizeof(Node *))))
+    Node **swapped = pool_array(2 * swaps.count + 1, sizeof(Node *));
+    if (!swapped)
         return error_status();
     for (size_t k = 0; k < 2 * swaps.count; k++)
-        if (!((*swapped)[k] = all_of(k % 2 ? swaps.items[k / 2].b : swaps.items[k / 2].a)))
+        if (!(swapped[k] = storage_as_bytes(k % 2 ? swaps.items[k / 2].b : swaps.items[k / 2].a)))
             return error_status();
     recipes->unrepeatable = recipes->unrepeatable || !tape->commands->all.first ||
-                            tape_find_broken(tape, 2 * swaps.count, *swapped) ||
+                            tape_find_broken(tape, 2 * swaps.count, swapped) ||
                             tape_find_broken(tape, tape->written.count, tape->written.items);
     return CLV_OK;
 }
 
-static clv_status make_trips(Machine *machine, Repeat *repeat, int64_t first, int64_t count,
-                             const Scalar *rows) {
-    Executor *executor = &machine->ctx->executor;
-    PoolMark mark = pool_mark();
-    Commands *commands = replay_trips(repeat, first, count, rows);
-    clv_status status = !commands ? error_status()
-                        : executor->tape
-                            ? exec_submit(executor, commands)
-                            : commands_replay(executor->device, commands, &machine->progress,
-                                              machine->loop_count == 1);
-    pool_drain(mark);
-    return status;
+/* No gradient may pass through the numbers that a trace works out, or from one trip to another. */
+static clv_status check_gradients(const Machine *machine, Recipes *recipes, Swaps swaps) {
+    const Chapter *chapter = machine->loops[machine->loop_count - 1].chapter;
+    bool differs = false;
+    if (chapter && !recipes->unrepeatable)
+        TRY(gradients_span_trips(chapter, swaps.count, swaps.items, &differs));
+    for (size_t k = 0; !differs && k < machine->script->symbols.count; k++)
+        if (machine->locals[k].held && recipe_of(recipes, machine->locals[k].box->items) >= 0)
+            TRY(follows_a_variable(machine, machine->locals[k].box->items, &differs));
+    recipes->unrepeatable = recipes->unrepeatable || differs;
+    return CLV_OK;
 }
 
 /* `rows` has those of the first two trips. */
@@ -169,7 +164,9 @@ static clv_status replay(Machine *machine, Repeat *repeat, Forecast *forecast, S
                forecast_advance(forecast, rows + count * columns))
             count++;
         if (count > 0)
-            TRY(make_trips(machine, repeat, first, count, rows));
+            TRY(replay_trips(&machine->ctx->executor, repeat,
+                             (TripRange){.first = first, .count = count, .swaps_first = first > 0},
+                             rows, machine->loop_count == 1));
         if (count < TRIPS_AT_ONCE)
             break;
     }
@@ -200,10 +197,10 @@ static clv_status repeat_trip(Machine *machine, Trace *trace, bool *repeated) {
     Recipes *recipes = &trace->recipes;
     const Counter *counter = recipes->tape->counter;
     Swaps swaps = {0};
-    Node **swapped = NULL;
     Forecast forecast;
     TRY(carry_over(machine, trace->entries, machine->loops[trace->depth - 1].epoch, &swaps));
-    TRY(check_assumptions(recipes, swaps, &swapped));
+    TRY(check_assumptions(recipes, swaps));
+    TRY(check_gradients(machine, recipes, swaps));
     TRY(forecast_start(&forecast, machine, recipes));
     Scalar *rows = pool_array(TRIPS_AT_ONCE * (size_t)counter->column_count + 1, sizeof *rows);
     if (!rows)
@@ -211,10 +208,7 @@ static clv_status repeat_trip(Machine *machine, Trace *trace, bool *repeated) {
     memcpy(rows, counter->row, (size_t)counter->column_count * sizeof *rows);
     if (recipes->unrepeatable || !forecast_advance(&forecast, rows + counter->column_count))
         return forecast.failure;
-    for (size_t k = 0; k < 2 * swaps.count; k++) {
-        swapped[k]->storage->roams = exec_is_capturing(executor);
-        TRY(exec_report_write(executor, swapped[k]));
-    }
+    gradients_end_trip(machine);
     *repeated = true;
     clv_status status =
         replay(machine, replay_end_loop(executor, swaps.count, swaps.items), &forecast, rows);

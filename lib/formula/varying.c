@@ -1,21 +1,19 @@
 #include "formula/varying.h"
 
 #include "api/handle.h"
+#include "formula/gradients.h"
 #include "formula/literal.h"
 #include "formula/operators.h"
 #include "graph/promotion.h"
 
-/* A host scalar can be the variable of a gradient, and what stands in for it can't. */
-static bool asks_for_gradients(const Machine *machine) {
-    for (size_t k = 0; k < machine->loop_count; k++)
-        if (machine->loops[k].opening->differentiates)
-            return true;
-    return false;
-}
-
 Datum varying_operand(const Machine *machine, const Datum *value, clv_dtype dtype) {
     Recipes *recipes = machine_recipes(machine);
-    return recipes ? recipes_operand(recipes, machine->ctx, value, dtype) : *value;
+    bool follows = false;
+    if (recipe_of(recipes, value) >= 0 && follows_a_variable(machine, value, &follows))
+        return FAILED_DATUM;
+    if (follows)
+        recipes->unrepeatable = true;
+    return recipes && !follows ? recipes_operand(recipes, machine->ctx, value, dtype) : *value;
 }
 
 /* The type that an operation converts its host numbers to, where their values have no say in that
@@ -55,9 +53,10 @@ static bool any_varies(const Recipes *recipes, size_t count, const Datum *operan
 }
 
 static Datum stand_in(const Machine *machine, const Datum *value, clv_dtype dtype) {
+    /* A host scalar can be the variable of a gradient, and what stands in for it can't. */
     bool smooth = dtype != DTYPE_NONE && dtypes[dtype].kind >= KIND_FLOAT;
     return varying_operand(machine, value,
-                           smooth && asks_for_gradients(machine) ? DTYPE_NONE : dtype);
+                           smooth && loops_ask_for_gradients(machine) ? DTYPE_NONE : dtype);
 }
 
 Datum varying_result(const Machine *machine, Op op, const ScriptStep *call, size_t count,

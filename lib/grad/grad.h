@@ -1,21 +1,28 @@
-/* Reverse-mode differentiation: from the graph of an output to the graphs of its gradients. */
+/* Differentiation: from the graphs of some outputs to the graphs of their derivatives. */
 #ifndef CLVIEW_GRAD_GRAD_H
 #define CLVIEW_GRAD_GRAD_H
 
-#include "graph/node.h"
+#include "grad/cotangent.h"
+#include "graph/walk.h"
+
+/* An output, which is not stored, and its cotangent. */
+typedef struct Seed {
+    Node *output;
+    Cotangent cotangent;
+} Seed;
 
 typedef struct Gradient {
-    Node *variable; /* given: a stored node or a constant */
-    Node *value;    /* zeros if nothing flows to the variable */
-    bool reached;   /* the output reads the variable, though perhaps only through steps */
+    /* Given: a host scalar; or a stored node, which stands for its elements in every load; or a
+     * load, which stands for itself alone. */
+    Node *variable;
+    Node *value;         /* zeros if nothing flows to the variable; NULL for a load */
+    Cotangent cotangent; /* for a load, and NO_COTANGENT if nothing flows to it */
+    bool reached;        /* an output reads the variable, though perhaps only through steps */
 } Gradient;
 
-/* One backward pass from `output`, which is real and not stored. `seed` is its cotangent: a float
- * of its shape, or of rank 0. Takes time linear in the size of the graph. */
-clv_status grad_backward(Node *output, Node *seed, size_t count, Gradient *gradients);
-
-/* True for floats, and for a host integer, which is differentiated as the real number that it is.
- */
-bool grad_varies_smoothly(const Node *node);
+/* One backward pass, in time linear in the size of the graph. It does not enter the nodes of
+ * `fixed`, which may be NULL. */
+clv_status grad_backward(size_t seed_count, const Seed *seeds, size_t count, Gradient *gradients,
+                         const Order *fixed);
 
 #endif

@@ -13,19 +13,30 @@ static Node *through_solve(Node *x, size_t index, Node *cotangent) {
     NodeKind transposed = whole ? NODE_SOLVE : lower ? NODE_SOLVE_UPPER : NODE_SOLVE_LOWER;
     /* An inverse is at hand, and needs no second factoring. */
     Node *by_sides = x->input_count == 1
-                         ? node_matmul(matrix_transposed(x), cotangent)
-                         : node_solve(transposed, matrix_transposed(x->inputs[0]), cotangent);
+                         ? node_matmul(matrix_adjoint(x), cotangent)
+                         : node_solve(transposed, matrix_adjoint(x->inputs[0]), cotangent);
     if (index == 1)
         return by_sides;
-    Node *by_matrix = node_unary(OP_NEGATIVE, node_matmul(by_sides, matrix_transposed(x)));
+    Node *by_matrix = node_unary(OP_NEGATIVE, node_matmul(by_sides, matrix_adjoint(x)));
     return whole ? by_matrix : matrix_triangle(by_matrix, lower ? TRIANGLE_LOWER : TRIANGLE_UPPER);
 }
 
+/* The sign of a complex determinant turns with the imaginary part of its logarithm. */
+static Node *by_logarithm_of_parts(Node *node, Node *cotangent) {
+    Node *by_size = matrix_some_columns(cotangent, 1, 1);
+    if (dtypes[node->dtype].kind != KIND_COMPLEX)
+        return by_size;
+    Node *turn = node_binary(OP_MULTIPLY, matrix_some_columns(cotangent, 0, 1),
+                             node_conjugate(matrix_some_columns(node, 0, 1)));
+    return node_binary(OP_FROM_PARTS, by_size, node_unary(OP_IMAG, turn));
+}
+
 static Node *through_determinant(Node *node, Node *cotangent) {
-    Node *by_logarithm = node->kind == NODE_DET ? node_binary(OP_MULTIPLY, cotangent, node)
-                                                : matrix_some_columns(cotangent, 1, 1);
+    Node *by_logarithm = node->kind == NODE_DET
+                             ? node_binary(OP_MULTIPLY, cotangent, node_conjugate(node))
+                             : by_logarithm_of_parts(node, cotangent);
     return node_binary(OP_MULTIPLY, by_logarithm,
-                       matrix_transposed(node_inverse(NODE_SOLVE, node->inputs[0])));
+                       matrix_adjoint(node_inverse(NODE_SOLVE, node->inputs[0])));
 }
 
 /* The lower triangle, with half of the diagonal. */
@@ -37,20 +48,20 @@ static Node *lower_half(Node *square) {
                       matrix_triangle(square, TRIANGLE_LOWER));
 }
 
-static Node *plus_transpose(Node *square) {
-    return node_binary(OP_ADD, square, matrix_transposed(square));
+static Node *plus_adjoint(Node *square) {
+    return node_binary(OP_ADD, square, matrix_adjoint(square));
 }
 
-/* x @ inv(upper).T */
-static Node *over_transpose(Node *x, Node *upper) {
-    return matrix_transposed(node_solve(NODE_SOLVE_UPPER, upper, matrix_transposed(x)));
+/* x @ the adjoint of inv(upper) */
+static Node *over_adjoint(Node *x, Node *upper) {
+    return matrix_adjoint(node_solve(NODE_SOLVE_UPPER, upper, matrix_adjoint(x)));
 }
 
 static Node *through_cholesky(Node *lower, Node *cotangent) {
-    Node *upper = matrix_transposed(lower);
+    Node *upper = matrix_adjoint(lower);
     Node *inner = lower_half(node_matmul(upper, matrix_triangle(cotangent, TRIANGLE_LOWER)));
     return lower_half(
-        plus_transpose(over_transpose(node_solve(NODE_SOLVE_UPPER, upper, inner), upper)));
+        plus_adjoint(over_adjoint(node_solve(NODE_SOLVE_UPPER, upper, inner), upper)));
 }
 
 static Node *through_qr(Node *node, Node *cotangent) {
@@ -60,20 +71,17 @@ static Node *through_qr(Node *node, Node *cotangent) {
         return error_null(CLV_ERR_GRADIENT, "qr has a derivative only where R is square");
     node_qr(a, CLV_QR_REDUCED, &q, &r);
     Node *by_r = matrix_triangle(matrix_some_columns(cotangent, q_rows, columns), TRIANGLE_UPPER);
-    Node *by_q_transposed = q_rows ? matrix_some_columns(cotangent, 0, q_rows) : NULL;
-    Node *inner = node_matmul(r, matrix_transposed(by_r));
+    Node *by_q = q_rows ? matrix_transposed(matrix_some_columns(cotangent, 0, q_rows)) : NULL;
+    Node *inner = node_matmul(r, matrix_adjoint(by_r));
     if (q_rows)
-        inner = node_binary(OP_SUBTRACT, inner, node_matmul(by_q_transposed, q));
-    Node *outer = node_matmul(q, plus_transpose(lower_half(inner)));
+        inner = node_binary(OP_SUBTRACT, inner, node_matmul(matrix_adjoint(by_q), q));
+    Node *outer = node_matmul(q, plus_adjoint(lower_half(inner)));
     if (q_rows)
-        outer = node_binary(OP_ADD, outer, matrix_transposed(by_q_transposed));
-    return over_transpose(outer, r);
+        outer = node_binary(OP_ADD, outer, by_q);
+    return over_adjoint(outer, r);
 }
 
 Node *through_linalg(Node *node, size_t index, Node *cotangent) {
-    if (dtypes[node->dtype].kind == KIND_COMPLEX)
-        return error_null(CLV_ERR_GRADIENT, "the %s of complex matrices has no derivative",
-                          node_kinds[node->kind].name);
     switch (node->kind) {
     case NODE_DET:
     case NODE_SLOGDET:

@@ -105,8 +105,21 @@ static bool parts_tile(const Parts *parts, int64_t count) {
     return next == count;
 }
 
-/* Takes the parts that it inverts out of the list. */
-static clv_status invert_large(Parts *parts, const Shape *shape) {
+bool parts_find_grid(const Parts *parts, int64_t count, Shape *grid) {
+    int64_t largest = 0;
+    for (const Part *part = parts->placed.items; part < parts->placed.items + parts->placed.count;
+         part++) {
+        Inverse inverse;
+        if (part->map->below || shape_count(&part->map->shape) <= largest ||
+            !worth_inverting(part->map, count, &inverse))
+            continue;
+        largest = shape_count(&part->map->shape);
+        *grid = shape_count(&inverse.grid) == count ? inverse.grid : (Shape){1, {count}};
+    }
+    return largest > 0;
+}
+
+clv_status parts_invert_large(Parts *parts, const Shape *shape) {
     size_t kept = 0;
     for (size_t k = 0; k < parts->placed.count; k++) {
         Part part = parts->placed.items[k];
@@ -155,7 +168,9 @@ static Cotangent place_parts(const Parts *parts, NodeKind kind, const Shape *sha
     return used ? (Cotangent){value, used, true} : NO_COTANGENT;
 }
 
-static clv_status add_up(Parts *parts, const Shape *shape) {
+clv_status parts_simplify(Parts *parts) {
+    if (parts->placed.count == 0)
+        return CLV_OK;
     /* Products are summed apart, since a sum of two is no product of matrices. */
     for (size_t k = 0; k < parts->placed.count; k++)
         if (is_large_product(parts->placed.items[k].cotangent.value))
@@ -163,10 +178,14 @@ static clv_status add_up(Parts *parts, const Shape *shape) {
     TRY(merge_equal(parts));
     for (size_t k = 0; k < parts->placed.count; k++)
         TRY(simplify(&parts->placed.items[k]));
-    TRY(merge_equal(parts));
+    return merge_equal(parts);
+}
+
+static clv_status add_up(Parts *parts, const Shape *shape) {
+    TRY(parts_simplify(parts));
     if (parts->placed.count > 1 && parts_tile(parts, shape_count(shape)))
         return parts_add_whole(parts, place_parts(parts, NODE_JOIN, shape));
-    TRY(invert_large(parts, shape));
+    TRY(parts_invert_large(parts, shape));
     return parts->placed.count ? parts_add_whole(parts, place_parts(parts, NODE_SCATTER, shape))
                                : CLV_OK;
 }

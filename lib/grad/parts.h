@@ -25,6 +25,13 @@ static inline bool parts_are_empty(const Parts *parts) {
     return !parts->whole.value && !parts->placed.count;
 }
 
+/* The first steps of parts_total, for a caller that adds the parts to memory. The second finds the
+ * shape, of `count` elements, on which the largest is a block, if any is worth inverting. The third
+ * moves those that are to the whole. */
+clv_status parts_simplify(Parts *parts);
+bool parts_find_grid(const Parts *parts, int64_t count, Shape *grid);
+clv_status parts_invert_large(Parts *parts, const Shape *shape);
+
 /* The total for an array of `shape`, of parts that are not empty. It uses them up. */
 Cotangent parts_total(Parts *parts, const Shape *shape);
 

@@ -15,6 +15,7 @@ typedef struct RecipeStep {
     Op op;
     char letter;
     double number;
+    bool imaginary;
 } RecipeStep;
 
 /* Parsed at its first use, once for the process. */
@@ -31,11 +32,12 @@ static RecipeStep translate(const Script *script, const ScriptStep *step) {
         return (RecipeStep){.op = step->op};
     if (step->opcode == DO_NUMBER) {
         bool whole = step->number.kind == NUMERAL_INTEGER;
-        return (RecipeStep){OP_COUNT, 0, whole ? (double)step->number.integer : step->number.real};
+        return (RecipeStep){OP_COUNT, 0, whole ? (double)step->number.integer : step->number.real,
+                            step->number.kind == NUMERAL_IMAGINARY};
     }
     const char *name = script_name(script, step);
     return step->opcode == DO_CALL ? (RecipeStep){.op = op_find(name, strlen(name))}
-                                   : (RecipeStep){OP_COUNT, name[0], 0};
+                                   : (RecipeStep){.op = OP_COUNT, .letter = name[0]};
 }
 
 static clv_status parse(const char *text, Recipe *recipe) {
@@ -56,9 +58,10 @@ static const Recipe *find_recipe(Op op, size_t operand, RecipeKind kind) {
     if (recipe->count)
         return recipe;
     const Derivative *texts = &ops[op].derivatives[operand];
+    const char *const by_kind[RECIPE_KINDS] = {texts->value, texts->condition,
+                                               texts->complex_value};
     pthread_mutex_lock(&parsing);
-    bool ready =
-        recipe->count || !parse(kind == RECIPE_VALUE ? texts->value : texts->condition, recipe);
+    bool ready = recipe->count || !parse(by_kind[kind], recipe);
     pthread_mutex_unlock(&parsing);
     return ready ? recipe : NULL;
 }
@@ -80,12 +83,16 @@ static bool is_true(const Node *node) {
 static Node *apply(Op op, Node *const *operands) {
     if (op == OP_MULTIPLY)
         return recipe_multiply(operands[0], operands[1]);
+    if (op == OP_CONJ)
+        return node_conjugate(operands[0]);
     if (op == OP_LOGICAL_OR && is_true(operands[0]))
         return node_cast(operands[0], CLV_BOOL);
     return node_apply(op, operands);
 }
 
 static Node *ingredient(const RecipeStep *step, const Ingredients *ingredients) {
+    if (step->imaginary)
+        return node_weak(CLV_C128, (Scalar){.real = 0, .imag = step->number});
     if (!step->letter)
         return node_real(step->number);
     if (step->letter == 'g')

@@ -14,7 +14,12 @@ typedef struct Ingredients {
 } Ingredients;
 
 /* The members of a Derivative. */
-typedef enum RecipeKind { RECIPE_VALUE, RECIPE_CONDITION, RECIPE_KINDS } RecipeKind;
+typedef enum RecipeKind {
+    RECIPE_VALUE,
+    RECIPE_CONDITION,
+    RECIPE_COMPLEX_VALUE,
+    RECIPE_KINDS
+} RecipeKind;
 
 /* The graph of a recipe that `op` has for one of its operands. */
 Node *recipe_build(Op op, size_t operand, RecipeKind kind, const Ingredients *ingredients);

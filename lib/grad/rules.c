@@ -7,53 +7,57 @@
 #include "grad/segments.h"
 #include "grad/terms.h"
 #include "graph/elementwise.h"
+#include "graph/fourier.h"
 #include "graph/lines.h"
 #include "graph/norm.h"
 #include "graph/order.h"
+#include "graph/sequence.h"
 #include "graph/spread.h"
 #include "graph/statistics.h"
 #include "view/movement.h"
 
 #include <string.h>
 
-/* An operand of rank 0 receives the sum. */
-static clv_status give(const Node *node, size_t index, Cotangent cotangent, Parts *parts) {
-    if (node->inputs[index]->shape.rank == node->shape.rank)
-        return parts_add_whole(parts, cotangent);
-    return parts_add(parts, move_broadcast(&(Shape){0}, &node->shape), cotangent);
+static bool is_complex(const Node *node) {
+    return dtypes[node->dtype].kind == KIND_COMPLEX;
 }
 
 /* Host scalars take the type of their cotangent, so that a float32 loss needs no double. */
 static Cotangent through_cast(const Node *operand, Cotangent cotangent) {
-    if (operand->weak || operand->constant)
-        return cotangent;
-    cotangent.value = node_cast(cotangent.value, summing_type(operand->dtype));
+    if (is_complex(cotangent.value) && !is_complex(operand))
+        cotangent.value = node_unary(OP_REAL, cotangent.value);
+    if (!operand->weak && !operand->constant)
+        cotangent.value = node_cast(cotangent.value, summing_type(operand->dtype));
     return cotangent;
 }
 
 static Node *as_ingredient(Node *node, const Node *cotangent) {
     bool too_wide = node->constant && !node->weak && node->dtype == CLV_F64;
-    return too_wide ? node_cast(node, summing_type(cotangent->dtype)) : node;
+    return too_wide ? node_cast(node, summing_type(dtypes[cotangent->dtype].real)) : node;
 }
 
-static clv_status through_operation(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+static clv_status through_operation(Node *node, size_t index, Cotangent cotangent, Parts *share) {
     const Derivative *derivative = &ops[node->op].derivatives[index];
+    bool spelt_out = is_complex(node->inputs[index]) && derivative->complex_value;
     if (!derivative->value)
         return error_set(CLV_ERR_GRADIENT, "%s has no derivative", ops[node->op].name);
-    if (strcmp(derivative->value, "0") == 0)
+    if (rule_is_zero(node, index))
         return CLV_OK;
-    Ingredients ingredients = {cotangent.value, {NULL}, as_ingredient(node, cotangent.value)};
+    Ingredients ingredients = {spelt_out ? cotangent.value : node_conjugate(cotangent.value),
+                               {NULL},
+                               as_ingredient(node, cotangent.value)};
     for (size_t k = 0; k < node->input_count; k++)
         ingredients.operands[k] = as_ingredient(node->inputs[k], cotangent.value);
-    cotangent =
-        cotangent_with(cotangent, recipe_build(node->op, index, RECIPE_VALUE, &ingredients));
+    Node *value = recipe_build(node->op, index, spelt_out ? RECIPE_COMPLEX_VALUE : RECIPE_VALUE,
+                               &ingredients);
+    cotangent = cotangent_with(cotangent, spelt_out ? value : node_conjugate(value));
     if (derivative->condition)
         cotangent = cotangent_where(cotangent,
                                     recipe_build(node->op, index, RECIPE_CONDITION, &ingredients));
-    return give(node, index, cotangent, parts);
+    return parts_add_whole(share, cotangent);
 }
 
-static clv_status through_call(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+static clv_status through_call(Node *node, size_t index, Cotangent cotangent, Parts *share) {
     const UserFunction *function = node->function;
     UserFunction *derivative = function->derivatives[node->axis][index];
     const char *parameter = function->signature.parameter_names[index];
@@ -68,8 +72,12 @@ static clv_status through_call(Node *node, size_t index, Cotangent cotangent, Pa
                          "registered function if you need to differentiate it again",
                          function->name, parameter);
     Node *slope = node_call(derivative, 0, node->inputs);
-    return give(node, index, cotangent_with(cotangent, recipe_multiply(cotangent.value, slope)),
-                parts);
+    return parts_add_whole(share,
+                           cotangent_with(cotangent, recipe_multiply(cotangent.value, slope)));
+}
+
+clv_status rule_apply_elementwise(Node *node, size_t index, Cotangent cotangent, Parts *share) {
+    return (node->op == OP_USER ? through_call : through_operation)(node, index, cotangent, share);
 }
 
 static Cotangent through_norm(Node *norm, Cotangent cotangent) {
@@ -82,12 +90,17 @@ static Cotangent through_norm(Node *norm, Cotangent cotangent) {
 
 static clv_status through_elementwise(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
     if (node->op == OP_NORM)
-        return index == 0 ? parts_add_whole(parts, through_norm(node, cotangent)) : CLV_OK;
+        return parts_add_whole(parts, through_norm(node, cotangent));
     if (node->op == OP_CAST)
         return parts_add_whole(parts, through_cast(node->inputs[0], cotangent));
-    if (node->op == OP_USER)
-        return through_call(node, index, cotangent, parts);
-    return through_operation(node, index, cotangent, parts);
+    Parts share = {0};
+    TRY(rule_apply_elementwise(node, index, cotangent, &share));
+    if (!share.whole.value)
+        return CLV_OK;
+    /* An operand of rank 0 receives the sum. */
+    if (node->inputs[index]->shape.rank < node->shape.rank)
+        return parts_add(parts, move_broadcast(&(Shape){0}, &node->shape), share.whole);
+    return parts_add_whole(parts, share.whole);
 }
 
 /* Ties are found by comparing bits, which two kernels need not compute alike. Even a reduction or a
@@ -126,7 +139,8 @@ static Cotangent share_of_terms(Node *node, Cotangent cotangent) {
         return spread;
     if (node->reduction == REDUCE_PRODUCT)
         return cotangent_with(
-            spread, recipe_multiply(spread.value, product_of_others(operand, node->axes)));
+            spread,
+            recipe_multiply(spread.value, node_conjugate(product_of_others(operand, node->axes))));
     if (node->reduction != REDUCE_SPREAD)
         return through_extreme(node, spread);
     Node *slope = node_binary(OP_MULTIPLY, node_integer(2), node_deviations(operand, node->axes));
@@ -148,7 +162,8 @@ static clv_status through_part(Node *node, size_t index, Cotangent cotangent, Pa
 }
 
 static clv_status through_store(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
-    return give(node, index, cotangent, parts);
+    (void)node, (void)index;
+    return parts_add_whole(parts, cotangent);
 }
 
 /* For the nodes that take neither a condition nor an operand of rank 0. */
@@ -160,11 +175,22 @@ static clv_status through_running(Node *node, size_t index, Cotangent cotangent,
     (void)index;
     Node *full = in_full(node, cotangent);
     if (node->reduction <= REDUCE_PRODUCT)
-        return parts_add_whole(parts, cotangent_of(through_scan(node, full)));
+        return parts_add_whole(
+            parts, cotangent_of(node_conjugate(through_scan(node, node_conjugate(full)))));
     Node *values = pinned(node->inputs[0]);
     Node *extremes =
         values == node->inputs[0] ? node : node_running(values, node->reduction, node->axis);
     return parts_add_whole(parts, through_running_extreme(values, extremes, full, node->axis));
+}
+
+/* The adjoint of either transform is the other, scaled. */
+static clv_status through_transform(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
+    (void)index;
+    bool inverse = node->kind == NODE_IFFT;
+    double length = (double)shape_count_over(&node->shape, node->axes);
+    Node *other = node_fourier(in_full(node, cotangent), node->axes, !inverse);
+    Node *scale = node_weak_real(inverse ? 1 / length : length);
+    return parts_add_whole(parts, cotangent_of(node_binary(OP_MULTIPLY, other, scale)));
 }
 
 static clv_status through_matrices(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
@@ -221,23 +247,22 @@ static clv_status refuse_kind(Node *node, size_t index, Cotangent cotangent, Par
     return error_set(CLV_ERR_GRADIENT, "a %s has no derivative", node_kinds[node->kind].name);
 }
 
-static const char *node_name(const Node *node) {
-    if (node->kind != NODE_ELEMENTWISE || node->op == OP_CAST)
-        return "an operation";
-    return node->op == OP_USER ? node->function->name : ops[node->op].name;
-}
-
 const Node *rule_recipient(const Node *node, size_t index) {
     bool is_norm = node->kind == NODE_ELEMENTWISE && node->op == OP_NORM;
     return is_norm && index == 0 ? norm_elements(node) : node->inputs[index];
 }
 
+bool rule_is_zero(const Node *node, size_t index) {
+    if (node->kind != NODE_ELEMENTWISE || node->op == OP_USER)
+        return false;
+    const Derivative *derivative = &ops[node->op].derivatives[index];
+    if (node->op == OP_NORM || !derivative->value)
+        return node->op == OP_NORM && index > 0;
+    return strcmp(derivative->value, "0") == 0 &&
+           !(is_complex(node->inputs[index]) && derivative->complex_value);
+}
+
 clv_status rule_apply(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
-    if (dtypes[node->inputs[index]->dtype].kind == KIND_COMPLEX)
-        return error_set(CLV_ERR_GRADIENT,
-                         "the loss depends on the variable through %s of complex numbers, and "
-                         "these have no derivative",
-                         node_name(node));
 #define REVERSE_OF(kind, name, role, routine, reverse) [kind] = (reverse),
     static clv_status (*const rules[])(Node *, size_t, Cotangent,
                                        Parts *) = {NODE_KINDS(REVERSE_OF)};

@@ -8,12 +8,8 @@
 /* The variables that have one source. */
 typedef struct Relatives {
     Interval *footprints;
-    VariableList all, placeless; /* the second are constant or empty, and have no footprint */
+    VariableList all, placeless; /* the second are no stored elements, and have no footprint */
 } Relatives;
-
-static const void *source_of(const Node *node) {
-    return node->constant ? (const void *)node : node->storage;
-}
 
 static bool has_footprint(const Node *node) {
     return !node->constant && shape_count(&node->shape) > 0;
@@ -21,12 +17,12 @@ static bool has_footprint(const Node *node) {
 
 static clv_status add_variable(Variables *variables, Variable *variable) {
     const Node *node = variable->node;
-    const void *source = source_of(node);
+    const void *source = node->kind == NODE_STORED ? (const void *)node->storage : node;
     size_t number;
     TRY(numbering_add(variables->sources, &source, sizeof source, &number));
     Relatives *group = &variables->groups[number];
     TRY(list_append(&group->all, variable));
-    if (!has_footprint(node))
+    if (node->kind != NODE_STORED || !has_footprint(node))
         return list_append(&group->placeless, variable);
     variable->footprint = (Footprint){.map = node->map, .size = node_item_size(node)};
     footprints_add(&group->footprints, &variable->footprint, node->storage);
@@ -46,8 +42,9 @@ clv_status variables_start(Variables *variables, size_t count, const Gradient *g
 }
 
 clv_status variables_find(const Variables *variables, const Node *node, VariableList *found) {
-    const void *source = source_of(node);
-    int64_t number = numbering_find(variables->sources, &source, sizeof source);
+    int64_t number = numbering_find(variables->sources, &node, sizeof node);
+    if (number < 0 && node->storage)
+        number = numbering_find(variables->sources, &node->storage, sizeof(Storage *));
     if (number < 0)
         return CLV_OK;
     const Relatives *group = &variables->groups[number];
@@ -65,27 +62,45 @@ clv_status variables_find(const Variables *variables, const Node *node, Variable
     return CLV_OK;
 }
 
+/* The image is real, so it has the parts of complex numbers side by side. */
+static const Map *imaginary_parts(const Node *node) {
+    return map_rebase(node->map, node_item_size(node) / 2, 1);
+}
+
+static clv_status add_to_image(Parts *image, const Node *node, Cotangent cotangent) {
+    if (dtypes[node->dtype].kind != KIND_COMPLEX)
+        return parts_add(image, node->map, cotangent);
+    Cotangent real = cotangent, imaginary = cotangent;
+    real.value = node_unary(OP_REAL, cotangent.value);
+    imaginary.value = node_unary(OP_IMAG, cotangent.value);
+    TRY(parts_add(image, node->map, real));
+    return parts_add(image, imaginary_parts(node), imaginary);
+}
+
 clv_status variable_receive(Variable *variable, const Node *node, Cotangent cotangent) {
     const Node *own = variable->node;
     if (own == node)
         return parts_add_whole(&variable->inside, cotangent);
-    if (shape_count(&own->shape) == 0)
+    if (shape_count(&own->shape) == 0 || !node_varies_smoothly(own))
         return CLV_OK;
-    if (map_is_one_to_one(own->map, node_item_size(own))) {
+    if (own->dtype == node->dtype && map_is_one_to_one(own->map, node_item_size(own))) {
         const Map *positions = NULL;
         if (map_equal(own->map, node->map))
             return parts_add_whole(&variable->inside, cotangent);
         if (map_is_affine(own->map) && map_locate(node->map, own->map, &positions))
             return parts_add(&variable->inside, positions, cotangent);
     }
-    return parts_add(&variable->beside, node->map, cotangent);
+    return add_to_image(&variable->beside, node, cotangent);
 }
 
 /* Adds up the parts in the coarsest flat array that has a place for each offset in play. */
-static Cotangent read_from_image(Parts *parts, const Map *own) {
+static Cotangent read_from_image(Parts *parts, const Node *variable) {
+    const Map *own = variable->map;
+    int64_t second =
+        dtypes[variable->dtype].kind == KIND_COMPLEX ? node_item_size(variable) / 2 : 0;
     int64_t low = own->low;
-    int64_t high = own->high;
-    int64_t unit = map_granule(own);
+    int64_t high = own->high + second;
+    int64_t unit = int_gcd(map_granule(own), second);
     for (size_t k = 0; k < parts->placed.count; k++) {
         const Map *map = parts->placed.items[k].map;
         unit = int_gcd(int_gcd(unit, map_granule(map)), map->low - own->low);
@@ -99,18 +114,37 @@ static Cotangent read_from_image(Parts *parts, const Map *own) {
             return NO_COTANGENT;
     }
     Shape image = {1, {(high - low) / unit + 1}};
-    return cotangent_view(parts_total(parts, &image), map_rebase(own, -low, unit));
+    Cotangent total = parts_total(parts, &image);
+    Cotangent real = cotangent_view(total, map_rebase(own, -low, unit));
+    if (!second)
+        return real;
+    Cotangent imaginary = cotangent_view(total, map_rebase(own, second - low, unit));
+    return cotangent_of(node_binary(OP_FROM_PARTS,
+                                    node_cast(cotangent_resolve(real), variable->dtype),
+                                    node_cast(cotangent_resolve(imaginary), variable->dtype)));
+}
+
+clv_dtype host_gradient_type(const Node *scalar, const Node *loss) {
+    clv_dtype real = dtypes[loss->dtype].real;
+    return dtypes[scalar->dtype].kind == KIND_COMPLEX ? dtype_promote(real, CLV_C64) : real;
 }
 
 Node *variable_gradient(Variable *variable, const Node *loss) {
     const Node *own = variable->node;
     if (variable->beside.placed.count &&
-        parts_add_whole(&variable->inside, read_from_image(&variable->beside, own->map)) != CLV_OK)
+        parts_add_whole(&variable->inside, read_from_image(&variable->beside, own)) != CLV_OK)
         return NULL;
     Node *gradient = parts_are_empty(&variable->inside)
                          ? node_real(0)
                          : cotangent_resolve(parts_total(&variable->inside, &own->shape));
     if (own->weak)
-        return loss->weak && !loss->shape.rank ? gradient : node_cast(gradient, loss->dtype);
-    return node_broadcast(node_cast(gradient, own->dtype), &own->shape);
+        return loss->weak && !loss->shape.rank ? gradient
+                                               : node_cast(gradient, host_gradient_type(own, loss));
+    if (node_varies_smoothly(own))
+        return node_broadcast(node_cast(gradient, own->dtype), &own->shape);
+    /* Not a literal, whose conversions would lose the mark. */
+    Node *zero = node_constant(own->dtype, (Scalar){.integer = 0});
+    if (zero)
+        zero->no_step = true;
+    return node_broadcast(zero, &own->shape);
 }

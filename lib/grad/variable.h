@@ -14,7 +14,7 @@
 typedef struct Variable {
     Footprint footprint; /* of a stored node */
     bool reached;        /* the loss reads it */
-    Node *node;          /* stored or constant */
+    Node *node;          /* as in a Gradient */
     Parts inside;        /* at positions in its shape */
     Parts beside;        /* at byte offsets in its storage */
 } Variable;
@@ -24,7 +24,7 @@ typedef LIST_OF(Variable *) VariableList;
 /* All the variables of a gradient, in the pool. */
 typedef struct Variables {
     Variable *items;
-    Numbering *sources;       /* the storage of each, or else its constant node */
+    Numbering *sources;       /* the storage of each, or else its node */
     struct Relatives *groups; /* for each source */
 } Variables;
 
@@ -33,10 +33,13 @@ clv_status variables_start(Variables *variables, size_t count, const Gradient *g
 /* Appends the variables that `node`, of a loss's graph, is or may read some of. */
 clv_status variables_find(const Variables *variables, const Node *node, VariableList *found);
 
-/* Takes the cotangent of a node that meets the variable and has its type. */
+/* Takes the cotangent of a node that meets the variable. */
 clv_status variable_receive(Variable *variable, const Node *node, Cotangent cotangent);
 
-/* The gradient, of the variable's shape and type. A host scalar's has the type of `loss`. */
+/* The precision of the loss, real or complex as the host scalar is. */
+clv_dtype host_gradient_type(const Node *scalar, const Node *loss);
+
+/* The gradient, of the variable's shape and type. */
 Node *variable_gradient(Variable *variable, const Node *loss);
 
 #endif

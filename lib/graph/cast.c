@@ -34,8 +34,10 @@ Node *node_real(double value) {
 
 static Node *conversion(Op op, Node *node, clv_dtype dtype) {
     Node *converted = node_new(NODE_ELEMENTWISE, dtype, &node->shape, 1, &node);
-    if (converted)
+    if (converted) {
         converted->op = op;
+        converted->no_step = node->no_step;
+    }
     return converted;
 }
 

@@ -106,6 +106,6 @@ Node *node_correlate(Node *a, Node *v, clv_convolve_mode mode) {
     if (!are_lines("correlate", a, v))
         return NULL;
     return length_of(a) >= length_of(v)
-               ? slide(a, node_conjugated(v), mode, false)
-               : slide(reversed(node_conjugated(v)), reversed(a), mode, true);
+               ? slide(a, node_conjugate(v), mode, false)
+               : slide(reversed(node_conjugate(v)), reversed(a), mode, true);
 }

@@ -67,8 +67,12 @@ static void fold(Node *node) {
 
 static Node *operation(Op op, clv_dtype dtype, const Shape *shape, Node *const *inputs) {
     Node *node = node_new(NODE_ELEMENTWISE, dtype, shape, (size_t)ops[op].arity, inputs);
-    if (node)
-        node->op = op;
+    if (!node)
+        return NULL;
+    node->op = op;
+    node->no_step =
+        (op == OP_MULTIPLY && inputs[1]->no_step) ||
+        ((op == OP_MULTIPLY || op == OP_DIVIDE || op == OP_NEGATIVE) && inputs[0]->no_step);
     return node;
 }
 
@@ -110,6 +114,8 @@ static Node *apply_in(Op op, Node *const *operands, clv_dtype type) {
         if (!inputs[k])
             return NULL;
     }
+    if ((op == OP_ADD || op == OP_SUBTRACT) && inputs[1]->no_step && !operands[0]->weak)
+        return node_snapshot(node_broadcast(inputs[0], &shape));
     Node *node = operation(op, result_type(op, type), &shape, inputs);
     if (node)
         fold(node);
@@ -262,6 +268,13 @@ Node *node_binary(Op op, Node *a, Node *b) {
 
 Node *node_where(Node *condition, Node *a, Node *b) {
     return node_apply(OP_WHERE, (Node *[]){condition, a, b});
+}
+
+Node *node_conjugate(Node *node) {
+    if (!node || dtypes[node->dtype].kind != KIND_COMPLEX)
+        return node;
+    bool undoes = node->kind == NODE_ELEMENTWISE && node->op == OP_CONJ;
+    return undoes ? node->inputs[0] : node_unary(OP_CONJ, node);
 }
 
 Node *node_increased(Node *elements, Node *sums) {

@@ -18,6 +18,9 @@ Node *node_unary(Op op, Node *a);
 Node *node_binary(Op op, Node *a, Node *b);
 Node *node_where(Node *condition, Node *a, Node *b);
 
+/* The complex conjugate. It makes no node for a real number, or to undo another conjugate. */
+Node *node_conjugate(Node *node);
+
 /* One result of a user's function. Each array parameter takes a NODE_WHOLE. */
 Node *node_call(UserFunction *function, int result, Node *const *operands);
 

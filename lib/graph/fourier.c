@@ -25,7 +25,7 @@ static Node *resized(Node *node, int axis, int64_t length) {
                 : NULL;
 }
 
-static Node *transformed(Node *node, AxisSet axes, bool inverse) {
+Node *node_fourier(Node *node, AxisSet axes, bool inverse) {
     for (int axis = 0; node && axis < node->shape.rank; axis++)
         if (node->shape.dims[axis] == 1)
             axes &= ~(1U << axis);
@@ -44,17 +44,17 @@ static Node *complex_transform(Node *node, const Transform *transform, int count
     for (int step = 0; step < count; step++) {
         int k = transform->real && transform->inverse ? step : count - 1 - step;
         if (axes_have(pending, transform->axes[k])) {
-            node = transformed(node, pending, transform->inverse);
+            node = node_fourier(node, pending, transform->inverse);
             pending = 0;
         }
         node = resized(node, transform->axes[k], transform->lengths[k]);
         pending |= 1U << transform->axes[k];
     }
-    return transformed(node, pending, transform->inverse);
+    return node_fourier(node, pending, transform->inverse);
 }
 
 static Node *half_spectrum(Node *signal, int axis, int64_t length) {
-    Node *spectrum = transformed(resized(signal, axis, length), 1U << axis, false);
+    Node *spectrum = node_fourier(resized(signal, axis, length), 1U << axis, false);
     return resized(spectrum, axis, length / 2 + 1);
 }
 
@@ -67,7 +67,7 @@ static Node *real_signal(Node *half, int axis, int64_t length) {
         Value halves[] = {value_plain(spectrum), value_plain(rest)};
         spectrum = rest ? value_concatenate(2, halves, axis).node : NULL;
     }
-    return node_unary(OP_REAL, transformed(spectrum, 1U << axis, true));
+    return node_unary(OP_REAL, node_fourier(spectrum, 1U << axis, true));
 }
 
 /* The nodes themselves scale as CLV_FFT_BACKWARD does. */

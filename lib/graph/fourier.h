@@ -20,4 +20,7 @@ Node *node_transform(Node *node, const Transform *transform);
 /* The frequencies of a spectrum of `length`, or of its first half. */
 Node *node_frequencies(clv_dtype dtype, int64_t length, double spacing, bool half);
 
+/* A NODE_FFT or a NODE_IFFT of a complex node, where the axes leave anything to do. */
+Node *node_fourier(Node *node, AxisSet axes, bool inverse);
+
 #endif

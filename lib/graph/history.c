@@ -1,6 +1,7 @@
 #include "graph/history.h"
 
-#include "graph/walk.h"
+#include "graph/elementwise.h"
+#include "graph/rewrite.h"
 #include "view/overlap.h"
 
 enum {
@@ -13,12 +14,13 @@ typedef struct Reading {
     const Map *map; /* retained; NULL for all of a storage, and for a host scalar */
     int size;       /* of an element */
     bool expired;
+    bool passing; /* while a loop is noted: each trip has a new one */
     size_t place; /* in the list of ties that took it last */
 } Reading;
 
 typedef struct Tie {
     Reading *reading;
-    Cut cut;
+    Ways ways;
 } Tie;
 
 typedef LIST_OF(Tie) Ties;
@@ -27,6 +29,7 @@ typedef LIST_OF(Tie) Ties;
 typedef struct History {
     Object object;
     bool automatic;
+    Node *origin;                     /* retained, or NULL */
     Reading *readings[MAX_PARTS + 1]; /* retained, or NULL; the last is of the whole */
     Tie *ties;                        /* on the heap, with their readings retained */
     size_t tie_count;
@@ -56,6 +59,7 @@ static void history_finish(void *self) {
     for (int k = 0; k <= MAX_PARTS; k++)
         expire(&history->readings[k]);
     drop_ties(history);
+    object_release(history->origin);
 }
 
 /* NULL if it has none. */
@@ -96,49 +100,105 @@ static Reading *reading_of(Node *node) {
     return history->readings[place] = reading;
 }
 
-static clv_status add_tie(Ties *ties, Reading *reading, Cut cut) {
+static Ways either(Ways a, Ways b) {
+    bool earlier = a.first && (!b.first || a.first < b.first);
+    return (Ways){a.kinds | b.kinds, earlier ? a.first : b.first, a.last > b.last ? a.last : b.last,
+                  a.call ? a.call : b.call};
+}
+
+/* Ways that go on through one more write. */
+static Ways then(Ways ways, Ways write) {
+    const unsigned flowing = WAY_RECORDED | WAY_CAPTURED;
+    if (write.kinds & flowing)
+        return ways.kinds & flowing ? either(ways, (Ways){0, write.first, write.last, NULL}) : ways;
+    unsigned cut = ways.kinds & (WAY_CUT | WAY_CAPTURED) ? WAY_CUT : 0;
+    bool goes_on = ways.kinds & ~(unsigned)(WAY_CUT | WAY_CAPTURED);
+    return (Ways){.kinds = cut | (goes_on ? write.kinds : 0), .call = write.call};
+}
+
+static clv_status add_tie(Ties *ties, Reading *reading, Ways ways) {
     if (!reading)
         return error_status();
     if (reading->expired)
         return CLV_OK;
     if (reading->place < ties->count && ties->items[reading->place].reading == reading) {
-        if (cut > ties->items[reading->place].cut)
-            ties->items[reading->place].cut = cut;
+        ties->items[reading->place].ways = either(ties->items[reading->place].ways, ways);
         return CLV_OK;
     }
     reading->place = ties->count;
-    return list_append(ties, (Tie){reading, cut});
+    return list_append(ties, (Tie){reading, ways});
 }
 
-/* No added tie has a cut past `worst`. */
-static clv_status add_ties(Ties *ties, size_t count, const Tie *more, Cut worst) {
+static clv_status add_ties(Ties *ties, size_t count, const Tie *more) {
     for (size_t k = 0; k < count; k++)
-        TRY(add_tie(ties, more[k].reading, more[k].cut < worst ? more[k].cut : worst));
+        TRY(add_tie(ties, more[k].reading, more[k].ways));
     return CLV_OK;
 }
 
-static bool blocks_gradients(const Node *node, const void *unused) {
-    (void)unused;
-    bool smooth =
-        dtypes[node->dtype].kind >= KIND_FLOAT || (node->weak && dtype_is_integer(node->dtype));
-    return !smooth || (node->kind == NODE_ELEMENTWISE && node->op == OP_STOP_GRADIENT);
+static Node *origin_of(const Node *node) {
+    Node *origin = node->storage && history_of(node) ? history_of(node)->origin : NULL;
+    bool usable = origin && !origin->memo.stale && origin->dtype == node->dtype &&
+                  map_is_aligned(node->map, node_item_size(node));
+    return usable ? origin : NULL;
 }
 
-/* What the value of `source` would be tied to, past a cut of that kind. */
-static clv_status gather_ties(Node *source, Cut cut, Ties *ties) {
-    Order order;
-    TRY(graph_walk(1, &source, blocks_gradients, NULL, &order));
-    for (size_t k = 0; k < order.count; k++) {
-        Node *node = order.nodes[k];
-        if (blocks_gradients(node, NULL))
-            continue;
-        const History *history = history_of(node);
-        if (history)
-            TRY(add_ties(ties, history->tie_count, history->ties, cut));
-        if (node->storage || (node->constant && !node->literal))
-            TRY(add_tie(ties, reading_of(node), cut));
+bool history_has_origin(const Node *stored) {
+    return history_of(stored) && history_of(stored)->origin;
+}
+
+static bool is_kept(const Node *node, const void *unused) {
+    (void)unused;
+    return node->kind == NODE_ELEMENTWISE && node->op == OP_KEPT;
+}
+
+static Node *show_origin(Node *node, void *unused) {
+    (void)unused;
+    if (!origin_of(node))
+        return node;
+    const Map *positions = map_rebase(node->map, 0, node_item_size(node));
+    return node_operation(OP_KEPT, node, node_view(origin_of(node), positions));
+}
+
+clv_status history_show_origins(size_t count, Node **roots) {
+    return graph_rewrite(count, roots, &(Rewrite){show_origin, NULL, is_kept});
+}
+
+static clv_status walk_smooth(Node *source, Order *order) {
+    TRY(graph_walk(1, &source, node_blocks_gradients, NULL, order));
+    for (size_t k = 0; k < order->count; k++)
+        if (origin_of(order->nodes[k]))
+            return history_show_origins(1, &source)
+                       ? error_status()
+                       : graph_walk(1, &source, node_blocks_gradients, NULL, order);
+    return CLV_OK;
+}
+
+/* The ties of a node in such a walk. Those of an array with an origin are for when that is gone. */
+static const History *history_that_counts(const Node *node) {
+    return node_blocks_gradients(node, NULL) || origin_of(node) ? NULL : history_of(node);
+}
+
+static clv_status inherit_ties(const Order *order, Ways write, Ties *ties) {
+    for (size_t k = 0; k < order->count; k++) {
+        const History *history = history_that_counts(order->nodes[k]);
+        for (size_t n = 0; history && n < history->tie_count; n++)
+            if (!history->ties[n].reading->passing)
+                TRY(add_tie(ties, history->ties[n].reading, then(history->ties[n].ways, write)));
     }
     return CLV_OK;
+}
+
+/* What the value of `source` would be tied to, after that write. */
+static clv_status gather_ties(Node *source, Ways write, Ties *ties) {
+    Order order;
+    TRY(walk_smooth(source, &order));
+    for (size_t k = 0; k < order.count; k++) {
+        Node *node = order.nodes[k];
+        if (!node_blocks_gradients(node, NULL) &&
+            (node->storage || (node->constant && !node->literal)))
+            TRY(add_tie(ties, reading_of(node), write));
+    }
+    return inherit_ties(&order, write, ties);
 }
 
 static clv_status set_ties(History *history, const Ties *ties) {
@@ -148,39 +208,53 @@ static clv_status set_ties(History *history, const Ties *ties) {
     if (ties->count > 0 && !(kept = memory_resize(NULL, ties->count * sizeof *kept)))
         return error_status();
     for (size_t k = 0; k < ties->count; k++)
-        kept[k] = (Tie){object_retain(ties->items[k].reading), ties->items[k].cut};
+        kept[k] = (Tie){object_retain(ties->items[k].reading), ties->items[k].ways};
     drop_ties(history);
     history->ties = kept;
     history->tie_count = ties->count;
     return CLV_OK;
 }
 
-static bool covers_storage(const Node *node) {
+bool node_covers_storage(const Node *node) {
     return map_is_affine(node->map) && node_bytes(node) >= (double)node->storage->bytes &&
            map_is_one_to_one(node->map, node_item_size(node));
 }
 
-static void expire_readings(const Node *written) {
-    History *history = history_of(written);
-    bool whole = history && covers_storage(written);
-    for (int k = 0; history && k <= MAX_PARTS; k++)
-        if (whole ||
-            (k < MAX_PARTS && history->readings[k] && reads_just(history->readings[k], written)))
-            expire(&history->readings[k]);
+static bool replaces_reading(const Node *written, int k) {
+    const Reading *reading = history_of(written) ? history_of(written)->readings[k] : NULL;
+    return reading &&
+           ((k < MAX_PARTS && reads_just(reading, written)) || node_covers_storage(written));
 }
 
-bool history_keeps_some(Assignment pair) {
-    if (pair.source->kind != NODE_ELEMENTWISE || pair.source->op != OP_WHERE)
+bool write_keeps_some(Assignment pair) {
+    if (!pair.source || pair.source->kind != NODE_ELEMENTWISE || pair.source->op != OP_WHERE)
         return false;
     const Node *other = pair.source->inputs[2];
     return other->storage == pair.destination->storage &&
            map_equal(other->map, pair.destination->map);
 }
 
-void history_note_overwrite(const Node *written) {
-    expire_readings(written);
-    if (history_of(written) && covers_storage(written))
-        drop_ties(history_of(written));
+void history_forget_origin(const Node *written) {
+    History *history = history_of(written);
+    if (history) {
+        object_release(history->origin);
+        history->origin = NULL;
+    }
+}
+
+static void outdate(Assignment pair, bool replaces) {
+    History *history = history_of(pair.destination);
+    history_forget_origin(pair.destination);
+    for (int k = 0; replaces && k <= MAX_PARTS; k++)
+        if (replaces_reading(pair.destination, k))
+            expire(&history->readings[k]);
+}
+
+void history_note_overwrite(Assignment pair, bool adds) {
+    bool replaces = history_of(pair.destination) && !adds && !write_keeps_some(pair);
+    outdate(pair, replaces);
+    if (replaces && node_covers_storage(pair.destination))
+        drop_ties(history_of(pair.destination));
 }
 
 bool history_is_automatic(const Storage *storage) {
@@ -193,63 +267,98 @@ static clv_status tie_destination(const Node *destination, const Ties *added, bo
         return CLV_OK;
     Ties all = {0};
     if (history && !replaces)
-        TRY(add_ties(&all, history->tie_count, history->ties, CUT_AUTOMATIC));
-    TRY(add_ties(&all, added->count, added->items, CUT_AUTOMATIC));
+        TRY(add_ties(&all, history->tie_count, history->ties));
+    TRY(add_ties(&all, added->count, added->items));
     return set_ties(history_at(&destination->storage->history), &all);
 }
 
 /* Every source is read first, as in the statement itself. */
-clv_status history_note_writes(Writes writes) {
-    Ties *added = pool_array(writes.count, sizeof *added);
+clv_status history_note_writes(size_t count, const Passage *passages, bool adds) {
+    Ties *added = pool_array(count, sizeof *added);
     if (!added)
         return error_status();
-    for (size_t k = 0; k < writes.count; k++) {
-        bool automatic = history_is_automatic(writes.pairs[k].destination->storage);
-        TRY(gather_ties(writes.pairs[k].source, automatic ? CUT_AUTOMATIC : CUT_BY_WRITE,
-                        &added[k]));
+    for (size_t k = 0; k < count; k++)
+        TRY(gather_ties(passages[k].pair.source, passages[k].way, &added[k]));
+    for (size_t k = 0; k < count; k++) {
+        const Node *destination = passages[k].pair.destination;
+        TRY(tie_destination(destination, &added[k], !adds && node_covers_storage(destination)));
     }
-    for (size_t k = 0; k < writes.count; k++) {
-        const Node *destination = writes.pairs[k].destination;
-        TRY(tie_destination(destination, &added[k], !writes.adds && covers_storage(destination)));
-    }
-    for (size_t k = 0; k < writes.count; k++)
-        if (!history_keeps_some(writes.pairs[k]))
-            expire_readings(writes.pairs[k].destination);
+    for (size_t k = 0; k < count; k++)
+        outdate(passages[k].pair, !write_keeps_some(passages[k].pair));
     return CLV_OK;
 }
 
-clv_status history_note_store(const Node *stored, Node *original) {
+clv_status history_note_cut(const Node *destination, Node *source) {
     Ties ties = {0};
-    TRY(gather_ties(original, CUT_AUTOMATIC, &ties));
-    TRY(set_ties(history_at(&stored->storage->history), &ties));
+    TRY(add_tie(&ties, reading_of(source), (Ways){.kinds = WAY_CUT}));
+    return tie_destination(destination, &ties, false);
+}
+
+clv_status history_note_store(const Node *stored, Node *original) {
+    if (!history_at(&stored->storage->history))
+        return error_status();
     history_of(stored)->automatic = true;
     /* The memory can be a variable, and what was built on the expression does not read it. */
     if (!original->memo.users || original->storage)
         return CLV_OK;
     Ties alias = {0};
-    TRY(add_tie(&alias, reading_of((Node *)stored), CUT_AUTOMATIC));
+    TRY(add_tie(&alias, reading_of((Node *)stored), (Ways){.kinds = WAY_LOST}));
     return set_ties(history_at(&original->memo.history), &alias);
+}
+
+clv_status history_note_origin(const Node *stored, Node *origin) {
+    if (!(origin = node_snapshot(origin)) || history_show_origins(1, &origin) ||
+        !history_at(&stored->storage->history))
+        return error_status();
+    history_of(stored)->origin = object_retain(origin);
+    return CLV_OK;
 }
 
 clv_status history_note_stand_in(Node *node, Node *original) {
     Ties ties = {0};
-    TRY(node ? gather_ties(original, CUT_AUTOMATIC, &ties) : error_status());
+    TRY(node ? gather_ties(original, (Ways){.kinds = WAY_LOST}, &ties) : error_status());
     return set_ties(history_at(&node->memo.history), &ties);
 }
 
-clv_status history_note_loop(size_t count, Node *const *destinations) {
-    Ties all = {0};
-    for (size_t k = 0; k < count; k++) {
-        const History *history = history_of(destinations[k]);
-        if (history)
-            TRY(add_ties(&all, history->tie_count, history->ties, CUT_AUTOMATIC));
-    }
-    for (size_t k = 0; k < count; k++) {
-        const History *history = history_of(destinations[k]);
-        if (history && history->tie_count > 0)
-            TRY(tie_destination(destinations[k], &all, false));
+static void mark_passing(size_t count, const Passage *passages, bool passing) {
+    for (const Passage *passage = passages; passage < passages + count; passage++)
+        for (int k = 0; k <= MAX_PARTS; k++)
+            if (replaces_reading(passage->pair.destination, k))
+                history_of(passage->pair.destination)->readings[k]->passing = passing;
+}
+
+/* It grows whenever a tie is added, or gains a kind of way. */
+static size_t weigh_ties(const Node *node) {
+    const History *history = history_of(node);
+    size_t weight = 0;
+    for (size_t k = 0; history && k < history->tie_count; k++)
+        weight += history->ties[k].reading->expired ? 0 : history->ties[k].ways.kinds;
+    return weight;
+}
+
+static clv_status spread_ties(size_t count, const Passage *passages) {
+    Order *orders = pool_array(count + 1, sizeof *orders);
+    for (size_t k = 0; k < count; k++)
+        TRY(orders ? walk_smooth(passages[k].pair.source, &orders[k]) : error_status());
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (size_t k = 0; k < count; k++) {
+            const Node *destination = passages[k].pair.destination;
+            size_t before = weigh_ties(destination);
+            Ties inherited = {0};
+            TRY(inherit_ties(&orders[k], passages[k].way, &inherited));
+            TRY(tie_destination(destination, &inherited, false));
+            grew = grew || weigh_ties(destination) > before;
+        }
     }
     return CLV_OK;
+}
+
+clv_status history_note_loop(size_t count, const Passage *passages) {
+    mark_passing(count, passages, true);
+    clv_status status = spread_ties(count, passages);
+    mark_passing(count, passages, false);
+    return status;
 }
 
 clv_status history_shorten(Node *scalar) {
@@ -262,36 +371,39 @@ clv_status history_shorten(Node *scalar) {
     return CLV_OK;
 }
 
-static Cut worst_tie(const History *history, const History *own, const Node *variable, bool exact) {
-    Cut worst = CUT_NONE;
-    for (int part = 0; part <= MAX_PARTS - exact; part++) {
+static Ways ways_from(const History *history, const History *own, const Node *variable) {
+    Ways ways = {0};
+    for (int part = 0; part <= MAX_PARTS - (history == own); part++) {
         const Reading *reading = own->readings[part];
         if (!reading ||
             (reading->map && !maps_may_overlap(reading->map, reading->size, variable->map,
                                                node_item_size(variable))))
             continue;
         for (size_t k = 0; k < history->tie_count; k++)
-            if (history->ties[k].reading == reading && history->ties[k].cut > worst)
-                worst = history->ties[k].cut;
+            if (history->ties[k].reading == reading)
+                ways = either(ways, history->ties[k].ways);
     }
-    return worst;
+    return ways;
 }
 
-clv_status history_find_cut(Node *output, const Node *variable, Cut *cut) {
+Ways history_ways_into(const Node *stored, const Node *variable) {
+    const History *history = history_of(stored), *own = history_of(variable);
+    return history && own && history != own ? ways_from(history, own, variable) : (Ways){0};
+}
+
+clv_status history_find_ways(Node *output, const Node *variable, Ways *ways) {
     const History *own = history_of(variable);
-    *cut = CUT_NONE;
+    *ways = (Ways){0};
     if (!own)
         return CLV_OK;
     Order order;
-    TRY(graph_walk(1, &output, blocks_gradients, NULL, &order));
+    TRY(graph_walk(1, &output, node_blocks_gradients, NULL, &order));
     for (size_t k = 0; k < order.count; k++) {
         const Node *node = order.nodes[k];
-        const History *history = blocks_gradients(node, NULL) ? NULL : history_of(node);
+        const History *history = history_that_counts(node);
         /* The variable is what it holds now, whatever that was computed from. */
-        if (!history || node == variable || (history == own && nodes_may_overlap(node, variable)))
-            continue;
-        Cut found = worst_tie(history, own, variable, history == own);
-        *cut = found > *cut ? found : *cut;
+        if (history && node != variable && (history != own || !nodes_may_overlap(node, variable)))
+            *ways = either(*ways, ways_from(history, own, variable));
     }
     return CLV_OK;
 }

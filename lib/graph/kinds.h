@@ -61,9 +61,9 @@ typedef enum Role {
     /* The elements of input 0 in that order. */                                                   \
     X(NODE_SORT, "sort", ROLE_ROUTINE, record_sort, through_sort)                                  \
     /* The Fourier transform of input 0, which is complex, over `axes`: none of length 1. */       \
-    X(NODE_FFT, "Fourier transform", ROLE_ROUTINE, record_fourier, refuse_kind)                    \
+    X(NODE_FFT, "Fourier transform", ROLE_ROUTINE, record_fourier, through_transform)              \
     /* Its inverse. */                                                                             \
-    X(NODE_IFFT, "inverse Fourier transform", ROLE_ROUTINE, record_fourier, refuse_kind)           \
+    X(NODE_IFFT, "inverse Fourier transform", ROLE_ROUTINE, record_fourier, through_transform)     \
     /* Input 0, moved along `axis` to the positions in input 1: a permutation in each line. */     \
     X(NODE_PLACE, "placement", ROLE_ROUTINE, record_placement, through_placement)                  \
     /* The elements of input 0 at the int64 positions along `axis` that input 1 holds. */          \

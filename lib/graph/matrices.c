@@ -27,7 +27,7 @@ Node *matrix_some_columns(Node *node, int64_t start, int64_t count) {
 }
 
 Node *matrix_adjoint(Node *node) {
-    return node ? matrix_transposed(node_conjugated(node)) : NULL;
+    return node ? matrix_transposed(node_conjugate(node)) : NULL;
 }
 
 static Node *compare_row_with_column(Op op, const Shape *shape) {

@@ -29,7 +29,7 @@ static Node *scaled_products(Node *a, Node *b, Node *freedom) {
     if (!a || !b)
         return NULL;
     Node *columns = node_view(b, move_permute(&b->shape, (const int[]){1, 0}));
-    columns = columns ? node_conjugated(columns) : NULL;
+    columns = columns ? node_conjugate(columns) : NULL;
     Node *products = columns ? node_matmul(a, columns) : NULL;
     Node *scale = node_unary(OP_RECIPROCAL, node_binary(OP_MAXIMUM, freedom, node_real(0)));
     return node_binary(OP_MULTIPLY, products, scale);

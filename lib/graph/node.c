@@ -45,6 +45,7 @@ Node *node_new(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t input_
             return NULL;
         memo_link(node, k);
     }
+    node->no_step = kind == NODE_VIEW && inputs[0]->no_step;
     return node;
 }
 
@@ -167,6 +168,15 @@ Node *node_with_inputs(const Node *node, Node *const *inputs) {
     for (size_t k = 0; node->part_maps && k < node->input_count; k++)
         copy->part_maps[k] = object_retain(node->part_maps[k]);
     return copy;
+}
+
+bool node_stops_gradient(const Node *node, const void *unused) {
+    (void)unused;
+    return node->kind == NODE_ELEMENTWISE && node->op == OP_STOP_GRADIENT;
+}
+
+bool node_blocks_gradients(const Node *node, const void *unused) {
+    return !node_varies_smoothly(node) || node_stops_gradient(node, unused);
 }
 
 bool node_is_aligned(const Node *node) {

@@ -22,6 +22,7 @@ struct Node {
     bool weak;     /* made of host scalars alone, so it takes the type of what it meets */
     bool constant; /* of rank 0 and known on the host, as `value`, whatever its kind */
     bool literal;  /* a constant that the library chose, and that kernels may spell out */
+    bool no_step;  /* a multiple of an integer's gradient, so adding it changes nothing */
     bool right;    /* NODE_SEARCH: the place after equal elements */
     bool distinct; /* NODE_PICK, NODE_DEPOSIT: no line has a position twice */
     Scalar value;
@@ -112,6 +113,16 @@ static inline bool node_is_product(const Node *node) {
     return node->kind == NODE_ELEMENTWISE && !node->constant &&
            (node->op == OP_MULTIPLY || node->op == OP_SQUARE);
 }
+
+/* True for floats, and for a host integer, which is differentiated as the real number it is. */
+static inline bool node_varies_smoothly(const Node *node) {
+    return dtypes[node->dtype].kind >= KIND_FLOAT || (node->weak && dtype_is_integer(node->dtype));
+}
+
+/* Whether it is a stop_gradient, and whether no gradient passes through it for any reason. Each is
+ * an IsLeaf, and ignores its second argument. */
+bool node_stops_gradient(const Node *node, const void *unused);
+bool node_blocks_gradients(const Node *node, const void *unused);
 
 static inline int node_item_size(const Node *node) {
     return dtypes[node->dtype].size;

@@ -16,30 +16,12 @@ static bool keeps_kind(PairRule rule, clv_dtype from, clv_dtype to) {
     return ranks[dtypes[from].kind] <= ranks[dtypes[to].kind];
 }
 
-/* Whether `node` is a multiple of the library's own zeros, which are an integer field's gradient.
- */
-static bool is_scaled_zero(const Node *node, int depth) {
-    if (node->literal && node->constant)
-        return !number_to_scalar(number_from_scalar(node->dtype, node->value), CLV_BOOL).integer;
-    if (depth == 0 || (node->kind != NODE_VIEW && node->kind != NODE_ELEMENTWISE))
-        return false;
-    if (node->kind == NODE_VIEW || node->op == OP_CAST || node->op == OP_NEGATIVE ||
-        node->op == OP_DIVIDE)
-        return is_scaled_zero(node->inputs[0], depth - 1);
-    return node->op == OP_MULTIPLY && (is_scaled_zero(node->inputs[0], depth - 1) ||
-                                       is_scaled_zero(node->inputs[1], depth - 1));
-}
-
-/* `p -= rate * grad(loss, p)` leaves integer fields alone, though the step is a float. */
-static bool is_idle_step(const Node *destination, const Node *source) {
-    enum { DEEPEST_SCALING = 8 };
-    if (source->kind != NODE_ELEMENTWISE || (source->op != OP_ADD && source->op != OP_SUBTRACT))
-        return false;
-    const Node *start = source->inputs[0];
-    if (start->kind == NODE_ELEMENTWISE && start->op == OP_CAST)
-        start = start->inputs[0];
-    return start->storage == destination->storage && map_equal(start->map, destination->map) &&
-           is_scaled_zero(source->inputs[1], DEEPEST_SCALING);
+/* As `p -= rate * grad(loss, p)` gives for an integer field, though the step is a float. */
+static bool only_converts(const Node *source, const Node *destination) {
+    const Node *elements =
+        source->kind == NODE_ELEMENTWISE && source->op == OP_CAST ? source->inputs[0] : source;
+    return elements->storage == destination->storage && elements->dtype == destination->dtype &&
+           map_equal(elements->map, destination->map);
 }
 
 /* NumPy lets a source have extra leading axes of length 1. */
@@ -69,7 +51,7 @@ static clv_status pair_nodes(Pairing *pairing, Node *destination, Node *source) 
                                             "written; clv_copy gives an array that can");
     if (pairing->rule != PAIR_ASSIGN &&
         !keeps_kind(pairing->rule, source->dtype, destination->dtype)) {
-        if (pairing->rule == PAIR_UPDATE && is_idle_step(destination, source))
+        if (pairing->rule == PAIR_UPDATE && only_converts(source, destination))
             return CLV_OK;
         return error_set(CLV_ERR_TYPE,
                          "%s can't go into %s in place; convert it with astype, or assign it",
@@ -83,6 +65,7 @@ static clv_status pair_nodes(Pairing *pairing, Node *destination, Node *source) 
 /* Equal structs without padding move as words, which takes one operand for any number of fields. */
 static bool can_move_whole(const Pairing *pairing, Value destination, Value source) {
     return pairing->rule == PAIR_ASSIGN && value_kind(destination) == CLV_STRUCTS &&
+           destination.node->storage->epoch < pairing->by_fields_since &&
            layout_equal(destination.layout, source.layout) && layout_is_gapless(source.layout) &&
            shape_equal(value_shape(destination), value_shape(source));
 }

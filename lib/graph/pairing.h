@@ -15,6 +15,8 @@ typedef enum PairRule {
 typedef struct Pairing {
     PairRule rule;
     clv_status (*add)(struct Pairing *pairing, Node *destination, Node *source);
+    /* Structs of this epoch or later are not written as words, which have no gradient. */
+    uint64_t by_fields_since;
 } Pairing;
 
 clv_status pair_values(Pairing *pairing, Value destination, Value source);

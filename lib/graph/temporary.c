@@ -4,8 +4,7 @@
 
 static void release_memory(void *self) {
     Temporary *temporary = self;
-    object_release(temporary->storage.tables);
-    object_release(temporary->storage.history);
+    storage_release_notes(&temporary->storage);
     object_release(temporary->backing);
 }
 

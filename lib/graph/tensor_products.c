@@ -15,12 +15,8 @@ static Node *refuse_shapes(const char *name, Value a, Value b, const char *reaso
 
 static const char UNEQUAL[] = "the axes to sum over differ in length";
 
-Node *node_conjugated(Node *node) {
-    return node && dtypes[node->dtype].kind == KIND_COMPLEX ? node_unary(OP_CONJ, node) : node;
-}
-
 static Value conjugated(Value value) {
-    value.node = node_conjugated(value.node);
+    value.node = node_conjugate(value.node);
     return value;
 }
 

@@ -16,7 +16,4 @@ Node *node_kron(Value a, Value b);
 /* Of the vectors along the last axes. */
 Value value_cross(Value a, Value b);
 
-/* Any type but a complex one is returned as it is. */
-Node *node_conjugated(Node *node);
-
 #endif

@@ -94,7 +94,8 @@ static int count_lanes(Plan *plan) {
     Census census = take_census(code);
     bool keeps_extremes =
         code->action > ACTION_REDUCE && plan->work->outputs->reduction != REDUCE_SUM;
-    if (code->schedule != plan->capabilities->schedule || keeps_extremes)
+    bool is_one_element = plan->work->shape->rank == 0 && code->action == ACTION_STORE;
+    if (code->schedule != plan->capabilities->schedule || keeps_extremes || is_one_element)
         return 1;
     if (!plan_is_for_cpu(plan))
         return code->is_product ? 1 : count_lanes_for_gpu(plan, &census);

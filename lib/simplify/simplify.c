@@ -52,7 +52,8 @@ static Node *rewrite_for_kernels(Simplifier *simplifier, Node *node) {
     if (node->kind == NODE_STORE && !node_is_fusible(node->inputs[0]))
         return node->inputs[0];
     /* These only steer gradients. */
-    if (node->kind == NODE_ELEMENTWISE && (node->op == OP_STOP_GRADIENT || node->op == OP_AS_IF))
+    if (node->kind == NODE_ELEMENTWISE &&
+        (node->op == OP_STOP_GRADIENT || node->op == OP_AS_IF || node->op == OP_KEPT))
         return node_broadcast(node->inputs[0], &node->shape);
     Node *rewritten = spell_out_reduction(&simplifier->merger, node, simplifier->operand_bytes);
     for (size_t k = 0; rewritten == node && k < COUNT_OF(rewrites); k++)
@@ -133,7 +134,8 @@ static bool is_plain(const Order *order) {
     for (size_t k = 0; k < order->count; k++) {
         const Node *node = order->nodes[k];
         if (node_role(node) != ROLE_LEAF &&
-            (node->kind != NODE_ELEMENTWISE || node->op == OP_POWER || node->memo.result))
+            (node->kind != NODE_ELEMENTWISE || node->op == OP_POWER || node->op == OP_KEPT ||
+             node->op == OP_AS_IF || node->memo.result))
             return false;
     }
     return order->count <= FEW_NODES;

@@ -6,6 +6,7 @@
  *   short_axes.c   reductions and joins along a short axis become elementwise work
  *   products.c     sums of products become products of matrices
  *   additions.c    terms that are added to one element become a sum
+ *   scalars.c      a repeated statement on tiny arrays becomes one on their elements
  *   estimate.c     what each node would cost a kernel
  *
  * Nodes never change, so whatever lies above a rewritten node is copied. The rest is shared. */

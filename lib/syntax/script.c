@@ -10,6 +10,7 @@ static void script_finish(void *self) {
     list_free(&script->definitions);
     list_free(&script->releases);
     object_release(script->spellings);
+    object_release(script->precedent);
 }
 
 Script *script_new(const char *text) {

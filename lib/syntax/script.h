@@ -82,7 +82,7 @@ typedef struct ScriptStep {
     /* These three are left for lib/formula to set. */
     bool in_destination; /* it leads to an array that is written */
     bool iterated;       /* a call whose items are only ever taken one at a time */
-    bool differentiates; /* a loop in which a gradient may be asked for */
+    bool differentiates; /* a statement, or a loop, in which a gradient may be asked for */
 
     union {
         Numeral number;
@@ -98,6 +98,7 @@ typedef struct ScriptStep {
     uint32_t jump;          /* the first step of another statement */
     uint32_t definition;    /* 1 more than the number of the one that it is in, or 0 */
     uint32_t first_release; /* see Script */
+    uint32_t next_gradient; /* the next that differentiates in the same definition, or UINT32_MAX */
 } ScriptStep;
 
 /* A `def`. Its DO_DEFINE has the name as `symbol`, and its body starts at the next step. */
@@ -122,6 +123,7 @@ typedef struct Symbol {
 
     /* The rest are left for lib/formula to set. */
     int64_t argument;                /* its place among the passed-in names, or -1 */
+    bool differentiated_by;          /* a gradient's arguments name it, after the first */
     int64_t output;                  /* its place among the names to hand back, or -1 */
     const struct Special *special;   /* what a call of it means: this, */
     const struct Function *function; /* or this, */
@@ -147,6 +149,7 @@ typedef struct Script {
     size_t argument_count, output_count;
     LIST_OF(Release) releases; /* by statement; those of one start at its `first_release` */
     bool writes, differentiates;
+    Object *precedent; /* see formula/reuse.h; retained */
 } Script;
 
 /* An empty script for `text`. */

@@ -226,3 +226,24 @@ bool map_is_aligned(const Map *map, int64_t size) {
         bits |= bottom->terms[t].scale;
     return (bits & (size - 1)) == 0;
 }
+
+static int64_t affine_at(const Affine *affine, const Shape *shape, int64_t position) {
+    int64_t result = affine->base;
+    for (int axis = shape->rank - 1; axis >= 0; position /= shape->dims[axis--])
+        result += position % shape->dims[axis] * affine->strides[axis];
+    return result;
+}
+
+int64_t map_result_at(const Map *map, int64_t position) {
+    for (; map; map = map->below) {
+        int64_t result = affine_at(&map->offset, &map->shape, position);
+        for (const Term *term = map->terms; term < map->terms + map->term_count; term++) {
+            int64_t index = affine_at(&term->index, &map->shape, position);
+            result += term->scale * (term->kind == TERM_WRAP
+                                         ? index % term->extent
+                                         : int_min(int_max(index, 0), term->extent - 1));
+        }
+        position = result;
+    }
+    return position;
+}

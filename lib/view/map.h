@@ -119,6 +119,9 @@ clv_status map_add_to_key(const Map *map, Key *key);
 /* Whether a movement from `shape` leaves everything where it is. */
 bool map_moves_nothing(const Map *movement, const Shape *shape);
 
+/* Its result at a row-major position. It must have no tables. */
+int64_t map_result_at(const Map *map, int64_t position);
+
 /* One layer and no terms. */
 bool map_is_affine(const Map *map);
 

@@ -34,6 +34,7 @@ typedef struct Bench {
     clv_array *x, *y, *z, *u, *v;
     clv_array *result;         /* what `reference` describes; NULL for the buffer bare.y */
     int32_t *targets, *places; /* host copies of index arrays */
+    clv_program *program;
     Bare bare;
     int64_t bytes;       /* the least that one step must read and write */
     int64_t table_bytes; /* what captured index arrays may take */

@@ -171,6 +171,7 @@ void case_explain(const Case *c) {
 }
 
 void case_release(Case *c) {
+    clv_program_free(c->bench.program);
     bare_release(&c->bench.bare);
     free(c->bench.targets);
     free(c->bench.places);

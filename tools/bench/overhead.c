@@ -121,6 +121,17 @@ static void enqueue_formula(const Bench *b) {
     check(clv_run(b->ctx, "y = 0.5*x + z", CLV_ARGS(x, y, z)));
 }
 
+static void prepare_replay(Bench *b) {
+    prepare_small(b);
+    check(clv_capture_begin(b->ctx));
+    enqueue_formula(b);
+    b->program = clv_capture_end(b->ctx);
+}
+
+static void enqueue_replay(const Bench *b) {
+    check(clv_program_run(b->program));
+}
+
 static void prepare_bare_small(Bench *b) {
     b->count = SMALL_COUNT;
     b->repeats = SMALL_REPEATS;
@@ -184,6 +195,8 @@ const Workload overhead_workloads[] = {
     {"small", "a triad of 1,024 elements, by calls", prepare_small, build_triad, NULL,
      reference_triad},
     {"small-formula", "the same by clv_run", prepare_small, NULL, enqueue_formula, reference_triad},
+    {"small-replay", "the same by a captured program", prepare_replay, NULL, enqueue_replay,
+     reference_triad},
     {"small-bare", "the same by a bare OpenCL launch", prepare_bare_small, NULL, enqueue_bare_triad,
      reference_triad},
     {"matmul", "Y = X.T @ Z.T, 1024 x 1024", prepare_matmul, build_matmul, NULL, reference_matmul},

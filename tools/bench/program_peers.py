@@ -171,6 +171,59 @@ def heat(initial: Any) -> Any:
     return jax.lax.fori_loop(0, 1000, tick, initial)
 
 
+def predators(guess: Any, counts: Any) -> Any:
+    def change(now: Any) -> Any:
+        (birth, hunt, death, feed), (hares, foxes) = guess, now
+        return jnp.stack(
+            [birth * hares - hunt * hares * foxes, feed * hares * foxes - death * foxes]
+        )
+
+    def day(now: Any, counted: Any) -> tuple[Any, Any]:
+        first = change(now)
+        second = change(now + 0.005 * first)
+        third = change(now + 0.005 * second)
+        now += 0.01 / 6 * (first + 2 * second + 2 * third + change(now + 0.01 * third))
+        return now, jnp.sum((now - counted) ** 2)
+
+    return jnp.sum(jax.lax.scan(day, counts[0], counts)[1])
+
+
+def waves(speed: Any, source: Any, echoes: Any) -> Any:
+    def tick(fields: tuple[Any, Any], given: tuple[Any, Any]) -> tuple[tuple[Any, Any], Any]:
+        (earlier, field), (push, echo) = fields, given
+        inner = field[1:-1, 1:-1]
+        around = field[2:, 1:-1] + field[:-2, 1:-1] + field[1:-1, 2:] + field[1:-1, :-2]
+        later = 2 * inner - earlier[1:-1, 1:-1] + speed[1:-1, 1:-1] * (around - 4 * inner)
+        later = jnp.pad(later, 1).at[8, len(speed) // 2].add(push)
+        return (field, later), jnp.sum((later[4, ::4] - echo) ** 2)
+
+    still = jnp.zeros_like(speed)
+    roughness = jnp.sum((speed[1:] - speed[:-1]) ** 2)
+    return jnp.sum(jax.lax.scan(tick, (still, still), (source, echoes))[1]) + 0.001 * roughness
+
+
+def convolution(filters: Any, images: Any) -> Any:
+    active = jnp.maximum(jax.lax.conv(images, filters, (1, 1), "VALID"), 0)
+    batch, channels, side, _ = active.shape
+    blocks = active.reshape(batch, channels, side // 2, 2, side // 2, 2)
+    return jnp.mean(blocks.max(axis=(3, 5)) ** 2)
+
+
+def phases(angles: Any, pattern: Any) -> Any:
+    return jnp.mean((abs(jnp.fft.fft2(jnp.exp(1j * angles))) / len(angles) - pattern) ** 2)
+
+
+# Each is differentiated by its first argument.
+LOSSES: dict[str, Loops] = {loss.__name__: loss for loss in (predators, waves, convolution, phases)}
+
+
+def peer_scratch_bytes(name: str, program: Program) -> int:
+    """What JAX's gradient of a program needs, besides its arguments and result."""
+    compiled = jax.jit(jax.grad(LOSSES[name])).lower(*program.inputs.values()).compile()
+    analysis: Any = compiled.memory_analysis()
+    return int(analysis.temp_size_in_bytes)
+
+
 def make_peer(name: str, program: Program) -> tuple[str, Callable[[], Any]]:
     """The peer's library, and a step that returns the answer."""
     inputs = program.inputs
@@ -192,6 +245,8 @@ def make_peer(name: str, program: Program) -> tuple[str, Callable[[], Any]]:
         exec(program.text.replace("out[...] =", "out ="), names)
         return names["out"]
 
+    if name in LOSSES:
+        return in_jax(lambda **arrays: jax.grad(LOSSES[name])(*(arrays[key] for key in inputs)))
     match name.partition("/")[0]:
         case "lattice":
             return in_numba(lambda: lattice(inputs["cells"], inputs["wall"], out))

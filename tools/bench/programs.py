@@ -1,6 +1,6 @@
 """Whole programs, as a user of NumPy would write them. program_peers.py has their peers.
 
-Each text leaves its answer in `out`, and is both a formula and Python with NumPy's names. Each
+Each text leaves its answer in `out`, and unless it has a gradient is Python too. Each
 function here takes `small`, which asks for a size that only serves to check the answer.
 """
 
@@ -18,6 +18,11 @@ class Program:
     text: str
     inputs: dict[str, Array]
     out_shape: tuple[int, ...]
+    loss: str = ""  # the name of what its last line takes the gradient of, if it does
+
+    def forward_text(self) -> str:
+        """The same program, which gives that loss in place of its gradient."""
+        return f"{self.text.rstrip().rpartition(chr(10))[0]}\nout.ravel()[0] = {self.loss}\n"
 
     def arrays(self) -> dict[str, Array]:
         return {**self.inputs, "out": np.zeros(self.out_shape, "f4")}
@@ -202,14 +207,86 @@ out[...] = solution
     return Program(text, inputs, (count,))
 
 
+def predators(small: bool) -> Program:
+    """The gradient of a fit of foxes and hares, through steps of RK4 on component vectors."""
+    text = """
+def change(now, k):
+    return components(hares=k.birth * now.hares - k.hunt * now.hares * now.foxes,
+                      foxes=k.feed * now.hares * now.foxes - k.death * now.foxes)
+rates = components(birth=guess[0], hunt=guess[1], death=guess[2], feed=guess[3])
+now = components(hares=counts[0, 0], foxes=counts[0, 1])
+misfit = 0
+for day in range(len(counts)):
+    first = change(now, rates)
+    second = change(now + 0.005 * first, rates)
+    third = change(now + 0.005 * second, rates)
+    fourth = change(now + 0.01 * third, rates)
+    now = now + 0.01 / 6 * (first + 2 * second + 2 * third + fourth)
+    misfit += sum((now - counts[day]) ** 2)
+out[...] = unlabel(grad(misfit, rates))
+"""
+    counts = 2 + noise(1, 20 if small else 500, 2) / 4
+    return Program(
+        text, {"guess": np.array([1.5, 1, 3, 1], "f4"), "counts": counts}, (4,), "misfit"
+    )
+
+
+def waves(small: bool) -> Program:
+    """The gradient of the misfit of echoes by the squared wave speed, through steps in place."""
+    side, steps = (32, 24) if small else (256, 300)
+    text = f"""
+field, earlier = zeros_like(speed), zeros_like(speed)
+misfit = 0.001 * sum((speed[1:] - speed[:-1]) ** 2)
+for tick in range(len(source)):
+    later = zeros_like(speed)
+    later[1:-1, 1:-1] = 2 * field[1:-1, 1:-1] - earlier[1:-1, 1:-1] + speed[1:-1, 1:-1] * (
+        field[2:, 1:-1] + field[:-2, 1:-1] + field[1:-1, 2:] + field[1:-1, :-2]
+        - 4 * field[1:-1, 1:-1])
+    later[8, {side // 2}] += source[tick]
+    earlier, field = field, later
+    misfit += sum((field[4, ::4] - echoes[tick]) ** 2)
+out[...] = grad(misfit, speed)
+"""
+    inputs = {
+        "speed": 0.25 + noise(1, side, side) / 100,
+        "source": np.sin(np.arange(steps, dtype="f4") / 4),
+        "echoes": noise(2, steps, side // 4) / 9,
+    }
+    return Program(text, inputs, (side, side), "misfit")
+
+
+def convolution(small: bool) -> Program:
+    """The gradient by the filters of a layer of 3 by 3 convolutions, with ReLU and pooling."""
+    batch, channels, half = (2, 4, 3) if small else (32, 16, 16)
+    text = f"""
+windows = sliding_window_view(images, (3, 3), axis=(2, 3))
+features = einsum("nchwij,ocij->nohw", windows, filters)
+pooled = maximum(features, 0).reshape({batch}, -1, {half}, 2, {half}, 2).max(axis=(3, 5))
+energy = mean(pooled**2)
+out[...] = grad(energy, filters)
+"""
+    filters = noise(1, 2 * channels, channels, 3, 3) / 12
+    images = noise(2, batch, channels, 2 * half + 2, 2 * half + 2)
+    return Program(text, {"filters": filters, "images": images}, filters.shape, "energy")
+
+
+def phases(small: bool) -> Program:
+    """The gradient of the misfit of a diffraction pattern by the phases of a wavefront."""
+    side = 16 if small else 512
+    text = f"""
+misfit = mean((abs(fft.fft2(exp(1j * angles))) / {side} - pattern) ** 2)
+out[...] = grad(misfit, angles)
+"""
+    inputs = {"angles": noise(1, side, side), "pattern": abs(noise(2, side, side))}
+    return Program(text, inputs, (side, side), "misfit")
+
+
 # This one is about memory. It takes seconds, so it is timed once.
 LARGE = "gravity/65536"
 
 PROGRAMS: dict[str, Callable[[bool], Program]] = {
-    **{
-        make.__name__: make
-        for make in (lattice, gravity, molecules, attention, tridiagonal, ensemble, heat)
-    },
-    "sparse": sparse,
+    **{make.__name__: make for make in (lattice, gravity, molecules, attention, sparse)},
+    **{make.__name__: make for make in (tridiagonal, ensemble, heat)},
+    **{make.__name__: make for make in (predators, waves, convolution, phases)},
     LARGE: partial(gravity, count=65536),
 }

@@ -20,6 +20,7 @@ TWINS = (
     ("stacked", "slice", 1.05),
     ("small", "small-bare", 1.3),
     ("small-formula", "small-bare", 1.3),
+    ("small-replay", "small-bare", 1.3),
     ("matmul", "matmul-bare", 1.05),
     ("fft", "fft-bare", 1.1),
 )

@@ -51,6 +51,8 @@ def require_agreement(got: Array, expected: Array) -> None:
 
 def check(context: Context, name: str) -> str:
     program = PROGRAMS[name](True)
+    if program.loss:
+        return f"{name:<14} has a gradient, which NumPy can't check"
     expected = program.numpy_answer()
     with context.uploaded(program.arrays()) as arrays:
         arrays.run(program.text)
@@ -74,7 +76,7 @@ def cold_seconds(name: str) -> str:
 
 
 def race(context: Context, name: str, arguments: argparse.Namespace) -> str:
-    from program_peers import make_peer  # only this mode needs Numba and JAX
+    from program_peers import make_peer, peer_scratch_bytes  # only they need Numba and JAX
 
     program = PROGRAMS[name](False)
     with context.uploaded(program.arrays()) as arrays:
@@ -87,12 +89,19 @@ def race(context: Context, name: str, arguments: argparse.Namespace) -> str:
         launches, allocated = context.cost(ours)
         crowding = Crowding()
         steps: dict[str, Step] = {"clview": ours, "peer": peer}
+        if program.loss:
+            steps["forward"] = partial(arrays.run, program.forward_text())
+            steps["forward"]()
         if name == LARGE:
             times = {side: time_step(step) for side, step in steps.items()}
         else:
             turns = {side: partial(time_turn, step, arguments.runs) for side, step in steps.items()}
             times = interleave(turns, arguments.rounds)
         remark = crowding.remark()
+        if program.loss:
+            remark += f" {times['clview'] / times.pop('forward'):.1f} times its forward program;"
+            remark += f" JAX's scratch is {peer_scratch_bytes(name, program):,} bytes"
+            ours()
         require_agreement(arrays.read("out"), expected)  # later runs take cached paths
 
     speed = f"{times['peer'] / times['clview']:.2f}x"

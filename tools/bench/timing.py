@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+WARM_UP_SECONDS = 0.02
+
 Step = Callable[[], object]  # does the work once, and waits for it
 
 
@@ -58,9 +60,15 @@ def time_step(step: Step) -> float:
 
 
 def time_turn(step: Step, runs: int) -> float:
-    """The median milliseconds of `runs` steps, after one that wakes the threads and the caches."""
+    """The median milliseconds of `runs` steps, after a warm-up.
+
+    Linux takes some milliseconds to spread threads that have slept over the cores.
+    """
     wait_until_idle()
+    warm = time.perf_counter() + WARM_UP_SECONDS
     step()
+    while time.perf_counter() < warm:
+        step()
     return statistics.median(time_step(step) for _ in range(runs))
 
 

@@ -1,0 +1,15 @@
+/* Checks that the public derivatives share. */
+#ifndef CLVIEW_API_GRAD_H
+#define CLVIEW_API_GRAD_H
+
+#include "grad/grad.h"
+
+/* The handle's elements as they are now. They must be floats. */
+Node *differentiable_output(const clv_array *handle, bool may_be_complex);
+
+clv_status check_variable(const Node *node);
+
+/* For the arrays of the variable with that index. */
+clv_status check_reached(const Gradient *gradients, size_t count, size_t index);
+
+#endif

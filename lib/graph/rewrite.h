@@ -1,0 +1,21 @@
+/* Copying a graph with some of its nodes replaced. What lies above none of them is shared. */
+#ifndef CLVIEW_GRAPH_REWRITE_H
+#define CLVIEW_GRAPH_REWRITE_H
+
+#include "graph/walk.h"
+
+typedef struct Rewrite {
+    /* Is given each node but the host scalars, over its new inputs. Returns that node, or another
+     * of its type and shape. */
+    Node *(*replace)(Node *node, void *data);
+    void *data;
+    IsLeaf is_leaf; /* may be NULL */
+} Rewrite;
+
+/* Replaces the roots in place. */
+clv_status graph_rewrite(size_t count, Node **roots, const Rewrite *rewrite);
+
+/* A stored node or a load, as `node` is, of other elements. */
+Node *node_moved(const Node *node, Storage *storage, const Map *map);
+
+#endif

@@ -1,0 +1,53 @@
+/* What a derivation knows about each ghost of a program, and about each host scalar that is a
+ * variable. Positions count the steps of the program that are in no loop. */
+#ifndef CLVIEW_JOURNAL_SLOTS_H
+#define CLVIEW_JOURNAL_SLOTS_H
+
+#include "base/hash.h"
+#include "journal/steps.h"
+
+#define NEVER SIZE_MAX
+
+typedef struct Facts {
+    Ghost *ghost;         /* NULL for a host scalar */
+    size_t first_use;     /* or NEVER */
+    size_t settled_from;  /* no step writes it from this position on */
+    size_t active_from;   /* it may depend on a variable from this position on; or NEVER */
+    Node *shadow;         /* its cotangents or tangents: see shadow_of; retained */
+    bool doubled;         /* float16 has its shadow in float32 */
+    bool held;            /* the backward pass reads its own memory */
+    bool filled, is_zero; /* of the shadow, at the step being derived */
+} Facts;
+
+typedef struct Slots {
+    Object object;
+    Numbering *numbers;    /* retained */
+    LIST_OF(Facts *) list; /* on the heap, as each item is */
+} Slots;
+
+Slots *slots_new(void);
+
+/* For a node that is stored, a load or a host scalar. The first two give NULL if there are none. */
+Facts *facts_find(const Slots *slots, const Node *node);
+Facts *facts_find_storage(const Slots *slots, const Storage *storage);
+Facts *facts_of(Slots *slots, const Node *node);
+Facts *facts_of_storage(Slots *slots, Storage *storage);
+
+static inline bool is_active(const Slots *slots, const Node *node, size_t position) {
+    const Facts *facts = facts_find(slots, node);
+    return facts && facts->active_from <= position && node_varies_smoothly(node);
+}
+
+/* The shadow of a ghost has its layout, so each view of the one is a view of the other. That of a
+ * host scalar is given beforehand. */
+Storage *shadow_storage(Facts *facts);
+Node *shadow_of(Facts *facts, const Node *node);
+
+/* The step that gives a whole shadow zeros. */
+Step *shadow_fill(Facts *facts);
+
+/* Calls `visit` for each ghost that a step reads or writes, in its loops too. */
+typedef clv_status VisitGhost(Ghost *ghost, bool written, void *data);
+clv_status step_visit_ghosts(const Step *step, VisitGhost *visit, void *data);
+
+#endif
