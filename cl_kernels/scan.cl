@@ -1,5 +1,5 @@
-/* Running sums along the middle axis of (outer, length, inner); or with PRODUCT, MINIMUM or MAXIMUM,
- * those.
+/* Running sums along the middle axis of (outer, length, inner); or with PRODUCT, MINIMUM or
+ * MAXIMUM, those.
  *
  * A line may be cut into chunks. A first launch then writes only the chunks' `totals`, with the
  * shape (outer, chunks, inner), and a second gets those and their scan, the chunks' `ends`.

@@ -39,11 +39,12 @@ START_TEST(a_recurrence_down_the_rows_is_one_launch) {
 END_TEST
 
 START_TEST(one_that_reads_its_neighbours_is_replayed) {
-    clv_array *x = COUNTING(CLV_U32, 8, (int64_t)4 * COLUMNS);
-    ck_assert_int_eq(launches_of("for i in range(1, 8): x[i, 1:] += x[i - 1, :-1]", x), 7);
-    uint32_t *wanted = counting((size_t)32 * COLUMNS);
-    for (uint32_t k = 4 * COLUMNS; k < 32 * COLUMNS; k++)
-        wanted[k] += k % (4 * COLUMNS) ? wanted[k - 4 * COLUMNS - 1] : 0;
+    enum { LONG = 32 * COLUMNS }; /* too long for one group */
+    clv_array *x = COUNTING(CLV_U32, 5, LONG);
+    ck_assert_int_eq(launches_of("for i in range(1, 5): x[i, 1:] += x[i - 1, :-1]", x), 4);
+    uint32_t *wanted = counting((size_t)5 * LONG);
+    for (uint32_t k = LONG; k < 5 * LONG; k++)
+        wanted[k] += k % LONG ? wanted[k - LONG - 1] : 0;
     expect_same(x, wanted);
 }
 END_TEST

@@ -108,6 +108,9 @@ START_TEST(a_small_loop_is_one_launch) {
     static char report[1 << 16];
     FILE *stream = fmemopen(report, sizeof report - 1, "w");
     EXPECT_OK(clv_program_explain(program, stream));
+    clv_program_free(program);
+    program = program_of("pulse[1:] = pulse[:-1]", CLV_ARGS(pulse));
+    EXPECT_OK(clv_program_explain(program, stream));
     fclose(stream);
     ck_assert(strstr(report, "loop of 30 trips, inside its kernel") && strstr(report, "because"));
     clv_program_free(program);

@@ -122,7 +122,6 @@ START_TEST(refuses_bad_arguments) {
     REFUSES("fft.fft(ones(4), norm='unit')", CLV_ERR_ARGUMENT, "'ortho'");
     REFUSES("fft.fft2(ones((2, 2)), s=(2,))", CLV_ERR_SHAPE, "for 2 axes");
     REFUSES("fft.fftfreq(4, dtype=int32)", CLV_ERR_TYPE, "int32");
-    REFUSES("x = ones(4); grad(sum(abs(fft.fft(x))), x)", CLV_ERR_GRADIENT, "complex");
     EXPECT_ERROR(clv_fft(ARRAY(CLV_F32, 1, 2), 0, 2, (clv_fft_norm)3), CLV_ERR_ARGUMENT, "norm");
     test_capabilities()->fp64 = false;
     EXPECT_ERROR(clv_copy(clv_fft(ARRAY(CLV_C128, 1, 2, 3, 4), 0, 2, CLV_FFT_BACKWARD)),

@@ -117,7 +117,6 @@ START_TEST(a_capture_passes_gradients_at_each_run) {
     clv_program_free(program);
 
     /* Each trip asks for a gradient through its own writes, which replace what it found. */
-    u = ARRAY(CLV_F64, 1, 2);
     EXPECT_OK(clv_capture_begin(ctx));
     clv_loop_begin(ctx, 2);
     clv_run(ctx, "u *= c; u *= c; c += grad(sum(u), c) / u * c", CLV_ARGS(u, c));

@@ -5,12 +5,20 @@
 #include "exec/tape.h"
 #include "grad/forward.h"
 
+/* What an earlier capture wrote is cut. For a later one it is merely the state that it starts from,
+ * as it is for the second run of one program. */
+static void settle_captured(const Journal *journal, Ways *ways) {
+    if (!(ways->kinds & WAY_CAPTURED))
+        return;
+    uint64_t start = journal && journal->is_capture ? journal->chapters.items[0]->epoch : 0;
+    if (!start || ways->last < start)
+        ways->kinds = (ways->kinds & ~(unsigned)WAY_CAPTURED) | (start ? 0 : WAY_CUT);
+    else if (!(ways->kinds & WAY_RECORDED) && ways->first < start)
+        ways->first = start;
+}
+
 static clv_status check_ways(clv_context *context, Ways *ways) {
-    const Journal *journal = context->executor.journal;
-    bool in_capture = journal && journal->is_capture;
-    if (ways->kinds & WAY_CAPTURED &&
-        (!in_capture || ways->first < journal->chapters.items[0]->epoch))
-        ways->kinds = (ways->kinds & ~(unsigned)WAY_CAPTURED) | WAY_CUT;
+    settle_captured(context->executor.journal, ways);
     if (ways->kinds & WAY_CREATED)
         return error_set(CLV_ERR_GRADIENT,
                          "the way to the variable passes through the array that %s made, which "

@@ -18,7 +18,7 @@ typedef struct Census {
     int contiguous, scattered;       /* accesses that move with the columns */
     int total_bytes;                 /* of one lane of all running totals */
     int costly;                      /* operations */
-    bool complex;
+    bool complex, draws;
 } Census;
 
 /* These few are cheap for real numbers, but take several divisions or roots for complex ones. */
@@ -41,6 +41,8 @@ static Census take_census(KernelCode *code) {
         if (instruction_is_index(instruction))
             continue;
         census.complex = census.complex || type->kind == KIND_COMPLEX;
+        census.draws =
+            census.draws || (instruction->kind == VALUE_APPLY && instruction->op == OP_THREEFRY);
         bool total = instruction->kind == OUTPUT && code->action == ACTION_REDUCE;
         /* Totals have lanes even if their terms are the same along a row. */
         if (instruction_is_total(code, instruction)) {
@@ -94,7 +96,9 @@ static int count_lanes(Plan *plan) {
     Census census = take_census(code);
     bool keeps_extremes =
         code->action > ACTION_REDUCE && plan->work->outputs->reduction != REDUCE_SUM;
-    bool is_one_element = plan->work->shape->rank == 0 && code->action == ACTION_STORE;
+    /* Oclgrind lacks the rotation that a scalar Threefry compiles to. */
+    bool is_one_element =
+        plan->work->shape->rank == 0 && code->action == ACTION_STORE && !census.draws;
     if (code->schedule != plan->capabilities->schedule || keeps_extremes || is_one_element)
         return 1;
     if (!plan_is_for_cpu(plan))
