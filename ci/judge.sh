@@ -36,8 +36,9 @@ half() {
     CLVIEW_SCHEDULE=$1 judge=judge_segments random_formulas "$2" $((cases / 8)) || status=1
     CLVIEW_SCHEDULE=$1 judge=judge_statistics random_formulas "$2" $((cases / 8)) || status=1
     CLVIEW_SCHEDULE=$1 judge=judge_fourier random_formulas "$2" $((cases / 8)) || status=1
-    CLVIEW_SCHEDULE=$1 judge=judge_gradients random_formulas "$2" $((cases / 50)) --listed $(($2 - 1)) 2 ||
-        status=1
+    # With its optimiser on, Oclgrind gets a sum of complex powers wrong that PoCL gets right.
+    OCLGRIND_BUILD_OPTIONS=-cl-opt-disable CLVIEW_SCHEDULE=$1 judge=judge_gradients \
+        random_formulas "$2" $((cases / 50)) --listed $(($2 - 1)) 2 || status=1
     if ((!long)); then
         CLVIEW_SCHEDULE=$1 on_oclgrind judge_everyday || status=1
         CLVIEW_SCHEDULE=$1 on_oclgrind judge_linalg "${@: -1}" "${@: -2:1}" --orders 5 --variations || status=1

@@ -8,8 +8,7 @@ pack=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-cp -r "$pack/tests" "$scratch"
-gunzip "$scratch"/tests/*
+tar --extract --file "$pack/tests.tar.xz" --directory "$scratch" || exit
 
 export PATH=$pack/bin:$scratch/tests:$pack/examples:$PATH CK_FORK=no
 export LD_LIBRARY_PATH=$pack/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}

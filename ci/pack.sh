@@ -7,6 +7,7 @@ limit_megabytes=60
 pack=${1:-$builds/pack}
 [[ $# -gt 0 ]] || rm -rf "$pack"
 [[ ! -e $pack ]] || die "$pack already exists"
+need xz-utils
 build release
 release=$builds/release
 
@@ -31,8 +32,8 @@ ldd "$pack"/{bin,tests,examples}/* | awk '$2 == "=>" { print $1, $3 }' | sort -u
     esac
 done
 
-# Each test holds a copy of the library.
-gzip "$pack"/tests/*
+# Each test holds a copy of the library, which one archive with a long window stores once.
+tar --create --directory "$pack" --remove-files tests | xz -1 --lzma2=preset=1,dict=32MiB >"$pack/tests.tar.xz"
 
 megabytes=$(du --summarize --block-size=MB "$pack" | grep -o '^[0-9]*')
 ((megabytes < limit_megabytes)) || die "$pack takes $megabytes MB; the limit is $limit_megabytes"

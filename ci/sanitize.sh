@@ -4,7 +4,7 @@
 . "$(dirname "$0")/common.sh"
 
 build sanitize -DCMAKE_BUILD_TYPE=Debug -DCLVIEW_WERROR=ON \
-    -DCMAKE_C_FLAGS="-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer"
+    -DCMAKE_C_FLAGS="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer"
 export ASAN_OPTIONS=allocator_may_return_null=1:verify_asan_link_order=0
 # The runtimes' LLVM replaces a thread's signal stack, which ASan would then try to unmap. And GCC
 # 12's ASan can misread a loaded library's thread-local block, and crash in its search for leaks.

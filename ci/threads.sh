@@ -2,7 +2,7 @@
 # Runs eight threads, each with its own context, from a cold cache under ThreadSanitizer.
 . "$(dirname "$0")/common.sh"
 
-configure threads -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="-O1 -g -fsanitize=thread"
+configure threads -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="-g -fsanitize=thread"
 cmake --build "$builds/threads" -j "$jobs" --target test_threads >&2
 make_scratch
 

@@ -48,6 +48,8 @@ static pid_t start_run(const char *setting) {
     bool right = device;
     for (int k = 0; k < KERNELS && right; k++)
         right = kernel_stores(device, k);
+    if (!right)
+        fprintf(stderr, "a run failed: %s\n", clv_last_error());
     pool_drain(mark);
     /* Root may write to any folder. */
     if (unprivileged && geteuid() == 0)
@@ -59,7 +61,8 @@ static pid_t start_run(const char *setting) {
 static int outcome(pid_t child) {
     int status = 0;
     ck_assert_int_eq(waitpid(child, &status, 0), child);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : WRONG;
+    ck_assert_msg(WIFEXITED(status), "a run ended with signal %d", WTERMSIG(status));
+    return WEXITSTATUS(status);
 }
 
 static int run(const char *setting) {

@@ -48,8 +48,43 @@ START_TEST(a_variable_is_what_it_holds_now) {
     GIVES(X3 "v = array(3 * x); g, h = grad(sum(v * v), (x, v)); g + h / 2",
           "float64 [21.0, 42.0, 63.0]");
     REFUSES(X3 "u = x * 2; x[x < 2] = 0; grad(sum(u) + sum(x), x)", CLV_ERR_GRADIENT, "mask");
-    REFUSES("w = ones(2) * 2; l = sum(w * w); w[0] = 1; grad(l + sum(w), w)", CLV_ERR_GRADIENT,
-            "passes through");
+}
+END_TEST
+
+START_TEST(a_variable_may_be_computed_or_part_of_what_is_written) {
+    GIVES("w = ones(2) * 2; l = sum(w * w); w[0] = 1; grad(l + sum(w), w)", "float64 [1.0, 5.0]");
+    GIVES(X3 "w = x * 2; u = array(3 * w); w[0] = 1; grad(sum(u) + sum(w), w)",
+          "float64 [1.0, 4.0, 4.0]");
+    GIVES("w = ones(1)\nfor k in range(2):\n  w = w - 1\n  u = 3 * w\ngrad(sum(u + w), w)",
+          "float64 [4.0]");
+    GIVES("w = ones(1)\nfor k in range(3):\n  w = w - grad(sum(w * w), w) / 4\n"
+          "  w = w - grad(sum(w * w), w) / 4\nw",
+          "float64 [0.015625]");
+    GIVES("H = ones((2, 2)); H[1] = 3 * H[0]; grad(sum(H), H[0])", "float64 [4.0, 4.0]");
+    GIVES("H = ones((2, 2)); H[1] = H[0, [1, 1]]; u = array(H); grad(sum(u), H[0])",
+          "float64 [1.0, 3.0]");
+    GIVES("H = ones((2, 1))\nfor t in range(5):\n  g = grad(sum(H), H[0])\n  H[1] += 2 * H[0]\ng",
+          "float64 [9.0]");
+    GIVES("p = components(a=ones(1), b=zeros(1))\nfor t in range(20): p.b += p.a\n"
+          "grad(sum(p), p.a)",
+          "float64 [21.0]");
+}
+END_TEST
+
+/* Each gradient stays within its trip, so the loop is planned once, and runs in one kernel. */
+START_TEST(updates_of_a_variable_are_no_way_from_it) {
+#define TRIPS "\nfor k in range(20):\n  u = zeros(2)\n  "
+    int64_t launches = clv_counter(ctx, "launches");
+    GIVES("w = array([1., 500])" TRIPS "u[:] = w\n  w -= grad(sum(u), w)\n  w[w < 0] = 0\nw",
+          "float64 [0.0, 480.0]");
+    GIVES("w = ones(2)" TRIPS "u[1] = w[0] * w[1]\n  w[1:] -= grad(sum(u), w)[1:]\nw",
+          "float64 [1.0, -19.0]");
+    GIVES("p = structs(columns(a=ones(2), b=ones(2)))" TRIPS
+          "u[1:] = p.a[1:] + 2 * p.b[1:]\n  p -= grad(sum(u), p)\np.b",
+          "float64 [1.0, -39.0]");
+    GIVES("p = components(a=ones(1), b=ones(1))" TRIPS "u[:] = p\n  p.a -= grad(sum(u), p.a)\np.a",
+          "float64 [-19.0]");
+    ck_assert_int_le(clv_counter(ctx, "launches") - launches, 100);
 }
 END_TEST
 
@@ -98,6 +133,14 @@ START_TEST(a_budget_bounds_memory_and_no_trip_is_planned) {
     ck_assert_int_eq(clv_counter(tight, "builds"), builds);
     clv_close(tight);
     EXPECT_ERROR(clv_open_with(&(clv_options){.gradient_bytes = -1}), CLV_ERR_ARGUMENT, "size");
+}
+END_TEST
+
+START_TEST(a_capture_does_not_trust_an_earlier_store) {
+    clv_array *x = ARRAY(CLV_F64, 1, 2), *squares = clv_store(clv_mul(x, x));
+    EXPECT_OK(clv_capture_begin(ctx));
+    EXPECT_ERROR(clv_grad(clv_sum(clv_add(squares, x)), x), CLV_ERR_GRADIENT, "store it again");
+    clv_program_free(clv_capture_end(ctx));
 }
 END_TEST
 
@@ -185,6 +228,8 @@ START_TEST(forward_mode_and_values) {
 END_TEST
 
 DEVICE_TESTS(writes_and_new_arrays_pass_gradients, fields_of_structs_pass_gradients,
-             a_variable_is_what_it_holds_now, loops_pass_gradients,
-             a_budget_bounds_memory_and_no_trip_is_planned, a_capture_passes_gradients_at_each_run,
+             a_variable_is_what_it_holds_now, a_variable_may_be_computed_or_part_of_what_is_written,
+             updates_of_a_variable_are_no_way_from_it, loops_pass_gradients,
+             a_budget_bounds_memory_and_no_trip_is_planned,
+             a_capture_does_not_trust_an_earlier_store, a_capture_passes_gradients_at_each_run,
              calls_outside_a_capture, forward_mode_and_values)

@@ -5,20 +5,12 @@
 #include "exec/tape.h"
 #include "grad/forward.h"
 
-/* What an earlier capture wrote is cut. For a later one it is merely the state that it starts from,
- * as it is for the second run of one program. */
-static void settle_captured(const Journal *journal, Ways *ways) {
-    if (!(ways->kinds & WAY_CAPTURED))
-        return;
-    uint64_t start = journal && journal->is_capture ? journal->chapters.items[0]->epoch : 0;
-    if (!start || ways->last < start)
-        ways->kinds = (ways->kinds & ~(unsigned)WAY_CAPTURED) | (start ? 0 : WAY_CUT);
-    else if (!(ways->kinds & WAY_RECORDED) && ways->first < start)
-        ways->first = start;
-}
-
 static clv_status check_ways(clv_context *context, Ways *ways) {
-    settle_captured(context->executor.journal, ways);
+    const Journal *journal = context->executor.journal;
+    if (journal && journal->is_capture)
+        *ways = ways_in_capture(*ways, journal->chapters.items[0]->epoch);
+    else if (ways->kinds & WAY_CAPTURED)
+        ways->kinds = (ways->kinds & ~(unsigned)WAY_CAPTURED) | WAY_CUT;
     if (ways->kinds & WAY_CREATED)
         return error_set(CLV_ERR_GRADIENT,
                          "the way to the variable passes through the array that %s made, which "
@@ -27,10 +19,12 @@ static clv_status check_ways(clv_context *context, Ways *ways) {
                          "clv_stop_gradient",
                          ways->call);
     if (ways->kinds & WAY_LOST)
-        return error_set(CLV_ERR_GRADIENT,
-                         "the way to the variable passes through a number that a loop carried, or "
-                         "an array whose origin has been written since; make the variable a stored "
-                         "array that stays as it is, or cut the way with stop_gradient(...)");
+        return error_set(
+            CLV_ERR_GRADIENT,
+            "the way to the variable passes through a number that a loop carried, or "
+            "a stored array whose origin has been written since, or that a capture has "
+            "read; store it again, or make the variable a stored "
+            "array that stays as it is, or cut the way with stop_gradient(...)");
     if (!(ways->kinds & WAY_CUT))
         return CLV_OK;
     return strict_report(context, CLV_ERR_GRADIENT,
@@ -114,8 +108,10 @@ Steps *derive_steps(clv_context *context, Question *question, Chapter **chapter)
     Ways span = {0};
     *chapter = NULL;
     question->budget = context->gradient_bytes;
-    if (node_require_fresh(question->output) || history_show_origins(1, &question->output) ||
-        find_span(context, question, &span) ||
+    bool captures = executor->journal && executor->journal->is_capture;
+    if (node_require_fresh(question->output) ||
+        (captures && history_forget_origins(question->output)) ||
+        history_show_origins(1, &question->output) || find_span(context, question, &span) ||
         (span.first && !(*chapter = choose_chapter(executor, question->output, span))))
         return NULL;
     for (size_t k = 0; executor->journal && executor->tape && k < question->count; k++)

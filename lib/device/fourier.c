@@ -107,6 +107,9 @@ static clv_status initialise(Device *device, const FourierPass *pass, FourierPla
     VkFFTResult result = initializeVkFFT(&plan->application, configure(device, pass, plan));
     uselocale(users);
     freelocale(plain);
+    /* Its own limit is UINT64_MAX, which each launch would convert to a double and back. */
+    for (int axis = 0; axis < 3; axis++)
+        plan->application.configuration.maxComputeWorkGroupCount[axis] = UINT64_C(1) << 62;
     return check_result(device, pass, result);
 }
 

@@ -13,7 +13,9 @@ Ways way_into(const Executor *executor, const Storage *storage) {
     if (!journal)
         return (Ways){.kinds = WAY_CREATED, .call = executor->caller};
     uint64_t now = epoch_advance();
-    return (Ways){journal->is_capture ? WAY_CAPTURED : WAY_RECORDED, now, now, NULL};
+    return journal->is_capture
+               ? (Ways){WAY_CAPTURED, now, now, journal->chapters.items[0]->epoch, NULL}
+               : (Ways){WAY_RECORDED, now, now, 0, NULL};
 }
 
 static bool is_followed(const Executor *executor, Writes writes) {
@@ -36,6 +38,8 @@ clv_status note_begin(Executor *executor, Writes writes, Note *note) {
     if (!passages)
         return error_status();
     bool *cut = (bool *)(passages + writes.count);
+    for (size_t k = 0; executor->journal && executor->journal->is_capture && k < writes.count; k++)
+        TRY(history_forget_origins(writes.pairs[k].source));
     note->epoch = epoch_advance();
     for (size_t k = 0; k < writes.count; k++) {
         passages[k] =

@@ -68,7 +68,8 @@ static Node *into_memory(Node *node, void *data) {
     if (refilled && player->loop_depth > 0)
         return error_null(CLV_ERR_GRADIENT,
                           "a gradient can't pass back through a captured loop whose index arrays "
-                          "or masks change from trip to trip; make its calls in a C loop, or "
+                          "or masks change from trip to trip, or that computes an index other than "
+                          "a * counter + b; make its calls in a C loop, or "
                           "write the loop and the gradient as one formula");
     Ghost *ghost = as_ghost(node->storage);
     return ghost ? node_moved(node, memory_of(player, ghost), node->map) : node;

@@ -1,6 +1,7 @@
 #include "formula/gradients.h"
 
 #include "api/handle.h"
+#include "formula/storing.h"
 #include "graph/walk.h"
 #include "journal/journal.h"
 
@@ -72,6 +73,40 @@ bool loops_ask_for_gradients(const Machine *machine) {
         if (machine->loops[k].opening->differentiates)
             return true;
     return false;
+}
+
+static clv_status list_computed(const Datum *datum, Cells *cells) {
+    for (size_t k = 0; datum_is_sequence(datum) && k < datum->sequence->count; k++)
+        TRY(list_computed(&datum->sequence->items[k], cells));
+    Cell *root = datum->cell ? cell_root(datum->cell) : NULL;
+    if (!root || !root->listed || root->read_only || clv_is_host_scalar(root->array))
+        return CLV_OK;
+    for (size_t k = 0; k < cells->count; k++)
+        if (cells->items[k] == root)
+            return CLV_OK;
+    return list_append(cells, root);
+}
+
+static clv_status list_computed_variable(const Machine *machine, size_t symbol, Cells *cells) {
+    const Sequence *box = machine->locals[symbol].box;
+    return box && machine->script->symbols.items[symbol].differentiated_by
+               ? list_computed(box->items, cells)
+               : CLV_OK;
+}
+
+clv_status store_variable(Machine *machine, uint32_t symbol) {
+    const Script *script = machine->script;
+    const ScriptStep *statement = machine->statement;
+    Cells cells = {0};
+    if (!script->writes && script->loop_count == 0)
+        return CLV_OK;
+    if (statement->differentiates || statement->next_gradient != UINT32_MAX ||
+        statement->definition || loops_ask_for_gradients(machine))
+        TRY(list_computed_variable(machine, symbol, &cells));
+    /* New values of several variables share most of their work. */
+    for (size_t k = 0; cells.count > 0 && k < script->symbols.count; k++)
+        TRY(list_computed_variable(machine, k, &cells));
+    return store_cells(machine, cells);
 }
 
 static const Node *host_scalar_of(const Machine *machine, size_t symbol) {

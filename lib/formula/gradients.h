@@ -19,6 +19,10 @@ void gradients_look_ahead(Machine *machine, bool evaluated);
 /* Whether any loop that is running may ask for one. */
 bool loops_ask_for_gradients(const Machine *machine);
 
+/* Comes before a name is read. If a gradient may be asked by its computed value, and the text may
+ * store that later, stores it now: what is built on the expression would not lead to the array. */
+clv_status store_variable(Machine *machine, uint32_t symbol);
+
 /* Whether a datum is a host scalar that was computed from one that a gradient may be asked by.
  * A trace would lose that way. */
 clv_status follows_a_variable(const Machine *machine, const Datum *datum, bool *follows);

@@ -177,6 +177,8 @@ static Datum evaluate(Machine *machine, const ScriptStep *step, Frame *frame, bo
         return (Datum){.kind = DATUM_ELLIPSIS};
     case DO_LOAD:
         trace_note_read(machine, step->symbol);
+        if (!step->prefixed && store_variable(machine, step->symbol))
+            return FAILED_DATUM;
         return step->prefixed ? builtin_value(machine->ctx, &script->symbols.items[step->symbol])
                               : machine_load(machine, step->symbol);
     case DO_TARGET:

@@ -1,11 +1,13 @@
 #include "graph/history.h"
 
+#include "base/epoch.h"
 #include "graph/elementwise.h"
 #include "graph/rewrite.h"
 #include "view/overlap.h"
 
 enum {
-    MAX_PARTS = 8, /* of one storage that have readings of their own; the rest share one */
+    MAX_PARTS = 8,    /* of one storage that have readings of their own; the rest share one */
+    MAX_RENEWALS = 4, /* the latest of one storage */
     SHORT_GRAPH = 24,
 };
 
@@ -21,9 +23,17 @@ typedef struct Reading {
 typedef struct Tie {
     Reading *reading;
     Ways ways;
+    Ways returning; /* those that came back into the reading's own storage first */
 } Tie;
 
 typedef LIST_OF(Tie) Ties;
+
+/* A write that replaced some elements. What came of their earlier values leads to them no more. */
+typedef struct Renewal {
+    const Map *map; /* retained, or NULL for none */
+    int size;
+    uint64_t epoch; /* after the write */
+} Renewal;
 
 /* Of a storage, or of a node. */
 typedef struct History {
@@ -33,6 +43,7 @@ typedef struct History {
     Reading *readings[MAX_PARTS + 1]; /* retained, or NULL; the last is of the whole */
     Tie *ties;                        /* on the heap, with their readings retained */
     size_t tie_count;
+    Renewal renewals[MAX_RENEWALS];
 } History;
 
 static void reading_finish(void *self) {
@@ -58,6 +69,8 @@ static void history_finish(void *self) {
     History *history = self;
     for (int k = 0; k <= MAX_PARTS; k++)
         expire(&history->readings[k]);
+    for (int k = 0; k < MAX_RENEWALS; k++)
+        object_release(history->renewals[k].map);
     drop_ties(history);
     object_release(history->origin);
 }
@@ -75,6 +88,15 @@ static History *history_at(Object **place) {
 
 static bool reads_just(const Reading *reading, const Node *node) {
     return reading->size == node_item_size(node) && map_equal(reading->map, node->map);
+}
+
+/* Whether every element of `part` is provably one of `whole`. */
+static bool lies_within(const Map *part, int part_size, const Map *whole, int whole_size) {
+    const Map *positions;
+    return part_size <= whole_size &&
+           (map_equal(part, whole) ||
+            (map_is_affine(whole) && map_is_one_to_one(whole, whole_size) &&
+             map_locate(part, whole, &positions)));
 }
 
 /* The reading for a node that has storage, or for a host scalar. */
@@ -100,38 +122,58 @@ static Reading *reading_of(Node *node) {
     return history->readings[place] = reading;
 }
 
+Ways ways_in_capture(Ways ways, uint64_t capture) {
+    if (!(ways.kinds & WAY_CAPTURED) || ways.capture >= capture)
+        return ways;
+    ways.kinds &= ~(unsigned)WAY_CAPTURED;
+    if (!(ways.kinds & WAY_RECORDED))
+        ways.first = ways.last = 0;
+    return ways;
+}
+
 static Ways either(Ways a, Ways b) {
+    uint64_t capture = a.capture > b.capture ? a.capture : b.capture;
+    a = ways_in_capture(a, capture);
+    b = ways_in_capture(b, capture);
     bool earlier = a.first && (!b.first || a.first < b.first);
     return (Ways){a.kinds | b.kinds, earlier ? a.first : b.first, a.last > b.last ? a.last : b.last,
-                  a.call ? a.call : b.call};
+                  capture, a.call ? a.call : b.call};
 }
 
 /* Ways that go on through one more write. */
 static Ways then(Ways ways, Ways write) {
     const unsigned flowing = WAY_RECORDED | WAY_CAPTURED;
+    ways = ways_in_capture(ways, write.capture);
     if (write.kinds & flowing)
-        return ways.kinds & flowing ? either(ways, (Ways){0, write.first, write.last, NULL}) : ways;
+        return ways.kinds & flowing ? either(ways, (Ways){.first = write.first, .last = write.last})
+                                    : ways;
     unsigned cut = ways.kinds & (WAY_CUT | WAY_CAPTURED) ? WAY_CUT : 0;
     bool goes_on = ways.kinds & ~(unsigned)(WAY_CUT | WAY_CAPTURED);
     return (Ways){.kinds = cut | (goes_on ? write.kinds : 0), .call = write.call};
 }
 
-static clv_status add_tie(Ties *ties, Reading *reading, Ways ways) {
-    if (!reading)
+static clv_status add_tie(Ties *ties, Tie tie) {
+    if (!tie.reading)
         return error_status();
-    if (reading->expired)
+    if (tie.reading->expired)
         return CLV_OK;
-    if (reading->place < ties->count && ties->items[reading->place].reading == reading) {
-        ties->items[reading->place].ways = either(ties->items[reading->place].ways, ways);
+    size_t place = tie.reading->place;
+    if (place < ties->count && ties->items[place].reading == tie.reading) {
+        ties->items[place].ways = either(ties->items[place].ways, tie.ways);
+        ties->items[place].returning = either(ties->items[place].returning, tie.returning);
         return CLV_OK;
     }
-    reading->place = ties->count;
-    return list_append(ties, (Tie){reading, ways});
+    tie.reading->place = ties->count;
+    return list_append(ties, tie);
+}
+
+static clv_status tie_to(Ties *ties, Node *source, Ways ways) {
+    return add_tie(ties, (Tie){.reading = reading_of(source), .ways = ways});
 }
 
 static clv_status add_ties(Ties *ties, size_t count, const Tie *more) {
     for (size_t k = 0; k < count; k++)
-        TRY(add_tie(ties, more[k].reading, more[k].ways));
+        TRY(add_tie(ties, more[k]));
     return CLV_OK;
 }
 
@@ -178,12 +220,20 @@ static const History *history_that_counts(const Node *node) {
     return node_blocks_gradients(node, NULL) || origin_of(node) ? NULL : history_of(node);
 }
 
+/* A tie of `history`, for what a write computes from that. */
+static Tie passed_on(const History *history, Tie tie, Ways write) {
+    for (int k = 0; k <= MAX_PARTS; k++)
+        if (history->readings[k] == tie.reading)
+            tie = (Tie){.reading = tie.reading, .returning = either(tie.ways, tie.returning)};
+    return (Tie){tie.reading, then(tie.ways, write), then(tie.returning, write)};
+}
+
 static clv_status inherit_ties(const Order *order, Ways write, Ties *ties) {
     for (size_t k = 0; k < order->count; k++) {
         const History *history = history_that_counts(order->nodes[k]);
         for (size_t n = 0; history && n < history->tie_count; n++)
             if (!history->ties[n].reading->passing)
-                TRY(add_tie(ties, history->ties[n].reading, then(history->ties[n].ways, write)));
+                TRY(add_tie(ties, passed_on(history, history->ties[n], write)));
     }
     return CLV_OK;
 }
@@ -196,7 +246,7 @@ static clv_status gather_ties(Node *source, Ways write, Ties *ties) {
         Node *node = order.nodes[k];
         if (!node_blocks_gradients(node, NULL) &&
             (node->storage || (node->constant && !node->literal)))
-            TRY(add_tie(ties, reading_of(node), write));
+            TRY(tie_to(ties, node, write));
     }
     return inherit_ties(&order, write, ties);
 }
@@ -207,8 +257,10 @@ static clv_status set_ties(History *history, const Ties *ties) {
     Tie *kept = NULL;
     if (ties->count > 0 && !(kept = memory_resize(NULL, ties->count * sizeof *kept)))
         return error_status();
-    for (size_t k = 0; k < ties->count; k++)
-        kept[k] = (Tie){object_retain(ties->items[k].reading), ties->items[k].ways};
+    for (size_t k = 0; k < ties->count; k++) {
+        kept[k] = ties->items[k];
+        object_retain(kept[k].reading);
+    }
     drop_ties(history);
     history->ties = kept;
     history->tie_count = ties->count;
@@ -222,8 +274,9 @@ bool node_covers_storage(const Node *node) {
 
 static bool replaces_reading(const Node *written, int k) {
     const Reading *reading = history_of(written) ? history_of(written)->readings[k] : NULL;
-    return reading &&
-           ((k < MAX_PARTS && reads_just(reading, written)) || node_covers_storage(written));
+    return reading && (node_covers_storage(written) ||
+                       (k < MAX_PARTS && lies_within(reading->map, reading->size, written->map,
+                                                     node_item_size(written))));
 }
 
 bool write_keeps_some(Assignment pair) {
@@ -242,12 +295,37 @@ void history_forget_origin(const Node *written) {
     }
 }
 
+clv_status history_forget_origins(Node *source) {
+    Order order;
+    TRY(graph_walk(1, &source, NULL, NULL, &order));
+    for (size_t k = 0; k < order.count; k++)
+        if (order.nodes[k]->storage)
+            history_forget_origin(order.nodes[k]);
+    return CLV_OK;
+}
+
+/* It takes the place of the same write's, or of the oldest. */
+static void note_renewal(History *history, const Node *written) {
+    Renewal *place = history->renewals;
+    for (Renewal *other = place; other < history->renewals + MAX_RENEWALS; other++) {
+        bool same = other->map && map_equal(other->map, written->map);
+        place = same || other->epoch < place->epoch ? other : place;
+        if (same)
+            break;
+    }
+    object_release(place->map);
+    *place = (Renewal){object_retain(written->map), node_item_size(written), epoch_advance()};
+}
+
 static void outdate(Assignment pair, bool replaces) {
     History *history = history_of(pair.destination);
     history_forget_origin(pair.destination);
     for (int k = 0; replaces && k <= MAX_PARTS; k++)
         if (replaces_reading(pair.destination, k))
             expire(&history->readings[k]);
+    if (replaces && history && map_is_affine(pair.destination->map) &&
+        !node_covers_storage(pair.destination))
+        note_renewal(history, pair.destination);
 }
 
 void history_note_overwrite(Assignment pair, bool adds) {
@@ -290,7 +368,7 @@ clv_status history_note_writes(size_t count, const Passage *passages, bool adds)
 
 clv_status history_note_cut(const Node *destination, Node *source) {
     Ties ties = {0};
-    TRY(add_tie(&ties, reading_of(source), (Ways){.kinds = WAY_CUT}));
+    TRY(tie_to(&ties, source, (Ways){.kinds = WAY_CUT}));
     return tie_destination(destination, &ties, false);
 }
 
@@ -302,7 +380,7 @@ clv_status history_note_store(const Node *stored, Node *original) {
     if (!original->memo.users || original->storage)
         return CLV_OK;
     Ties alias = {0};
-    TRY(add_tie(&alias, reading_of((Node *)stored), (Ways){.kinds = WAY_LOST}));
+    TRY(tie_to(&alias, (Node *)stored, (Ways){.kinds = WAY_LOST}));
     return set_ties(history_at(&original->memo.history), &alias);
 }
 
@@ -332,7 +410,8 @@ static size_t weigh_ties(const Node *node) {
     const History *history = history_of(node);
     size_t weight = 0;
     for (size_t k = 0; history && k < history->tie_count; k++)
-        weight += history->ties[k].reading->expired ? 0 : history->ties[k].ways.kinds;
+        if (!history->ties[k].reading->expired)
+            weight += history->ties[k].ways.kinds + history->ties[k].returning.kinds;
     return weight;
 }
 
@@ -371,17 +450,38 @@ clv_status history_shorten(Node *scalar) {
     return CLV_OK;
 }
 
+/* An update of an array from itself cuts nothing. */
+static Ways uncut(Ways ways) {
+    ways.kinds &= ~(unsigned)WAY_CUT;
+    return ways;
+}
+
+/* Leaves out the ways that flowed before all of the variable was last replaced. */
+static Ways since_renewal(Ways ways, const History *own, const Node *variable) {
+    for (const Renewal *last = own->renewals; last < own->renewals + MAX_RENEWALS; last++)
+        if (last->map && ways.last && ways.last < last->epoch &&
+            lies_within(variable->map, node_item_size(variable), last->map, last->size))
+            return (Ways){.kinds = ways.kinds & ~(unsigned)(WAY_RECORDED | WAY_CAPTURED),
+                          .call = ways.call};
+    return ways;
+}
+
 static Ways ways_from(const History *history, const History *own, const Node *variable) {
     Ways ways = {0};
-    for (int part = 0; part <= MAX_PARTS - (history == own); part++) {
+    for (int part = 0; part <= MAX_PARTS; part++) {
         const Reading *reading = own->readings[part];
         if (!reading ||
             (reading->map && !maps_may_overlap(reading->map, reading->size, variable->map,
                                                node_item_size(variable))))
             continue;
-        for (size_t k = 0; k < history->tie_count; k++)
-            if (history->ties[k].reading == reading)
-                ways = either(ways, history->ties[k].ways);
+        for (size_t k = 0; k < history->tie_count; k++) {
+            const Tie *tie = &history->ties[k];
+            if (tie->reading != reading)
+                continue;
+            ways = either(ways, since_renewal(tie->ways, own, variable));
+            if (variable->storage && !node_covers_storage(variable))
+                ways = either(ways, since_renewal(uncut(tie->returning), own, variable));
+        }
     }
     return ways;
 }
@@ -389,6 +489,11 @@ static Ways ways_from(const History *history, const History *own, const Node *va
 Ways history_ways_into(const Node *stored, const Node *variable) {
     const History *history = history_of(stored), *own = history_of(variable);
     return history && own && history != own ? ways_from(history, own, variable) : (Ways){0};
+}
+
+static bool is_within(const Node *load, const Node *variable) {
+    return node_covers_storage(variable) ||
+           lies_within(load->map, node_item_size(load), variable->map, node_item_size(variable));
 }
 
 clv_status history_find_ways(Node *output, const Node *variable, Ways *ways) {
@@ -402,8 +507,11 @@ clv_status history_find_ways(Node *output, const Node *variable, Ways *ways) {
         const Node *node = order.nodes[k];
         const History *history = history_that_counts(node);
         /* The variable is what it holds now, whatever that was computed from. */
-        if (history && node != variable && (history != own || !nodes_may_overlap(node, variable)))
-            *ways = either(*ways, ways_from(history, own, variable));
+        if (!history || node == variable || (history == own && is_within(node, variable)))
+            continue;
+        Ways found = ways_from(history, own, variable);
+        *ways = either(*ways,
+                       history == own && nodes_may_overlap(node, variable) ? uncut(found) : found);
     }
     return CLV_OK;
 }

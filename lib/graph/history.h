@@ -23,8 +23,13 @@ typedef enum WayKind {
 typedef struct Ways {
     unsigned kinds;
     uint64_t first, last; /* the epochs of the writes through which they flow */
+    uint64_t capture;     /* the epoch at which that of WAY_CAPTURED began */
     const char *call;     /* one that created an array; a literal */
 } Ways;
+
+/* Leaves out the ways of captures before that one. What they wrote is merely the state that it
+ * starts from, as it is for the second run of one program. */
+Ways ways_in_capture(Ways ways, uint64_t capture);
 
 /* A write, and the way that it makes. */
 typedef struct Passage {
@@ -51,6 +56,9 @@ bool history_has_origin(const Node *stored);
 
 /* For a write of which nothing else is noted. */
 void history_forget_origin(const Node *written);
+
+/* For what a capture reads: its program may run when the origins no longer hold. */
+clv_status history_forget_origins(Node *source);
 
 /* Puts an OP_KEPT in the place of each load of such an array, while its origin is fresh. */
 clv_status history_show_origins(size_t count, Node **roots);

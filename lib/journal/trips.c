@@ -1,5 +1,6 @@
 #include "journal/trips.h"
 
+#include "graph/history.h"
 #include "journal/derivation.h"
 
 /* Then each trip has a new variable, and no way from the last one's counts. */
@@ -14,6 +15,19 @@ static bool is_replaced(const Body *body, const Node *variable) {
         if (body->swaps.items[k].a == variable->storage ||
             body->swaps.items[k].b == variable->storage)
             return true;
+    return false;
+}
+
+/* Whether a trip may compute the rest of the variable's array from the variable. */
+static bool writes_beside(const Body *body, const Node *variable) {
+    FOR_EACH_STEP (step, body->steps) {
+        if (step->body && writes_beside(step->body, variable))
+            return true;
+        for (const Assignment *pair = step->pairs; pair < step->pairs + step->writes.count; pair++)
+            if (pair->destination->storage == variable->storage && pair->source &&
+                !node_blocks_gradients(pair->source, NULL))
+                return true;
+    }
     return false;
 }
 
@@ -56,9 +70,13 @@ static clv_status check(const Chapter *chapter, Body *body, const AskedGradient 
             : error_status());
     own->active_from = 0;
     TRY(find_activity(&derivation));
+    const Node *variable = asked->variable;
+    bool feeds_own =
+        variable->storage && !node_covers_storage(variable) && writes_beside(body, variable);
+
     for (size_t k = 0; k < derivation.slots->list.count; k++) {
         const Facts *facts = derivation.slots->list.items[k];
-        *spans = *spans || (facts != own && facts->active_from == 0 &&
+        *spans = *spans || ((facts != own || feeds_own) && facts->active_from == 0 &&
                             chapter_has_input(chapter, facts->ghost) &&
                             numbering_find(sources, &facts->ghost, sizeof(Ghost *)) >= 0);
     }

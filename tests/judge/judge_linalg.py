@@ -98,7 +98,7 @@ def variations(make: Maker) -> Iterator[Problem]:
         "det(a[:, :0, :0])",
         "slogdet(a[:, :0, :0])[1]",
         "slogdet(a * 1e30)[1]",
-        "slogdet(a[:, [0, 1, 2, 0]])[0]",
+        "slogdet(a * (arange(4) != 2))[0]",
         *(f"matrix_power(a, {n})" for n in (0, 1, 6, -3)),
         *(f"matrix_norm(a[:, 1:], ord={order})" for order in ("'fro'", 1, -1, "inf", "-inf")),
         "norm(a, 1, (2, 0), True)",
