@@ -22,10 +22,14 @@ if is_clean planted_race >"$scratch/planted" || ! grep -q 'data race' "$scratch/
 fi
 say "The planted race was caught"
 
-for schedule in cpu gpu; do
+check_schedule() {
     for bits in 32 64; do
-        say "The $schedule schedule, with $bits-bit indices"
-        CLVIEW_SCHEDULE=$schedule CLVIEW_INDEX_BITS=$bits is_clean test_tiny_families ||
-            die "Oclgrind found a fault"
+        CLVIEW_SCHEDULE=$1 CLVIEW_INDEX_BITS=$bits is_clean test_tiny_families ||
+            die "Oclgrind found a fault under the $1 schedule, with $bits-bit indices"
     done
-done
+}
+
+check_schedule cpu &
+first=$!
+check_schedule gpu
+wait "$first"

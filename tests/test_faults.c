@@ -307,9 +307,15 @@ static bool ended_well(const Round *round, FaultKind kind) {
     return round->status == CLV_ERR_MEMORY && strstr(round->message, "memory");
 }
 
+/* A sweep takes time as the square of its calls, so FAULT_STEP may thin out those of a long one. */
+static int64_t next_call(int64_t call) {
+    const char *step = getenv("FAULT_STEP");
+    return call + (step && call >= 400 ? strtol(step, NULL, 10) : 1);
+}
+
 static void sweep(const char *name, Scenario scenario, FaultKind kind) {
     Round round = {.fault = ""};
-    for (int64_t skipped = 0; round.fault; skipped++) {
+    for (int64_t skipped = 0; round.fault; skipped = next_call(skipped)) {
         round = play(scenario, kind, skipped);
         ck_assert_msg(
             ended_well(&round, kind) && round.status_after == CLV_OK && round.right_after &&

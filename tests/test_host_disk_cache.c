@@ -120,8 +120,14 @@ START_TEST(eight_processes_fill_it_at_once) {
     start_empty();
     for (int round = 0; round < 2; round++) {
         pid_t children[8];
-        for (int k = 0; k < 8; k++)
+        for (int k = 0; k < 8; k++) {
+            /* The runtime's own cache is not what is tested. */
+            char own[sizeof root + 16];
+            snprintf(own, sizeof own, "%s/pocl%d", root, k);
+            setenv("POCL_CACHE_DIR", own, 1);
             children[k] = start_run("");
+        }
+        unsetenv("POCL_CACHE_DIR");
         for (int k = 0; k < 8; k++)
             ck_assert_int_le(outcome(children[k]), round ? 0 : KERNELS);
         ck_assert_uint_eq(list_files(), KERNELS);

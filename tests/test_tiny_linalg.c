@@ -96,10 +96,12 @@ typedef struct Stack {
     double complex at[MATRICES][MOST][MOST];
 } Stack;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the counters are declared. */
 #define FOR_ELEMENTS(stack, m, i, j)                \
     for (int m = 0; (m) < MATRICES; (m)++)          \
         for (int i = 0; (i) < (stack)->rows; (i)++) \
             for (int j = 0; (j) < (stack)->columns; (j)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static Stack *stack_new(int rows, int columns) {
     Stack *stack = (Stack *)(void *)elements_new(CLV_U8, sizeof(Stack));
@@ -226,8 +228,8 @@ START_TEST(gradients_match_differences) {
         "det(a) / 20",
         "slogdet(-a)[0] * slogdet(-a)[1]",
         "cholesky(a)",
-        "solve_triangular(a, b[:, 0], lower=True) + solve_triangular(a[0], b, "
-        "unit_diagonal=True).T",
+        ("solve_triangular(a, b[:, 0], lower=True) + solve_triangular(a[0], b, "
+         "unit_diagonal=True).T"),
         "qr(a[..., :2])[0] + qr(a[..., :2], 'r')[:, :1]",
     };
     use_small_groups();

@@ -49,7 +49,8 @@ START_TEST(what_differs_is_planned_again) {
     EXPECT_OK(clv_run(ctx, text, "x, y, c", CLV_ARRAYS(y, y, c)));
     EXPECT(y, CLV_F32, "(2,)", 4, 8);
     for (int run = 0; run < RUNS; run++)
-        EXPECT_OK(clv_run(ctx, text, "x, y, c", CLV_ARRAYS(x, y, clv_num(ctx, run / 4 + 5))));
+        EXPECT_OK(clv_run(ctx, text, "x, y, c",
+                          CLV_ARRAYS(x, y, clv_num(ctx, (run - run % 4) / 4.0 + 5))));
     EXPECT(y, CLV_F32, "(2,)", 12, 6);
 
     clv_array *i = ARRAY(CLV_I32, 0, 0);

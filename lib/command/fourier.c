@@ -42,7 +42,7 @@ clv_status record_fourier(Recorder *recorder, const Node *node, Node *out) {
         Lines lines = lines_along(&node->shape, axis);
         FourierPass *pass = &fourier.passes[fourier.pass_count++];
         *pass = (FourierPass){lines.outer, lines.length, lines.inner, .dtype = (int32_t)node->dtype,
-                              .inverse = node->kind == NODE_IFFT};
+                              .inverse = (int16_t)(node->kind == NODE_IFFT)};
         int64_t needed = scratch_elements(capabilities, pass);
         pass->wide = needs_wide_indices(capabilities, in, out, needed);
         scratch = int_max(scratch, needed);

@@ -50,10 +50,12 @@ clv_status steps_extend(Steps *steps, const Steps *more);
 void steps_truncate(Steps *steps, size_t count);
 void steps_reverse(Steps *steps);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `step` is declared. */
 #define FOR_EACH_STEP(step, steps)                                                      \
     for (Step *const *step##_at = (steps)->list.items, *step = NULL;                    \
          step##_at != (steps)->list.items + (steps)->list.count && (step = *step##_at); \
          step##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 HostData *host_data_new(int64_t first);
 clv_status host_data_append(HostData *data, const void *bytes, size_t count);

@@ -42,7 +42,7 @@ def starts_within(rng: Generator, length: int) -> Array:
         starts.sort()
     if len(starts) and rng.random() < 0.08:
         starts[rng.integers(len(starts))] = rng.choice([-1, length])
-    return starts.astype(rng.choice(["i2", "i4", "i8"]))
+    return np.asarray(starts, rng.choice(["i2", "i4", "i8"]))
 
 
 def any_shape(rng: Generator) -> tuple[int, ...]:

@@ -61,7 +61,7 @@ class Call(random.Random):
         """Small numbers with ties, and at times some of the `odd` floats."""
         dtype, draw = np.dtype(self.choice(types)), np.random.default_rng(self.getrandbits(32))
         reach = self.choice((2, 9, 120))
-        values = np.asarray(draw.integers(-reach * (dtype.kind in "ifc"), reach, shape))
+        values: Array = np.asarray(draw.integers(-reach * (dtype.kind in "ifc"), reach, shape))
         if dtype.kind in "fc":
             values = values / 4
             if odd:

@@ -49,7 +49,7 @@ def make_array(data: Data, seed: int) -> Array:
         if dtype.kind == "c":
             values = values + 1j * random.uniform(data.low, data.high, data.shape)
     if data.order in ("dominant", "pivoted"):
-        values += 5 * math.sqrt(data.shape[-2]) * np.eye(*data.shape[-2:])
+        values += 5 * math.sqrt(data.shape[-2]) * np.eye(data.shape[-2], data.shape[-1])
     if data.order == "pivoted":
         rows = random.random((*data.shape[:-1], 1)).argsort(axis=-2)
         values = np.take_along_axis(values, rows, axis=-2)
