@@ -43,11 +43,22 @@ static bool suits_tiles(const Capabilities *device, clv_dtype dtype, ProductSize
            (!gpu || device->local_bytes >= gpu_product_local_bytes(size));
 }
 
+/* Spelt out on a CPU, each of their rows would be loaded lane by lane, once for each term. */
+static bool is_stack_of_short_rows(const Capabilities *device, clv_dtype dtype, ProductSizes s) {
+    return device->schedule == SCHEDULE_CPU &&
+           s.n * dtypes[dtype].size % device->vector_bytes != 0 &&
+           device->products != PRODUCTS_CLBLAST && s.count > 1 && s.n < SHALLOWEST &&
+           s.k < SHALLOWEST && int_min(int_min(s.m, s.n), s.k) >= NARROWEST_ON_CPU;
+}
+
 NodeKind choose_product_kind(const Capabilities *capabilities, clv_dtype dtype, ProductSizes sizes,
                              bool plain) {
     int64_t work = sizes.m * sizes.k * sizes.n;
-    if (dtype == CLV_BOOL || work <= TINY_MATRIX ||
-        work * sizes.count <= int_min(TINY_STACK, capabilities->large_work))
+    if (dtype == CLV_BOOL || work * sizes.count <= int_min(TINY_STACK, capabilities->large_work))
+        return NODE_REDUCE;
+    if (is_stack_of_short_rows(capabilities, dtype, sizes))
+        return NODE_PRODUCT;
+    if (work <= TINY_MATRIX)
         return NODE_REDUCE;
     if (suits_clblast(capabilities, dtype, sizes, plain))
         return NODE_MATMUL;

@@ -120,6 +120,7 @@ PATHS = [
     Path("D D", "x.T[1:, 2:] = (x @ y)[1:, 2:] * 2 - z[0, 2:]; x", "ilfd"),
     Path("D D", "z[p] = (x @ y).T + (y @ z); z", "fdF"),
     Path("C D D", "einsum('bij,bkj->kbi', x, y[::-1]) + z[0, :, :1, None]", "ifd"),
+    Path("A A", "x[:, :84].reshape(-1, 6, 7) @ y[::-1, :70].reshape(-1, 7, 5)", "ifdF"),
     Path("TALL C", "x.T @ where(y > 0, y, z)", "hfd"),
 ]
 
