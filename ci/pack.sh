@@ -13,11 +13,11 @@ release=$builds/release
 
 mkdir -p "$pack"/{bin,tests,examples,bench,lib/fallback}
 install --strip "$release"/tools/{clview,clview-bench} "$pack/bin"
-for source in "$root"/tests/test_*.c "$root"/examples/*.c; do
-    program=${source#"$root"/}
-    # MPI can't be packed, and host tests would say nothing about the device.
-    [[ $program == examples/*mpi* || $program == tests/test_host_* ]] ||
-        install --strip "$release/${program%.c}" "$pack/${program%.c}"
+# MPI can't be packed, and host tests would say nothing about the device.
+for source in "$root"/tests/*/test_*.c "$root"/examples/*.c; do
+    name=$(basename "$source" .c) folder=${source#"$root"/}
+    [[ $name == *mpi* || $name == test_host_* ]] ||
+        install --strip "$release/${folder%%/*}/$name" "$pack/${folder%%/*}"
 done
 install --strip "$release/tests/huge_array" "$pack/bin"
 cp -r "$release/tests/locales" "$pack"

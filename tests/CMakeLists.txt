@@ -1,4 +1,5 @@
-# Each test_*.c is one Check program, and may call the library's internals.
+# Tests lie in a folder for each subject. Each test_*.c is one Check program, and may call the
+# library's internals.
 # A test that needs special options, or is not a Check program, has a NAME.cmake beside it.
 
 pkg_check_modules(check REQUIRED QUIET IMPORTED_TARGET check)
@@ -9,7 +10,7 @@ target_compile_options(test_support PRIVATE -ffunction-sections)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC clview_internal PkgConfig::check ${CMAKE_DL_LIBS})
 
-file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c)
 foreach(source IN LISTS test_sources)
     get_filename_component(name "${source}" NAME_WE)
     add_executable(${name} "${source}")

@@ -12,6 +12,6 @@ target_compile_definitions(test_host_formula_names PRIVATE
     CLVIEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 if(CLVIEW_BUILD_TOOLS)
-    clview_add_test(tool device COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/tool.sh"
+    clview_add_test(tool device COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/tool/tool.sh"
         $<TARGET_FILE:clview_tool> ${PROJECT_VERSION})
 endif()

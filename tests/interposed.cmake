@@ -12,8 +12,8 @@ endfunction()
 
 target_sources(test_faults PRIVATE interposed/faults.c)
 clview_interpose(test_faults interposed/faults.c)
-clview_interpose(test_tiny_small_device test_tiny_small_device.c)
-clview_interpose(test_host_disk_cache test_host_disk_cache.c)
+clview_interpose(test_tiny_small_device devices/test_tiny_small_device.c)
+clview_interpose(test_host_disk_cache devices/test_host_disk_cache.c)
 
-add_executable(planted_race planted_race.c)
+add_executable(planted_race devices/planted_race.c)
 target_link_libraries(planted_race PRIVATE clview_internal)

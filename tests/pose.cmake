@@ -9,6 +9,6 @@ endfunction()
 
 clview_pose(test_host_posed)
 
-# ci/products.sh runs this once for each card.
-add_executable(posed_products posed_products.c)
+# ci/stages/products.sh runs this once for each card.
+add_executable(posed_products products/posed_products.c)
 clview_pose(posed_products)

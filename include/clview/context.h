@@ -74,6 +74,9 @@ typedef struct clv_options {
              * turns to checkpoints. It takes the place of `CLVIEW_GRADIENT_MEMORY`. The default is
              * half of the largest buffer. */
             int64_t gradient_bytes;
+            /** If not 0, scatter-adds of floats give the same bits on each run, at some cost on a
+             * GPU. It takes the place of `CLVIEW_DETERMINISTIC`. */
+            int64_t deterministic;
         };
     };
 } clv_options;

@@ -42,9 +42,9 @@ const char *clv_version(void) {
 }
 
 static clv_status check_options(const clv_options *options) {
-    size_t taken = (offsetof(clv_options, gradient_bytes) - offsetof(clv_options, reserved)) /
-                       sizeof(int64_t) +
-                   1;
+    size_t taken =
+        (offsetof(clv_options, deterministic) - offsetof(clv_options, reserved)) / sizeof(int64_t) +
+        1;
     for (size_t k = taken; k < COUNT_OF(options->reserved); k++)
         if (options->reserved[k])
             return error_set(CLV_ERR_ARGUMENT,

@@ -140,6 +140,13 @@ static void read_limits(Queries *queries, Properties *properties) {
     properties->alignment = (int)(query_uint(queries, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
 }
 
+static int read_nvidia_version(Queries *queries) {
+    if (!strstr(query_list(queries, CL_DEVICE_EXTENSIONS), "cl_nv_device_attribute_query"))
+        return 0;
+    return (int)(10 * query_uint(queries, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                 query_uint(queries, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+}
+
 static void derive_capabilities(Queries *queries, Properties *properties) {
     const clv_device_info *info = &properties->info;
     int64_t vector_bytes = 4 * query_uint(queries, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
@@ -161,6 +168,7 @@ static void derive_capabilities(Queries *queries, Properties *properties) {
         .fp64 = info->fp64,
         .atomics64 = info->atomics64,
         .short_loops = properties->rasterizer,
+        .nvidia_version = read_nvidia_version(queries),
     };
 }
 
@@ -207,6 +215,9 @@ clv_status properties_configure(Properties *properties, const clv_options *optio
     TRY(choose_products(options->products, &capabilities->products));
     capabilities->schedule = cpu ? SCHEDULE_CPU : SCHEDULE_GPU;
     properties->info.schedule = cpu ? "cpu" : "gpu";
+    capabilities->deterministic = options->deterministic != 0;
+    if (!options->deterministic)
+        TRY(read_setting("CLVIEW_DETERMINISTIC", "1", "0", &capabilities->deterministic));
     return read_setting("CLVIEW_INDEX_BITS", "64", "32", &capabilities->wide_indices);
 }
 

@@ -73,7 +73,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         kernels = [k for w in CONTIGUOUS + SCATTERED for k in write_kernels(program, w, folder)]
-        subprocess.run([Path(__file__).parent / "compile-for-gpus.sh", folder], check=True)
+        subprocess.run([Path(__file__).parents[1] / "compile-for-gpus.sh", folder], check=True)
         print(f"{'':14}{'gfx90a':>16}{'sm_90':>20}")
         print(f"{'kernel':14}{'VGPRs':>8}{'wide':>8}{'registers':>12}{'wide':>8}")
         faults = [fault for kernel in kernels for fault in check(kernel, folder)]

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Compiles the kernels that the tests generate under the GPU schedule for AMD and NVIDIA.
-#   ci/offline.sh          parses those of the quick tests, and compiles every eighth
-#   ci/offline.sh --all    compiles those of every test
-. "$(dirname "$0")/common.sh"
+#   ci/stages/offline.sh          parses those of the quick tests, and compiles every eighth
+#   ci/stages/offline.sh --all    compiles those of every test
+. "$(dirname "$0")/../common.sh"
 
-[[ $* == "" || $* == --all ]] || die "usage: ci/offline.sh [--all]"
+[[ $* == "" || $* == --all ]] || die "usage: ci/stages/offline.sh [--all]"
 build release
 make_scratch
 # It builds wider vectors than any GPU is given.

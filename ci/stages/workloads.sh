@@ -2,7 +2,7 @@
 # Runs each of the benchmark's cases at a small size, for its check against plain C, and whole
 # programs and a case of each family of the sweep against NumPy. Then checks how the kernels that a
 # GPU gets at full size compile.
-. "$(dirname "$0")/common.sh"
+. "$(dirname "$0")/../common.sh"
 
 build release
 export XDG_CACHE_HOME=$builds/cache CLVIEW_CACHE=off
@@ -18,4 +18,4 @@ export CLVIEW_LIBRARY=$builds/release/libclview.so PYTHONPATH=$root/tests/judge
     sort/argsort/float32/rows16 join/stack2/float32/wide gather/scatter/float32/tall \
     mask/select-half/float32/flat stencil/points7/float32/cube bytes/swap/uint8/rgb \
     product/square/int32
-"$python" "$root/ci/check_gpu_code.py" "$builds/release/tools/clview-bench"
+"$python" "$root/ci/stages/check_gpu_code.py" "$builds/release/tools/clview-bench"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Formatters, linters and type checks, on all code.
-. "$(dirname "$0")/common.sh"
+. "$(dirname "$0")/../common.sh"
 
 need clang-format-14 clang-tidy-14 shellcheck libopenmpi-dev openmpi-bin
 python_env
@@ -13,7 +13,7 @@ find "${folders[@]}" \( -name '*.[ch]' -o -name '*.cl' -o -name '*.cpp' \) -prin
     xargs -0 clang-format-14 --dry-run --Werror
 
 say "shellcheck"
-shellcheck --external-sources --source-path=SCRIPTDIR ci/*.sh .ci/run
+shellcheck --external-sources --source-path=SCRIPTDIR ci/*.sh ci/stages/*.sh .ci/run
 
 say "ruff and mypy"
 "$python" -m ruff check "${folders[@]}"
@@ -22,11 +22,11 @@ say "ruff and mypy"
 find "${folders[@]}" -name '*.py' -printf '%h\n' | sort -u | xargs -n 1 "$python" -m mypy
 
 say "the direction of includes"
-"$python" ci/check_includes.py
+"$python" ci/stages/check_includes.py
 
 say "circles of calls"
 build_targets clview
-"$python" ci/check_calls.py "$builds/release"
+"$python" ci/stages/check_calls.py "$builds/release"
 
 say "clang-tidy"
 find examples lib tests tools -name '*.c' -print0 |

@@ -1,4 +1,4 @@
-/* The values of fused forms, against plain C. tests/test_host_fusion.c checks that they fuse. */
+/* The values of fused forms, against plain C. test_host_fusion.c checks that they fuse. */
 #include "base/integer.h"
 #include "support/support.h"
 

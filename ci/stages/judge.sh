@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Runs the same formulas in NumPy and in clview.
-#   ci/judge.sh           misuse, elementwise and everyday functions, large formulas, 800 random ones,
+#   ci/stages/judge.sh           misuse, elementwise and everyday functions, large formulas, 800 random ones,
 #                         40 random programs, and 100 cases of each subject that has a judge;
 #                         and the derivatives of listed texts and of 16 random programs
-#   ci/judge.sh --long    10,000 random formulas, 500 random programs and 1,250 of each such case alone
+#   ci/stages/judge.sh --long    10,000 random formulas, 500 random programs and 1,250 of each such case alone
 # Large and random formulas run under both schedules.
-. "$(dirname "$0")/common.sh"
+. "$(dirname "$0")/../common.sh"
 
-[[ $# == 0 || $* == --long ]] || die "usage: ci/judge.sh [--long]"
+[[ $# == 0 || $* == --long ]] || die "usage: ci/stages/judge.sh [--long]"
 
 need oclgrind
 build_targets clview

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Checks CLBlast's kernels with the parameters that GPUs get, on PoCL posing as each card.
-#   ci/products.sh               the cards whose parameters are faulty in the most different ways
-#   ci/products.sh --all         one card for each kind of parameter set
-#   ci/products.sh CARD:TYPE...  those of tests/pose/cards.c, as in rtx2060:float64
-. "$(dirname "$0")/common.sh"
+#   ci/stages/products.sh               the cards whose parameters are faulty in the most different ways
+#   ci/stages/products.sh --all         one card for each kind of parameter set
+#   ci/stages/products.sh CARD:TYPE...  those of tests/pose/cards.c, as in rtx2060:float64
+. "$(dirname "$0")/../common.sh"
 
 few=(
     rtx2060:float64    # GEMMK=1, with a tile that is not square

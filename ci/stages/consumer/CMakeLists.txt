@@ -1,4 +1,4 @@
-# An application that uses clview, for ci/package.sh. It builds main.c as C and as C++.
+# An application that uses clview, for ci/stages/package.sh. It builds main.c as C and as C++.
 cmake_minimum_required(VERSION 3.18)
 project(consumer LANGUAGES C CXX)
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the MPI example on two ranks. The tests include it only where MPI is installed.
-. "$(dirname "$0")/common.sh"
+. "$(dirname "$0")/../common.sh"
 
 need libopenmpi-dev openmpi-bin
 configure release

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs each family of kernel on Oclgrind with its race, uninitialised-value and API checks, under
 # both schedules and index widths. A planted race first shows that a finding fails the stage.
-. "$(dirname "$0")/common.sh"
+. "$(dirname "$0")/../common.sh"
 
 configure release
 cmake --build "$builds/release" -j "$jobs" --target planted_race test_tiny_families >&2

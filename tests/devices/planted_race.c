@@ -1,4 +1,4 @@
-/* Launches a kernel whose items all write one element. ci/oclgrind.sh must catch it. */
+/* Launches a kernel whose items all write one element. ci/stages/oclgrind.sh must catch it. */
 #include "base/error.h"
 #include "device/device.h"
 

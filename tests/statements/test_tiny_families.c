@@ -1,4 +1,4 @@
-/* Each family of kernel. ci/oclgrind.sh runs this with every check on. */
+/* Each family of kernel. ci/stages/oclgrind.sh runs this with every check on. */
 #include "support/families.h"
 #include "support/support.h"
 

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Builds and runs an application outside the checkout, in C and C++, in each way that clview can be
 # consumed: find_package, pkg-config, FetchContent and the .deb. Then tries the offline pack.
-. "$(dirname "$0")/common.sh"
+. "$(dirname "$0")/../common.sh"
 
 need git file dpkg-dev
 build_targets all
 make_scratch
 export XDG_CACHE_HOME=$builds/cache CLVIEW_CACHE=off
-cp -r "$root/ci/consumer" "$scratch/consumer"
+cp -r "$root/ci/stages/consumer" "$scratch/consumer"
 cd "$scratch"
 
 # with_cmake NAME [CMAKE OPTION...]

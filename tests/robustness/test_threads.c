@@ -1,4 +1,5 @@
-/* Contexts that come and go, in turn and at once. ci/threads.sh runs this from a cold cache. */
+/* Contexts that come and go, in turn and at once. ci/stages/threads.sh runs this from a cold cache.
+ */
 #include "device/device.h"
 #include "support/families.h"
 #include "support/support.h"

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 ORDER = [
     *("base", "device", "view", "syntax", "graph", "simplify", "grad", "journal"),
     *("group", "plan", "codegen", "command", "exec", "api"),

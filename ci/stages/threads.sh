@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs eight threads, each with its own context, from a cold cache under ThreadSanitizer.
-. "$(dirname "$0")/common.sh"
+. "$(dirname "$0")/../common.sh"
 
 configure threads -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="-g -fsanitize=thread"
 cmake --build "$builds/threads" -j "$jobs" --target test_threads >&2

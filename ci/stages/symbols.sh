@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Holds the symbols of both libraries, and the functions in the headers, to ci/symbols.txt.
+# Holds the symbols of both libraries, and the functions in the headers, to ci/stages/symbols.txt.
 # With --update, rewrites that list from the shared library.
-. "$(dirname "$0")/common.sh"
+. "$(dirname "$0")/../common.sh"
 
 build_targets clview clview_static
 export LC_ALL=C
-list=$root/ci/symbols.txt
+list=$root/ci/stages/symbols.txt
 
 defined() {
     nm --extern-only --defined-only "$@" | awk 'NF == 3 { print $3 }' | sort
