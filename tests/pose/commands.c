@@ -11,6 +11,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static PoseCommand commands[POSE_LOG_CAPACITY];
 static size_t command_count;
 static int launches_before_failure = -1;
+static bool skips_launches;
 
 const PoseCommand *pose_log(size_t *count) {
     *count = command_count;
@@ -31,6 +32,10 @@ size_t pose_count(PoseKind kind, const char *kernel) {
 
 void pose_fail_launch(int skipped) {
     launches_before_failure = skipped;
+}
+
+void pose_skip_launches(bool skipping) {
+    skips_launches = skipping;
 }
 
 static void print_command(FILE *file, const PoseCommand *command) {
@@ -80,6 +85,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
     record(command);
     if (launches_before_failure >= 0 && launches_before_failure-- == 0)
         return pretend_to_launch(command_queue, event);
+    if (skips_launches)
+        return clEnqueueMarkerWithWaitList(command_queue, 0, NULL, event);
     return REAL(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset,
                                         global_work_size, local_work_size, num_events_in_wait_list,
                                         event_wait_list, event);

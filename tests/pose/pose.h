@@ -40,6 +40,9 @@ void pose_as_several(const Pose *poses, size_t count);
 /* A kernel fails as on ROCm, where only its event tells: the one after `skipped` more launches. */
 void pose_fail_launch(int skipped);
 
+/* Launches are logged and not made, so large work takes no time and its results mean nothing. */
+void pose_skip_launches(bool skipping);
+
 typedef enum PoseKind { POSE_LAUNCH, POSE_READ, POSE_WRITE, POSE_FLUSH, POSE_FINISH } PoseKind;
 
 typedef struct PoseCommand {
