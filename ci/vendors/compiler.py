@@ -1,0 +1,36 @@
+"""What the drivers of the three compilers have in common."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+# Where ci/vendors.sh has unpacked the compilers.
+ROOT = Path(os.environ["VENDORS_ROOT"])
+LIBRARIES = ROOT / "usr/lib/x86_64-linux-gnu"
+
+
+class Rejected(Exception):
+    """Holds the compiler's log."""
+
+
+@dataclass
+class Code:
+    listing: str
+    registers: int
+    spilled: int  # bytes
+    scratch: int  # bytes of private memory: an item's, or on Intel a hardware thread's
+
+
+def build_options(source: str) -> list[str]:
+    """Those of lib/device/compiler.c."""
+    quiet = [] if source.startswith("#pragma clang diagnostic") else ["-w"]
+    return ["-cl-std=CL1.2", "-cl-fp32-correctly-rounded-divide-sqrt", *quiet]
+
+
+def figure(pattern: str, report: str, default: int | None = None) -> int:
+    """The largest number that matches. A report in a new form must not pass for a clean one."""
+    number = max(map(int, re.findall(pattern, report)), default=default)
+    if number is None:
+        raise Rejected(f"the compiler's report has no {pattern!r}")
+    return number
