@@ -14,6 +14,7 @@ typedef struct Capabilities {
     int compute_units;
     int vector_bytes;        /* of one native vector: 16, 32 or 64 */
     int group_size;          /* items in a group of the GPU schedule: a power of two, at most 256 */
+    int tile_percent;        /* of the usual size, for the tiles of elementwise work; 0 is 100 */
     int64_t local_bytes;     /* local memory of one group */
     int64_t cache_bytes;     /* last-level cache */
     int64_t parameter_bytes; /* all of a kernel's arguments together */

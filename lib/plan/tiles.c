@@ -26,11 +26,16 @@ static int64_t even_pieces(int64_t length, int64_t most, int64_t lanes) {
                           : int_round_up(int_divide_up(length, int_divide_up(length, most)), lanes);
 }
 
+static int64_t tuned(const Plan *plan, int64_t usual) {
+    int percent = plan->kernel.code->action == ACTION_STORE ? plan->capabilities->tile_percent : 0;
+    return percent ? int_max(usual * percent / 100, 1) : usual;
+}
+
 static void tile_for_cpu(Plan *plan, int64_t *tiling) {
     const KernelCode *code = plan->kernel.code;
     int64_t share =
         shape_count(plan->work->shape) / (4 * (int64_t)plan->capabilities->compute_units);
-    int64_t size = int_max(int_min(share, CPU_TILE), CPU_MIN_TILE);
+    int64_t size = int_max(int_min(share, tuned(plan, CPU_TILE)), CPU_MIN_TILE);
     int64_t most = plan->loops.blocked ? CPU_BLOCKED_COLUMNS : size;
     if (code->action == ACTION_REDUCE && !code->reduces_columns) {
         most = int_min(most, kernel_accumulators(code) * (int64_t)code->lanes);
@@ -100,7 +105,7 @@ static void tile_for_gpu(Plan *plan, int64_t *tiling) {
         tiling[TILING_TILE_ROWS] = items >> shift;
     } else {
         steps = code->action == ACTION_REDUCE ? int_min(int_max(steps, 16), LONGEST_RUN)
-                                              : int_min(int_max(steps, 1), GPU_STEPS);
+                                              : int_min(int_max(steps, 1), tuned(plan, GPU_STEPS));
         int64_t along = int_min(int_divide_up(vectors, (int64_t)1 << shift), steps);
         tiling[TILING_TILE_COLUMNS] = (along * code->lanes) << shift;
         tiling[TILING_TILE_DEPTH] = int_min(tiling[TILING_DEPTH], steps / along);
