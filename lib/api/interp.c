@@ -3,9 +3,9 @@
 #include "api/call.h"
 #include "api/take.h"
 #include "base/integer.h"
-#include "graph/calculus.h"
 #include "graph/elementwise.h"
 #include "graph/join.h"
+#include "graph/lines.h"
 #include "graph/order.h"
 #include "graph/sequence.h"
 #include "graph/special.h"
@@ -45,7 +45,7 @@ static bool prepare(const clv_context *context, clv_array *x, clv_array *xp, clv
 
 /* The value at the start (0) or the end (1) of each x's interval. */
 static Node *at_end(Node *values, const Map *intervals, int end) {
-    return values ? node_view(node_run_along(values, 0, end, values->shape.dims[0] - 1), intervals)
+    return values ? node_view(node_section(values, 0, end, values->shape.dims[0] - 1), intervals)
                   : NULL;
 }
 
@@ -77,7 +77,7 @@ static Node *between(const Curve *curve, Node *heights, const Map *intervals) {
 /* Counting only the inner points puts what lies outside into the first interval or the last. */
 static const Map *find_intervals(Executor *executor, const Curve *curve) {
     Shape intervals = {1, {curve->xp->shape.dims[0] - 1}};
-    Node *inner = node_run_along(curve->xp, 0, 1, intervals.dims[0] - 1);
+    Node *inner = node_section(curve->xp, 0, 1, intervals.dims[0] - 1);
     Node *found = node_search(inner, curve->x, curve->x->dtype, true);
     AxisIndex index = capture_axis(executor, &intervals, 0, found, INDEX_VALID);
     return index.table ? checked_gather(&intervals, 1, &index, &index.shape, 0) : NULL;
@@ -130,9 +130,9 @@ clv_array *clv_interp_with(clv_array *x, clv_array *xp, clv_array *fp, clv_array
 static Node *wrapped(Node *vector, Node *shift) {
     if (!vector || !shift)
         return NULL;
-    Node *last = node_run_along(vector, 0, vector->shape.dims[0] - 1, 1);
+    Node *last = node_section(vector, 0, vector->shape.dims[0] - 1, 1);
     Value parts[] = {value_plain(node_binary(OP_SUBTRACT, last, shift)), value_plain(vector),
-                     value_plain(node_binary(OP_ADD, node_run_along(vector, 0, 0, 1), shift))};
+                     value_plain(node_binary(OP_ADD, node_section(vector, 0, 0, 1), shift))};
     return value_concatenate(COUNT_OF(parts), parts, 0).node;
 }
 

@@ -170,8 +170,8 @@ typedef enum OperandRule {
 
 typedef enum ResultRule { RESULT_SAME, RESULT_BOOL, RESULT_REAL } ResultRule;
 
-/* What one operand receives of the cotangent g. Both are expressions (see grad/recipe.h) over g,
- * the operands a, b and c, and the result y. */
+/* What one operand receives of the cotangent g. Both are expressions (see grad/derivative.h) over
+ * g, the operands a, b and c, and the result y. */
 typedef struct Derivative {
     const char *value;     /* "0" for a step function; NULL if there is no rule */
     const char *condition; /* where this is false the operand has no part in y; may be NULL */

@@ -18,6 +18,13 @@ int64_t shape_count_over(const Shape *shape, AxisSet axes) {
     return count;
 }
 
+AxisSet shape_long_axes(const Shape *shape) {
+    AxisSet axes = 0;
+    for (int axis = 0; axis < shape->rank; axis++)
+        axes |= (AxisSet)(shape->dims[axis] > 1) << axis;
+    return axes;
+}
+
 bool shape_equal(const Shape *a, const Shape *b) {
     if (a->rank != b->rank)
         return false;

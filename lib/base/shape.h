@@ -30,6 +30,9 @@ int64_t shape_count(const Shape *shape);
 int64_t shape_count_over(const Shape *shape, AxisSet axes);
 bool shape_equal(const Shape *a, const Shape *b);
 
+/* The axes that are longer than 1. */
+AxisSet shape_long_axes(const Shape *shape);
+
 /* Refuses negative lengths, and a product of the non-zero ones past MAX_ELEMENTS. */
 clv_status shape_check(const Shape *shape);
 

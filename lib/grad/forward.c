@@ -10,14 +10,14 @@
 #include "graph/temporary.h"
 #include "view/overlap.h"
 
-typedef struct Sweep {
+typedef struct ForwardSweep {
     Marks marks;
     const Gradient *given;
     Parts *tangents; /* the whole of each, for each node of the order */
     bool *needed;
-} Sweep;
+} ForwardSweep;
 
-static Cotangent tangent_of(const Sweep *sweep, const Node *node) {
+static Cotangent tangent_of(const ForwardSweep *sweep, const Node *node) {
     return sweep->tangents[order_place(&sweep->marks.order, node)].whole;
 }
 
@@ -31,14 +31,14 @@ static Node *unknown_like(const Node *node) {
     return node_snapshot(node_temporary(summing_type(node->dtype), &node->shape, NULL));
 }
 
-static clv_status add_transposed(const Sweep *sweep, Node *unknown, Node *linear, Cotangent tangent,
-                                 Parts *sum) {
+static clv_status add_transposed(const ForwardSweep *sweep, Node *unknown, Node *linear,
+                                 Cotangent tangent, Parts *sum) {
     Gradient result = {.variable = unknown};
     TRY(grad_backward(1, &(Seed){linear, tangent}, 1, &result, &sweep->marks.order));
     return result.cotangent.value ? parts_add_whole(sum, result.cotangent) : CLV_OK;
 }
 
-static clv_status add_from_variable(const Sweep *sweep, Node *node, const Variable *variable,
+static clv_status add_from_variable(const ForwardSweep *sweep, Node *node, const Variable *variable,
                                     Parts *sum) {
     Node *own = variable->node, *unknown;
     Cotangent tangent = cotangent_of(sweep->given[variable - sweep->marks.variables.items].value);
@@ -47,8 +47,7 @@ static clv_status add_from_variable(const Sweep *sweep, Node *node, const Variab
         return CLV_OK;
     if (own == node)
         return parts_add_whole(sum, tangent);
-    if (own->dtype == node->dtype && map_is_affine(own->map) &&
-        map_is_one_to_one(own->map, node_item_size(own)) &&
+    if (own->dtype == node->dtype && map_is_affine(own->map) && node_is_one_to_one(own) &&
         map_locate(node->map, own->map, &positions))
         return parts_add_whole(sum, cotangent_view(tangent, positions));
     Variable gatherer = {.node = own};
@@ -57,11 +56,11 @@ static clv_status add_from_variable(const Sweep *sweep, Node *node, const Variab
 }
 
 static bool has_real_elementwise_rule(const Node *node, const Node *input) {
-    return node->kind == NODE_ELEMENTWISE && node->op != OP_NORM &&
-           dtypes[node->dtype].kind != KIND_COMPLEX && dtypes[input->dtype].kind != KIND_COMPLEX;
+    return node->kind == NODE_ELEMENTWISE && node->op != OP_NORM && !node_is_complex(node) &&
+           !node_is_complex(input);
 }
 
-static clv_status add_from_input(const Sweep *sweep, Node *node, size_t k, Parts *sum) {
+static clv_status add_from_input(const ForwardSweep *sweep, Node *node, size_t k, Parts *sum) {
     const Node *input = rule_recipient(node, k);
     Cotangent tangent = tangent_of(sweep, input);
     if (node->kind == NODE_VIEW)
@@ -69,7 +68,7 @@ static clv_status add_from_input(const Sweep *sweep, Node *node, size_t k, Parts
     if (node->kind == NODE_REDUCE && node->reduction == REDUCE_SUM)
         return parts_add_whole(sum, cotangent_sum(tangent, &input->shape, node->axes));
     if (node->kind == NODE_ELEMENTWISE && node->op == OP_CAST) {
-        bool keeps_type = node->weak && dtypes[node->dtype].kind != KIND_COMPLEX;
+        bool keeps_type = node->weak && !node_is_complex(node);
         if (!keeps_type)
             tangent.value = node_cast(tangent.value, summing_type(node->dtype));
         return parts_add_whole(sum, tangent);
@@ -86,7 +85,7 @@ static clv_status add_from_input(const Sweep *sweep, Node *node, size_t k, Parts
                         : error_status();
 }
 
-static clv_status add_from_parts(const Sweep *sweep, const Node *node, Parts *sum) {
+static clv_status add_from_parts(const ForwardSweep *sweep, const Node *node, Parts *sum) {
     Node **parts = pool_array(node->input_count, sizeof(Node *));
     if (!parts)
         return error_status();
@@ -97,7 +96,7 @@ static clv_status add_from_parts(const Sweep *sweep, const Node *node, Parts *su
                                           node->input_count, parts, node->part_maps)));
 }
 
-static clv_status find_tangent(const Sweep *sweep, size_t place) {
+static clv_status find_tangent(const ForwardSweep *sweep, size_t place) {
     Node *node = sweep->marks.order.nodes[place];
     const Mark *mark = &sweep->marks.items[place];
     Parts *sum = &sweep->tangents[place];
@@ -108,14 +107,15 @@ static clv_status find_tangent(const Sweep *sweep, size_t place) {
     for (size_t k = 0; k < mark->variables.count; k++)
         TRY(add_from_variable(sweep, node, mark->variables.items[k], sum));
     for (size_t k = 0; k < node->input_count; k++)
-        if (marks_join(&sweep->marks, node, k) && tangent_of(sweep, rule_recipient(node, k)).value)
+        if (derivative_passes(&sweep->marks, node, k) &&
+            tangent_of(sweep, rule_recipient(node, k)).value)
             TRY(add_from_input(sweep, node, k, sum));
     return CLV_OK;
 }
 
 clv_status grad_forward(size_t output_count, Node *const *outputs, size_t count,
                         Gradient *variables, Node **tangents) {
-    Sweep sweep = {.given = variables};
+    ForwardSweep sweep = {.given = variables};
     const Order *order = &sweep.marks.order;
     TRY(marks_find(&sweep.marks, output_count, outputs, count, variables, NULL));
     if (!(sweep.tangents = pool_array(order->count + 1, sizeof(Parts))) ||
@@ -125,7 +125,7 @@ clv_status grad_forward(size_t output_count, Node *const *outputs, size_t count,
         sweep.needed[order_place(order, outputs[k])] = true;
     for (size_t k = order->count; k-- > 0;)
         for (size_t n = 0; sweep.needed[k] && n < order->nodes[k]->input_count; n++)
-            if (marks_join(&sweep.marks, order->nodes[k], n))
+            if (derivative_passes(&sweep.marks, order->nodes[k], n))
                 sweep.needed[order_place(order, rule_recipient(order->nodes[k], n))] = true;
     for (size_t k = 0; k < order->count; k++)
         TRY(find_tangent(&sweep, k));

@@ -6,17 +6,17 @@
 #include "grad/slopes.h"
 #include "simplify/simplify.h"
 
-typedef struct Sweep {
+typedef struct ReverseSweep {
     Marks marks;
     Parts *parts; /* one for each node of the order */
     Slopes slopes;
-} Sweep;
+} ReverseSweep;
 
-static Parts *parts_of(const Sweep *sweep, const Node *node) {
+static Parts *parts_of(const ReverseSweep *sweep, const Node *node) {
     return &sweep->parts[order_place(&sweep->marks.order, node)];
 }
 
-static clv_status hand_on(Sweep *sweep, size_t place) {
+static clv_status hand_on(ReverseSweep *sweep, size_t place) {
     Node *node = sweep->marks.order.nodes[place];
     const Mark *mark = &sweep->marks.items[place];
     if (!mark->smooth || parts_are_empty(&sweep->parts[place]) || shape_count(&node->shape) == 0)
@@ -29,15 +29,15 @@ static clv_status hand_on(Sweep *sweep, size_t place) {
     for (size_t k = 0; k < mark->variables.count; k++)
         TRY(variable_receive(mark->variables.items[k], node, total));
     for (size_t k = 0; k < node->input_count; k++)
-        if (marks_join(&sweep->marks, node, k))
+        if (derivative_passes(&sweep->marks, node, k))
             TRY(rule_apply(node, k, total, parts_of(sweep, rule_recipient(node, k))));
     return CLV_OK;
 }
 
 /* Without simplifying, each order of derivative would be several times the size of the last. */
-static clv_status collect_gradients(Sweep *sweep, const Node *output, size_t count,
+static clv_status collect_gradients(ReverseSweep *sweep, const Node *output, size_t count,
                                     Gradient *gradients) {
-    LIST_OF(Node *) values = {0};
+    Nodes values = {0};
     for (size_t k = 0; k < count; k++) {
         Variable *variable = &sweep->marks.variables.items[k];
         gradients[k].reached = variable->reached;
@@ -57,7 +57,7 @@ static clv_status collect_gradients(Sweep *sweep, const Node *output, size_t cou
 
 clv_status grad_backward(size_t seed_count, const Seed *seeds, size_t count, Gradient *gradients,
                          const Order *fixed) {
-    Sweep sweep;
+    ReverseSweep sweep;
     const Order *order = &sweep.marks.order;
     Node **outputs = pool_array(seed_count, sizeof(Node *));
     if (!outputs)

@@ -24,7 +24,7 @@ static Node *through_solve(Node *x, size_t index, Node *cotangent) {
 /* The sign of a complex determinant turns with the imaginary part of its logarithm. */
 static Node *by_logarithm_of_parts(Node *node, Node *cotangent) {
     Node *by_size = matrix_some_columns(cotangent, 1, 1);
-    if (dtypes[node->dtype].kind != KIND_COMPLEX)
+    if (!node_is_complex(node))
         return by_size;
     Node *turn = node_binary(OP_MULTIPLY, matrix_some_columns(cotangent, 0, 1),
                              node_conjugate(matrix_some_columns(node, 0, 1)));

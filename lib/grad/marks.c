@@ -2,6 +2,10 @@
 
 #include "grad/rules.h"
 
+static const Mark *mark_of(const Marks *marks, const Node *node) {
+    return &marks->items[order_place(&marks->order, node)];
+}
+
 static bool cuts_graph(const Node *node, const void *fixed) {
     return node_stops_gradient(node, NULL) ||
            (fixed && order_place(fixed, node) < ((const Order *)fixed)->count);
@@ -58,7 +62,7 @@ clv_status marks_find(Marks *marks, size_t output_count, Node *const *outputs, s
     return CLV_OK;
 }
 
-bool marks_join(const Marks *marks, const Node *node, size_t k) {
+bool derivative_passes(const Marks *marks, const Node *node, size_t k) {
     return !cuts_graph(node, marks->fixed) && !rule_is_zero(node, k) &&
            mark_of(marks, rule_recipient(node, k))->smooth &&
            shape_count(&node->inputs[k]->shape) > 0;

@@ -23,12 +23,8 @@ typedef struct Marks {
 clv_status marks_find(Marks *marks, size_t output_count, Node *const *outputs, size_t count,
                       const Gradient *gradients, const Order *fixed);
 
-static inline const Mark *mark_of(const Marks *marks, const Node *node) {
-    return &marks->items[order_place(&marks->order, node)];
-}
-
 /* Whether a derivative passes between a smooth node and the recipient for its input k. */
-bool marks_join(const Marks *marks, const Node *node, size_t k);
+bool derivative_passes(const Marks *marks, const Node *node, size_t k);
 
 clv_status refuse_reinterpreting(clv_dtype from, clv_dtype to);
 

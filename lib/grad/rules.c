@@ -1,8 +1,8 @@
 #include "grad/rules.h"
 
 #include "base/error.h"
+#include "grad/derivative.h"
 #include "grad/linalg.h"
-#include "grad/recipe.h"
 #include "grad/running.h"
 #include "grad/segments.h"
 #include "grad/terms.h"
@@ -18,42 +18,38 @@
 
 #include <string.h>
 
-static bool is_complex(const Node *node) {
-    return dtypes[node->dtype].kind == KIND_COMPLEX;
-}
-
 /* Host scalars take the type of their cotangent, so that a float32 loss needs no double. */
 static Cotangent through_cast(const Node *operand, Cotangent cotangent) {
-    if (is_complex(cotangent.value) && !is_complex(operand))
+    if (node_is_complex(cotangent.value) && !node_is_complex(operand))
         cotangent.value = node_unary(OP_REAL, cotangent.value);
     if (!operand->weak && !operand->constant)
         cotangent.value = node_cast(cotangent.value, summing_type(operand->dtype));
     return cotangent;
 }
 
-static Node *as_ingredient(Node *node, const Node *cotangent) {
+static Node *narrowed_for(Node *node, const Node *cotangent) {
     bool too_wide = node->constant && !node->weak && node->dtype == CLV_F64;
     return too_wide ? node_cast(node, summing_type(dtypes[cotangent->dtype].real)) : node;
 }
 
 static clv_status through_operation(Node *node, size_t index, Cotangent cotangent, Parts *share) {
     const Derivative *derivative = &ops[node->op].derivatives[index];
-    bool spelt_out = is_complex(node->inputs[index]) && derivative->complex_value;
+    bool spelt_out = node_is_complex(node->inputs[index]) && derivative->complex_value;
     if (!derivative->value)
         return error_set(CLV_ERR_GRADIENT, "%s has no derivative", ops[node->op].name);
     if (rule_is_zero(node, index))
         return CLV_OK;
-    Ingredients ingredients = {spelt_out ? cotangent.value : node_conjugate(cotangent.value),
+    DerivativeInputs inputs = {spelt_out ? cotangent.value : node_conjugate(cotangent.value),
                                {NULL},
-                               as_ingredient(node, cotangent.value)};
+                               narrowed_for(node, cotangent.value)};
     for (size_t k = 0; k < node->input_count; k++)
-        ingredients.operands[k] = as_ingredient(node->inputs[k], cotangent.value);
-    Node *value = recipe_build(node->op, index, spelt_out ? RECIPE_COMPLEX_VALUE : RECIPE_VALUE,
-                               &ingredients);
+        inputs.operands[k] = narrowed_for(node->inputs[k], cotangent.value);
+    Node *value = derivative_build(
+        node->op, index, spelt_out ? DERIVATIVE_COMPLEX_VALUE : DERIVATIVE_VALUE, &inputs);
     cotangent = cotangent_with(cotangent, spelt_out ? value : node_conjugate(value));
     if (derivative->condition)
-        cotangent = cotangent_where(cotangent,
-                                    recipe_build(node->op, index, RECIPE_CONDITION, &ingredients));
+        cotangent = cotangent_where(
+            cotangent, derivative_build(node->op, index, DERIVATIVE_CONDITION, &inputs));
     return parts_add_whole(share, cotangent);
 }
 
@@ -73,7 +69,7 @@ static clv_status through_call(Node *node, size_t index, Cotangent cotangent, Pa
                          function->name, parameter);
     Node *slope = node_call(derivative, 0, node->inputs);
     return parts_add_whole(share,
-                           cotangent_with(cotangent, recipe_multiply(cotangent.value, slope)));
+                           cotangent_with(cotangent, chain_multiply(cotangent.value, slope)));
 }
 
 clv_status rule_apply_elementwise(Node *node, size_t index, Cotangent cotangent, Parts *share) {
@@ -84,7 +80,7 @@ static Cotangent through_norm(Node *norm, Cotangent cotangent) {
     NormSlope slope = norm_slope(norm);
     Cotangent spread =
         cotangent_view(cotangent, move_broadcast(&norm->shape, &norm_elements(norm)->shape));
-    return cotangent_where(cotangent_with(spread, recipe_multiply(spread.value, slope.value)),
+    return cotangent_where(cotangent_with(spread, chain_multiply(spread.value, slope.value)),
                            slope.condition);
 }
 
@@ -105,7 +101,7 @@ static clv_status through_elementwise(Node *node, size_t index, Cotangent cotang
 
 /* Ties are found by comparing bits, which two kernels need not compute alike. Even a reduction or a
  * join needs the store, since a short one becomes elementwise work. */
-static Node *pinned(Node *node) {
+static Node *computed_once(Node *node) {
     Node *source = node->kind == NODE_VIEW ? node->inputs[0] : node;
     if (source->kind == NODE_LOAD || source->kind == NODE_STORE)
         return node;
@@ -115,7 +111,7 @@ static Node *pinned(Node *node) {
 
 /* The elements that equal the extreme share `spread` evenly. If it is NaN, the NaNs do. */
 static Cotangent through_extreme(Node *node, Cotangent spread) {
-    Node *values = pinned(node->inputs[0]);
+    Node *values = computed_once(node->inputs[0]);
     if (!values || !spread.value)
         return NO_COTANGENT;
     Node *extreme =
@@ -140,11 +136,11 @@ static Cotangent share_of_terms(Node *node, Cotangent cotangent) {
     if (node->reduction == REDUCE_PRODUCT)
         return cotangent_with(
             spread,
-            recipe_multiply(spread.value, node_conjugate(product_of_others(operand, node->axes))));
+            chain_multiply(spread.value, node_conjugate(product_of_others(operand, node->axes))));
     if (node->reduction != REDUCE_SPREAD)
         return through_extreme(node, spread);
     Node *slope = node_binary(OP_MULTIPLY, node_integer(2), node_deviations(operand, node->axes));
-    return cotangent_with(spread, recipe_multiply(spread.value, slope));
+    return cotangent_with(spread, chain_multiply(spread.value, slope));
 }
 
 static clv_status through_reduction(Node *node, size_t index, Cotangent cotangent, Parts *parts) {
@@ -177,7 +173,7 @@ static clv_status through_running(Node *node, size_t index, Cotangent cotangent,
     if (node->reduction <= REDUCE_PRODUCT)
         return parts_add_whole(
             parts, cotangent_of(node_conjugate(through_scan(node, node_conjugate(full)))));
-    Node *values = pinned(node->inputs[0]);
+    Node *values = computed_once(node->inputs[0]);
     Node *extremes =
         values == node->inputs[0] ? node : node_running(values, node->reduction, node->axis);
     return parts_add_whole(parts, through_running_extreme(values, extremes, full, node->axis));
@@ -259,7 +255,7 @@ bool rule_is_zero(const Node *node, size_t index) {
     if (node->op == OP_NORM || !derivative->value)
         return node->op == OP_NORM && index > 0;
     return strcmp(derivative->value, "0") == 0 &&
-           !(is_complex(node->inputs[index]) && derivative->complex_value);
+           !(node_is_complex(node->inputs[index]) && derivative->complex_value);
 }
 
 clv_status rule_apply(Node *node, size_t index, Cotangent cotangent, Parts *parts) {

@@ -21,10 +21,6 @@ static Node *product_before(Node *products, int axis) {
     return node_where(after_first, shifted(products, axis, 1), node_real(1));
 }
 
-static Node *permuted(Node *node, const int *order) {
-    return node ? node_view(node, move_permute(&node->shape, order)) : NULL;
-}
-
 Node *product_of_others(Node *factors, AxisSet axes) {
     int order[MAX_AXES];
     int back[MAX_AXES];
@@ -37,14 +33,15 @@ Node *product_of_others(Node *factors, AxisSet axes) {
                 back[axis] = placed;
                 order[placed++] = axis;
             }
-    Node *grouped = permuted(factors, order);
+    Node *grouped = node_permute(factors, order);
     if (!grouped)
         return NULL;
     Node *row = node_reshape(grouped, &rows);
     Node *before = product_before(node_running(row, REDUCE_PRODUCT, 1), 1);
     Node *after = node_backwards(
         product_before(node_running(node_backwards(row, 1), REDUCE_PRODUCT, 1), 1), 1);
-    return permuted(node_reshape(node_binary(OP_MULTIPLY, before, after), &grouped->shape), back);
+    return node_permute(node_reshape(node_binary(OP_MULTIPLY, before, after), &grouped->shape),
+                        back);
 }
 
 /* Solves s[i] = g[i] + x[i + 1] * s[i + 1]. Each round doubles the number of terms in s, and

@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "graph/elementwise.h"
 #include "graph/guard.h"
+#include "graph/lines.h"
 #include "graph/segments.h"
 #include "graph/sequence.h"
-#include "view/movement.h"
 
 static Node *in_full(const Node *node, Cotangent cotangent) {
     return node_filled(summing_type(node->dtype), &node->shape, cotangent_resolve(cotangent));
@@ -64,9 +64,8 @@ static Node *require_rising(const Segments *segments) {
     int64_t steps = segments->count - 1;
     if (steps == 0)
         return yes;
-    Node *faults =
-        node_binary(OP_LESS_EQUAL, node_view(bounds, move_slice(&bounds->shape, 0, 1, steps, 1)),
-                    node_view(bounds, move_slice(&bounds->shape, 0, 0, steps, 1)));
+    Node *faults = node_binary(OP_LESS_EQUAL, node_section(bounds, 0, 1, steps),
+                               node_section(bounds, 0, 0, steps));
     return node_guarded(yes, faults, &overlapping);
 }
 

@@ -1,10 +1,9 @@
 #include "grad/slopes.h"
 
 #include "base/error.h"
-#include "grad/recipe.h"
+#include "grad/derivative.h"
 #include "grad/rules.h"
 #include "graph/elementwise.h"
-#include "view/overlap.h"
 
 typedef struct Slope {
     bool smooth, needed;
@@ -24,15 +23,15 @@ clv_status slopes_start(Slopes *slopes, const Order *order) {
 }
 
 static bool is_whole_variable(const Node *node, const Node *own) {
-    return node == own || (node->dtype == own->dtype && map_equal(node->map, own->map) &&
-                           map_is_one_to_one(own->map, node_item_size(own)));
+    return node == own ||
+           (node->dtype == own->dtype && map_equal(node->map, own->map) && node_is_one_to_one(own));
 }
 
 /* Whether the rule for input k is one real product, which then serves in either direction. */
 static bool is_reversible(const Node *node, size_t k) {
     const Node *input = node->inputs[k];
-    if (node->kind != NODE_ELEMENTWISE || node->op == OP_NORM ||
-        dtypes[node->dtype].kind == KIND_COMPLEX || dtypes[input->dtype].kind == KIND_COMPLEX)
+    if (node->kind != NODE_ELEMENTWISE || node->op == OP_NORM || node_is_complex(node) ||
+        node_is_complex(input))
         return false;
     if (node->op == OP_CAST)
         return node->constant;
@@ -106,7 +105,7 @@ static clv_status give_to_variable(const Slope *slope) {
     if (value->constant && !weight->weak)
         value = node_cast(value, weight->dtype);
     return parts_add_whole(&slope->variable->inside,
-                           cotangent_with(slope->value, recipe_multiply(weight, value)));
+                           cotangent_with(slope->value, chain_multiply(weight, value)));
 }
 
 clv_status slopes_finish(Slopes *slopes) {

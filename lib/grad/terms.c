@@ -11,13 +11,6 @@ static bool is_operation(const Node *node, Op op) {
     return node->kind == NODE_ELEMENTWISE && node->op == op && !node->constant;
 }
 
-static AxisSet long_axes(const Shape *shape) {
-    AxisSet axes = 0;
-    for (int axis = 0; axis < shape->rank; axis++)
-        axes |= (AxisSet)(shape->dims[axis] > 1) << axis;
-    return axes;
-}
-
 /* It may name too many, but never too few. */
 static AxisSet varying_axes(const Node *node) {
     const Node *pending[MOST_INSPECTED] = {node};
@@ -31,7 +24,7 @@ static AxisSet varying_axes(const Node *node) {
             for (size_t k = 0; k < node->input_count; k++)
                 pending[end++] = node->inputs[k];
         else
-            axes |= long_axes(&node->shape) & ~(mapped ? map_broadcast_axes(node->map) : 0);
+            axes |= shape_long_axes(&node->shape) & ~(mapped ? map_broadcast_axes(node->map) : 0);
     }
     return axes;
 }
@@ -114,11 +107,13 @@ static Node *moved(Node *node, const Map *movement) {
  * large as the product, so that nothing is gained by keeping them apart. */
 static bool mask_one_factor(Terms *terms) {
     const Shape *shape = &terms->map->shape;
-    AxisSet masked = terms->condition ? long_axes(&terms->condition->shape) : 0;
-    AxisSet axes[] = {long_axes(&terms->factors[0]->shape), long_axes(&terms->factors[1]->shape)};
+    AxisSet masked = terms->condition ? shape_long_axes(&terms->condition->shape) : 0;
+    AxisSet axes[] = {shape_long_axes(&terms->factors[0]->shape),
+                      shape_long_axes(&terms->factors[1]->shape)};
     int chosen =
         shape_count_over(shape, axes[1] | masked) < shape_count_over(shape, axes[0] | masked);
-    if ((axes[chosen] | masked) == long_axes(shape) || axes[!chosen] == long_axes(shape))
+    if ((axes[chosen] | masked) == shape_long_axes(shape) ||
+        axes[!chosen] == shape_long_axes(shape))
         return false;
     terms->factors[chosen] =
         cotangent_resolve((Cotangent){terms->factors[chosen], terms->condition, false});

@@ -68,7 +68,7 @@ static const Map *imaginary_parts(const Node *node) {
 }
 
 static clv_status add_to_image(Parts *image, const Node *node, Cotangent cotangent) {
-    if (dtypes[node->dtype].kind != KIND_COMPLEX)
+    if (!node_is_complex(node))
         return parts_add(image, node->map, cotangent);
     Cotangent real = cotangent, imaginary = cotangent;
     real.value = node_unary(OP_REAL, cotangent.value);
@@ -83,7 +83,7 @@ clv_status variable_receive(Variable *variable, const Node *node, Cotangent cota
         return parts_add_whole(&variable->inside, cotangent);
     if (shape_count(&own->shape) == 0 || !node_varies_smoothly(own))
         return CLV_OK;
-    if (own->dtype == node->dtype && map_is_one_to_one(own->map, node_item_size(own))) {
+    if (own->dtype == node->dtype && node_is_one_to_one(own)) {
         const Map *positions = NULL;
         if (map_equal(own->map, node->map))
             return parts_add_whole(&variable->inside, cotangent);
@@ -96,8 +96,7 @@ clv_status variable_receive(Variable *variable, const Node *node, Cotangent cota
 /* Adds up the parts in the coarsest flat array that has a place for each offset in play. */
 static Cotangent read_from_image(Parts *parts, const Node *variable) {
     const Map *own = variable->map;
-    int64_t second =
-        dtypes[variable->dtype].kind == KIND_COMPLEX ? node_item_size(variable) / 2 : 0;
+    int64_t second = node_is_complex(variable) ? node_item_size(variable) / 2 : 0;
     int64_t low = own->low;
     int64_t high = own->high + second;
     int64_t unit = int_gcd(map_granule(own), second);
@@ -126,7 +125,7 @@ static Cotangent read_from_image(Parts *parts, const Node *variable) {
 
 clv_dtype host_gradient_type(const Node *scalar, const Node *loss) {
     clv_dtype real = dtypes[loss->dtype].real;
-    return dtypes[scalar->dtype].kind == KIND_COMPLEX ? dtype_promote(real, CLV_C64) : real;
+    return node_is_complex(scalar) ? dtype_promote(real, CLV_C64) : real;
 }
 
 Node *variable_gradient(Variable *variable, const Node *loss) {

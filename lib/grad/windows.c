@@ -132,11 +132,6 @@ static Node *straightened(Node *node, const Overlap *overlap) {
                      move_slice(&shape, axis, 0, overlap->spacing * (width - 1) + 1, 1));
 }
 
-static void append_axis(Map *draft, int64_t length, int64_t stride) {
-    draft->shape.dims[draft->shape.rank] = length;
-    draft->offset.strides[draft->shape.rank++] = stride;
-}
-
 /* A layer over rows, phases and taps, into a padded array of `shape`. Rows and phases stand in
  * place of `across`, and taps in place of `within`. */
 static Map shifting_layer(const Fold *fold, const Shape *shape) {
@@ -148,15 +143,16 @@ static Map shifting_layer(const Fold *fold, const Shape *shape) {
     for (int axis = 0; axis < shape->rank; axis++) {
         const Overlap *overlap = overlap_at(fold, axis);
         if (!overlap) {
-            append_axis(&draft, shape->dims[axis], strides[axis]);
+            layer_append_axis(&draft, shape->dims[axis], strides[axis]);
         } else if (axis == overlap->within) {
-            append_axis(&draft, overlap->taps,
-                        overlap->step * strides[axis] - overlap->shift * strides[overlap->across]);
+            layer_append_axis(&draft, overlap->taps,
+                              overlap->step * strides[axis] -
+                                  overlap->shift * strides[overlap->across]);
         } else {
             draft.offset.base += overlap->shift * (overlap->taps - 1) * strides[axis];
-            append_axis(&draft, overlap->rows, strides[axis]);
+            layer_append_axis(&draft, overlap->rows, strides[axis]);
             if (overlap->step > 1)
-                append_axis(&draft, overlap->step, strides[overlap->within]);
+                layer_append_axis(&draft, overlap->step, strides[overlap->within]);
         }
     }
     return draft;

@@ -5,6 +5,7 @@
 #include "base/integer.h"
 #include "graph/elementwise.h"
 #include "graph/join.h"
+#include "graph/lines.h"
 #include "graph/sequence.h"
 #include "graph/statistics.h"
 #include "view/movement.h"
@@ -27,25 +28,19 @@ static Node *over(Node *a, Node *b) {
     return node_binary(OP_DIVIDE, a, b);
 }
 
-Node *node_run_along(Node *node, int axis, int64_t start, int64_t count) {
-    return node ? node_view(node, move_slice(&node->shape, axis, count ? start : 0, count, 1))
-                : NULL;
-}
-
 /* `op` of each element and the one before it. */
 static Node *with_neighbours(Op op, Node *node, int axis) {
     if (!node)
         return NULL;
     int64_t count = int_max(node->shape.dims[axis] - 1, 0);
-    return node_binary(op, node_run_along(node, axis, 1, count),
-                       node_run_along(node, axis, 0, count));
+    return node_binary(op, node_section(node, axis, 1, count), node_section(node, axis, 0, count));
 }
 
 Node *node_differences(Node *node, int axis, int64_t order) {
     if (!(node = node_strong(node)))
         return NULL;
     if (order >= node->shape.dims[axis])
-        return node_snapshot(node_run_along(node, axis, 0, 0));
+        return node_snapshot(node_section(node, axis, 0, 0));
     if (order > MAX_UNROLLED_TERMS)
         return error_null(CLV_ERR_LIMIT, "the order of a difference is at most %d, not %" PRId64,
                           MAX_UNROLLED_TERMS, order);
@@ -74,11 +69,11 @@ static bool is_uniform(const Sampling *of) {
 }
 
 static Node *samples_from(const Sampling *of, int64_t start, int64_t count) {
-    return node_run_along(of->samples, of->axis, start, count);
+    return node_section(of->samples, of->axis, start, count);
 }
 
 static Node *gaps_from(const Sampling *of, int64_t start, int64_t count) {
-    return is_uniform(of) ? of->gaps : node_run_along(of->gaps, of->axis, start, count);
+    return is_uniform(of) ? of->gaps : node_section(of->gaps, of->axis, start, count);
 }
 
 /* The sum of three neighbours, from `start` on, each with its weight. */

@@ -9,9 +9,6 @@
 /* The order of a difference and the coefficients of a polynomial are unrolled, up to this many. */
 enum { MAX_UNROLLED_TERMS = 1024 };
 
-/* `count` neighbouring elements along an axis. */
-Node *node_run_along(Node *node, int axis, int64_t start, int64_t count);
-
 /* `order` is not negative. */
 Node *node_differences(Node *node, int axis, int64_t order);
 

@@ -81,8 +81,7 @@ static Node *refuse_range(const Node *node, clv_dtype dtype) {
 Node *node_cast(Node *node, clv_dtype dtype) {
     if (!node || (node->dtype == dtype && !node->weak))
         return node;
-    if (dtypes[node->dtype].kind == KIND_COMPLEX && dtypes[dtype].kind != KIND_COMPLEX &&
-        dtype != CLV_BOOL)
+    if (node_is_complex(node) && dtypes[dtype].kind != KIND_COMPLEX && dtype != CLV_BOOL)
         return error_null(
             CLV_ERR_TYPE,
             "converting %s to %s would drop the imaginary part; use real, imag or abs",

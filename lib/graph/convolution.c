@@ -8,18 +8,13 @@
 #include "graph/contraction.h"
 #include "graph/elementwise.h"
 #include "graph/join.h"
+#include "graph/lines.h"
 #include "graph/sequence.h"
 #include "graph/tensor_products.h"
 #include "view/movement.h"
 
 static int64_t length_of(const Node *line) {
     return shape_count(&line->shape);
-}
-
-static Node *reversed(Node *line) {
-    if (!line)
-        return NULL;
-    return node_view(line, move_slice(&line->shape, 0, length_of(line) - 1, length_of(line), -1));
 }
 
 static Node *windows_of(Node *line, const Node *filter) {
@@ -98,8 +93,8 @@ Node *node_convolve(Node *a, Node *v, clv_convolve_mode mode) {
     v = at_least_1d(v);
     if (!are_lines("convolve", a, v))
         return NULL;
-    return length_of(a) >= length_of(v) ? slide(a, reversed(v), mode, false)
-                                        : slide(v, reversed(a), mode, false);
+    return length_of(a) >= length_of(v) ? slide(a, node_backwards(v, 0), mode, false)
+                                        : slide(v, node_backwards(a, 0), mode, false);
 }
 
 Node *node_correlate(Node *a, Node *v, clv_convolve_mode mode) {
@@ -107,5 +102,5 @@ Node *node_correlate(Node *a, Node *v, clv_convolve_mode mode) {
         return NULL;
     return length_of(a) >= length_of(v)
                ? slide(a, node_conjugate(v), mode, false)
-               : slide(reversed(node_conjugate(v)), reversed(a), mode, true);
+               : slide(node_backwards(node_conjugate(v), 0), node_backwards(a, 0), mode, true);
 }

@@ -51,11 +51,11 @@ static Indices spelt_out(const Subscripts *read, int hidden) {
 }
 
 /* What the operands so far say of the indices. */
-typedef struct Census {
+typedef struct IndexCensus {
     int uses[MAX_INDICES];
     int64_t lengths[MAX_INDICES];
     int hidden; /* the most axes under an ellipsis */
-} Census;
+} IndexCensus;
 
 static clv_status refuse_lengths(int index, size_t operand, int64_t length, int64_t other) {
     if (index >= LETTER_INDICES)
@@ -68,7 +68,7 @@ static clv_status refuse_lengths(int index, size_t operand, int64_t length, int6
                      LETTERS[index], length, operand, other);
 }
 
-static clv_status count_indices(Census *census, const Factor *factor, size_t operand) {
+static clv_status count_indices(IndexCensus *census, const Factor *factor, size_t operand) {
     const int64_t *dims = factor->value.node->shape.dims;
     for (int axis = 0; axis < factor->indices.count; axis++) {
         int index = factor->indices.items[axis];
@@ -85,7 +85,8 @@ static clv_status count_indices(Census *census, const Factor *factor, size_t ope
     return CLV_OK;
 }
 
-static clv_status read_operand(const char **text, size_t operand, Census *census, Factor *factor) {
+static clv_status read_operand(const char **text, size_t operand, IndexCensus *census,
+                               Factor *factor) {
     Subscripts read;
     TRY(read_subscripts(text, &read));
     const Shape *shape = &factor->value.node->shape;
@@ -100,7 +101,7 @@ static clv_status read_operand(const char **text, size_t operand, Census *census
 }
 
 /* Without an arrow, the output is the ellipsis and then each letter that is used once. */
-static clv_status imply_output(const Census *census, Subscripts *output) {
+static clv_status imply_output(const IndexCensus *census, Subscripts *output) {
     char text[sizeof "..." + LETTER_INDICES] = "...";
     for (size_t index = 0, end = strlen(text); index < LETTER_INDICES; index++)
         if (census->uses[index] == 1)
@@ -108,7 +109,7 @@ static clv_status imply_output(const Census *census, Subscripts *output) {
     return read_subscripts(&(const char *){text}, output);
 }
 
-static clv_status read_output(const char *text, const Census *census, Indices *output) {
+static clv_status read_output(const char *text, const IndexCensus *census, Indices *output) {
     Subscripts read;
     if (*text)
         text += strlen("->");
@@ -142,7 +143,7 @@ static clv_status parse(const char *text, size_t count, Factor *factors, Indices
     if (listed != count)
         return error_set(CLV_ERR_ARGUMENT, "the subscripts are for %zu operand%s, not %zu", listed,
                          listed == 1 ? "" : "s", count);
-    Census census = {0};
+    IndexCensus census = {0};
     for (size_t k = 0; k < count; k++) {
         TRY(read_operand(&text, k, &census, &factors[k]));
         text += *text == ',';

@@ -51,7 +51,7 @@ static void set_constant(Node *node, Number value) {
         node->literal = node->literal && node->inputs[k]->literal;
 }
 
-static void fold(Node *node) {
+static void fold_constants(Node *node) {
     Node *const *inputs = node->inputs;
     if (!all_constant(node->input_count, inputs) || node->op == OP_THREEFRY)
         return;
@@ -118,7 +118,7 @@ static Node *apply_in(Op op, Node *const *operands, clv_dtype type) {
         return node_snapshot(node_broadcast(inputs[0], &shape));
     Node *node = operation(op, result_type(op, type), &shape, inputs);
     if (node)
-        fold(node);
+        fold_constants(node);
     return node;
 }
 
@@ -271,7 +271,7 @@ Node *node_where(Node *condition, Node *a, Node *b) {
 }
 
 Node *node_conjugate(Node *node) {
-    if (!node || dtypes[node->dtype].kind != KIND_COMPLEX)
+    if (!node || !node_is_complex(node))
         return node;
     bool undoes = node->kind == NODE_ELEMENTWISE && node->op == OP_CONJ;
     return undoes ? node->inputs[0] : node_unary(OP_CONJ, node);

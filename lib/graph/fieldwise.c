@@ -37,43 +37,43 @@ Value value_counterpart(Value value, const Layout *names, size_t index) {
     return value_field(value, (size_t)found);
 }
 
-static int own_rank(Member member) {
-    return value_shape(member.field)->rank - value_record_rank(member.owner);
+static int own_rank(OwnedField owned) {
+    return value_shape(owned.field)->rank - value_record_rank(owned.owner);
 }
 
-Value member_align(Member member, Member lead) {
-    if (value_failed(member.field))
+Value align_field(OwnedField owned, OwnedField lead) {
+    if (value_failed(owned.field))
         return NO_VALUE;
-    int rank = value_record_rank(member.owner);
-    int missing = own_rank(lead) - own_rank(member);
+    int rank = value_record_rank(owned.owner);
+    int missing = own_rank(lead) - own_rank(owned);
     /* Columns that all end alike count those axes as the record's, and already line up. */
-    bool absorbed = member.owner.layout && rank > value_record_rank(lead.owner);
+    bool absorbed = owned.owner.layout && rank > value_record_rank(lead.owner);
     if (rank == 0 || missing <= 0 || absorbed)
-        return member.field;
-    const Shape *shape = value_shape(member.field);
+        return owned.field;
+    const Shape *shape = value_shape(owned.field);
     if (shape->rank + missing > CLV_MAX_RANK)
         return error_value(CLV_ERR_LIMIT, "a field would have more than %d axes", CLV_MAX_RANK);
     Shape aligned = *shape;
     aligned.rank += missing;
     for (int axis = rank; axis < aligned.rank; axis++)
         aligned.dims[axis] = axis < rank + missing ? 1 : shape->dims[axis - missing];
-    return value_reshape(member.field, &aligned);
+    return value_reshape(owned.field, &aligned);
 }
 
 /* The operands' counterparts of one field, lined up with the one that has most axes of its own. */
 static clv_status match_fields(const Layout *names, size_t index, size_t count,
                                const Value *operands, Value *fields) {
-    Member lead = {NO_VALUE, NO_VALUE};
+    OwnedField lead = {NO_VALUE, NO_VALUE};
     for (size_t k = 0; k < count; k++) {
         fields[k] = value_counterpart(operands[k], names, index);
         if (value_failed(fields[k]))
             return error_status();
-        Member member = {fields[k], operands[k]};
-        if (value_failed(lead.field) || own_rank(member) > own_rank(lead))
-            lead = member;
+        OwnedField owned = {fields[k], operands[k]};
+        if (value_failed(lead.field) || own_rank(owned) > own_rank(lead))
+            lead = owned;
     }
     for (size_t k = 0; k < count; k++)
-        fields[k] = member_align((Member){fields[k], operands[k]}, lead);
+        fields[k] = align_field((OwnedField){fields[k], operands[k]}, lead);
     return CLV_OK;
 }
 

@@ -28,13 +28,13 @@ clv_status components_agree(const Layout *a, const Layout *b);
 Value value_counterpart(Value value, const Layout *names, size_t index);
 
 /* A field, and the record that it came from; or a plain value twice. */
-typedef struct Member {
+typedef struct OwnedField {
     Value field, owner;
-} Member;
+} OwnedField;
 
-/* member.field with axes of length 1 inserted, so that when it broadcasts against lead.field the
+/* owned.field with axes of length 1 inserted, so that when it broadcasts against lead.field the
  * records' axes meet each other, and so do the fields' own. */
-Value member_align(Member member, Member lead);
+Value align_field(OwnedField owned, OwnedField lead);
 
 /* Adds the name of a field to the standing error, and returns its status. */
 clv_status error_in_field(const Layout *names, size_t index);

@@ -6,24 +6,24 @@
 #include "view/overlap.h"
 
 enum {
-    MAX_PARTS = 8,    /* of one storage that have readings of their own; the rest share one */
+    MAX_PARTS = 8,    /* of one storage that have stamps of their own; the rest share one */
     MAX_RENEWALS = 4, /* the latest of one storage */
     SHORT_GRAPH = 24,
 };
 
-typedef struct Reading {
+typedef struct Stamp {
     Object object;
     const Map *map; /* retained; NULL for all of a storage, and for a host scalar */
     int size;       /* of an element */
     bool expired;
-    bool passing; /* while a loop is noted: each trip has a new one */
-    size_t place; /* in the list of ties that took it last */
-} Reading;
+    bool per_trip; /* while a loop is noted: each trip has a new one */
+    size_t place;  /* in the list of ties that took it last */
+} Stamp;
 
 typedef struct Tie {
-    Reading *reading;
+    Stamp *stamp;
     Ways ways;
-    Ways returning; /* those that came back into the reading's own storage first */
+    Ways returning; /* those that came back into the stamp's own storage first */
 } Tie;
 
 typedef LIST_OF(Tie) Ties;
@@ -39,27 +39,27 @@ typedef struct Renewal {
 typedef struct History {
     Object object;
     bool automatic;
-    Node *origin;                     /* retained, or NULL */
-    Reading *readings[MAX_PARTS + 1]; /* retained, or NULL; the last is of the whole */
-    Tie *ties;                        /* on the heap, with their readings retained */
+    Node *origin;                 /* retained, or NULL */
+    Stamp *stamps[MAX_PARTS + 1]; /* retained, or NULL; the last is of the whole */
+    Tie *ties;                    /* on the heap, with their stamps retained */
     size_t tie_count;
     Renewal renewals[MAX_RENEWALS];
 } History;
 
-static void reading_finish(void *self) {
-    object_release(((Reading *)self)->map);
+static void stamp_finish(void *self) {
+    object_release(((Stamp *)self)->map);
 }
 
-static void expire(Reading **reading) {
-    if (*reading)
-        (*reading)->expired = true;
-    object_release(*reading);
-    *reading = NULL;
+static void expire(Stamp **stamp) {
+    if (*stamp)
+        (*stamp)->expired = true;
+    object_release(*stamp);
+    *stamp = NULL;
 }
 
 static void drop_ties(History *history) {
     for (size_t k = 0; k < history->tie_count; k++)
-        object_release(history->ties[k].reading);
+        object_release(history->ties[k].stamp);
     free(history->ties);
     history->ties = NULL;
     history->tie_count = 0;
@@ -68,7 +68,7 @@ static void drop_ties(History *history) {
 static void history_finish(void *self) {
     History *history = self;
     for (int k = 0; k <= MAX_PARTS; k++)
-        expire(&history->readings[k]);
+        expire(&history->stamps[k]);
     for (int k = 0; k < MAX_RENEWALS; k++)
         object_release(history->renewals[k].map);
     drop_ties(history);
@@ -86,8 +86,8 @@ static History *history_at(Object **place) {
     return (History *)*place;
 }
 
-static bool reads_just(const Reading *reading, const Node *node) {
-    return reading->size == node_item_size(node) && map_equal(reading->map, node->map);
+static bool is_stamp_of(const Stamp *stamp, const Node *node) {
+    return stamp->size == node_item_size(node) && map_equal(stamp->map, node->map);
 }
 
 /* Whether every element of `part` is provably one of `whole`. */
@@ -99,76 +99,46 @@ static bool lies_within(const Map *part, int part_size, const Map *whole, int wh
              map_locate(part, whole, &positions)));
 }
 
-/* The reading for a node that has storage, or for a host scalar. */
-static Reading *reading_of(Node *node) {
+/* The stamp for a node that has storage, or for a host scalar. */
+static Stamp *stamp_of(Node *node) {
     History *history = history_at(node->storage ? &node->storage->history : &node->memo.history);
     if (!history)
         return NULL;
     int place = MAX_PARTS;
     for (int k = 0; node->storage && k < MAX_PARTS; k++) {
-        if (history->readings[k] && reads_just(history->readings[k], node))
-            return history->readings[k];
+        if (history->stamps[k] && is_stamp_of(history->stamps[k], node))
+            return history->stamps[k];
         /* A map with terms would keep its index tables alive. */
-        if (!history->readings[k] && map_is_affine(node->map))
+        if (!history->stamps[k] && map_is_affine(node->map))
             place = k;
     }
-    if (history->readings[place])
-        return history->readings[place];
-    Reading *reading = object_retain(object_new(sizeof *reading, reading_finish));
-    if (reading && place < MAX_PARTS) {
-        reading->map = object_retain(node->map);
-        reading->size = node_item_size(node);
+    if (history->stamps[place])
+        return history->stamps[place];
+    Stamp *stamp = object_retain(object_new(sizeof *stamp, stamp_finish));
+    if (stamp && place < MAX_PARTS) {
+        stamp->map = object_retain(node->map);
+        stamp->size = node_item_size(node);
     }
-    return history->readings[place] = reading;
-}
-
-Ways ways_in_capture(Ways ways, uint64_t capture) {
-    if (!(ways.kinds & WAY_CAPTURED) || ways.capture >= capture)
-        return ways;
-    ways.kinds &= ~(unsigned)WAY_CAPTURED;
-    if (!(ways.kinds & WAY_RECORDED))
-        ways.first = ways.last = 0;
-    return ways;
-}
-
-static Ways either(Ways a, Ways b) {
-    uint64_t capture = a.capture > b.capture ? a.capture : b.capture;
-    a = ways_in_capture(a, capture);
-    b = ways_in_capture(b, capture);
-    bool earlier = a.first && (!b.first || a.first < b.first);
-    return (Ways){a.kinds | b.kinds, earlier ? a.first : b.first, a.last > b.last ? a.last : b.last,
-                  capture, a.call ? a.call : b.call};
-}
-
-/* Ways that go on through one more write. */
-static Ways then(Ways ways, Ways write) {
-    const unsigned flowing = WAY_RECORDED | WAY_CAPTURED;
-    ways = ways_in_capture(ways, write.capture);
-    if (write.kinds & flowing)
-        return ways.kinds & flowing ? either(ways, (Ways){.first = write.first, .last = write.last})
-                                    : ways;
-    unsigned cut = ways.kinds & (WAY_CUT | WAY_CAPTURED) ? WAY_CUT : 0;
-    bool goes_on = ways.kinds & ~(unsigned)(WAY_CUT | WAY_CAPTURED);
-    return (Ways){.kinds = cut | (goes_on ? write.kinds : 0), .call = write.call};
+    return history->stamps[place] = stamp;
 }
 
 static clv_status add_tie(Ties *ties, Tie tie) {
-    if (!tie.reading)
+    if (!tie.stamp)
         return error_status();
-    if (tie.reading->expired)
+    if (tie.stamp->expired)
         return CLV_OK;
-    size_t place = tie.reading->place;
-    if (place < ties->count && ties->items[place].reading == tie.reading) {
-        ties->items[place].ways = either(ties->items[place].ways, tie.ways);
-        ties->items[place].returning = either(ties->items[place].returning, tie.returning);
+    size_t place = tie.stamp->place;
+    if (place < ties->count && ties->items[place].stamp == tie.stamp) {
+        ties->items[place].ways = ways_either(ties->items[place].ways, tie.ways);
+        ties->items[place].returning = ways_either(ties->items[place].returning, tie.returning);
         return CLV_OK;
     }
-    tie.reading->place = ties->count;
+    tie.stamp->place = ties->count;
     return list_append(ties, tie);
 }
 
 static clv_status tie_to(Ties *ties, Node *source, Ways ways) {
-    return add_tie(ties, (Tie){.reading = reading_of(source), .ways = ways});
+    return add_tie(ties, (Tie){.stamp = stamp_of(source), .ways = ways});
 }
 
 static clv_status add_ties(Ties *ties, size_t count, const Tie *more) {
@@ -223,16 +193,16 @@ static const History *history_that_counts(const Node *node) {
 /* A tie of `history`, for what a write computes from that. */
 static Tie passed_on(const History *history, Tie tie, Ways write) {
     for (int k = 0; k <= MAX_PARTS; k++)
-        if (history->readings[k] == tie.reading)
-            tie = (Tie){.reading = tie.reading, .returning = either(tie.ways, tie.returning)};
-    return (Tie){tie.reading, then(tie.ways, write), then(tie.returning, write)};
+        if (history->stamps[k] == tie.stamp)
+            tie = (Tie){.stamp = tie.stamp, .returning = ways_either(tie.ways, tie.returning)};
+    return (Tie){tie.stamp, ways_then(tie.ways, write), ways_then(tie.returning, write)};
 }
 
 static clv_status inherit_ties(const Order *order, Ways write, Ties *ties) {
     for (size_t k = 0; k < order->count; k++) {
         const History *history = history_that_counts(order->nodes[k]);
         for (size_t n = 0; history && n < history->tie_count; n++)
-            if (!history->ties[n].reading->passing)
+            if (!history->ties[n].stamp->per_trip)
                 TRY(add_tie(ties, passed_on(history, history->ties[n], write)));
     }
     return CLV_OK;
@@ -259,7 +229,7 @@ static clv_status set_ties(History *history, const Ties *ties) {
         return error_status();
     for (size_t k = 0; k < ties->count; k++) {
         kept[k] = ties->items[k];
-        object_retain(kept[k].reading);
+        object_retain(kept[k].stamp);
     }
     drop_ties(history);
     history->ties = kept;
@@ -267,16 +237,11 @@ static clv_status set_ties(History *history, const Ties *ties) {
     return CLV_OK;
 }
 
-bool node_covers_storage(const Node *node) {
-    return map_is_affine(node->map) && node_bytes(node) >= (double)node->storage->bytes &&
-           map_is_one_to_one(node->map, node_item_size(node));
-}
-
-static bool replaces_reading(const Node *written, int k) {
-    const Reading *reading = history_of(written) ? history_of(written)->readings[k] : NULL;
-    return reading && (node_covers_storage(written) ||
-                       (k < MAX_PARTS && lies_within(reading->map, reading->size, written->map,
-                                                     node_item_size(written))));
+static bool replaces_stamp(const Node *written, int k) {
+    const Stamp *stamp = history_of(written) ? history_of(written)->stamps[k] : NULL;
+    return stamp && (node_covers_storage(written) ||
+                     (k < MAX_PARTS &&
+                      lies_within(stamp->map, stamp->size, written->map, node_item_size(written))));
 }
 
 bool write_keeps_some(Assignment pair) {
@@ -321,8 +286,8 @@ static void outdate(Assignment pair, bool replaces) {
     History *history = history_of(pair.destination);
     history_forget_origin(pair.destination);
     for (int k = 0; replaces && k <= MAX_PARTS; k++)
-        if (replaces_reading(pair.destination, k))
-            expire(&history->readings[k]);
+        if (replaces_stamp(pair.destination, k))
+            expire(&history->stamps[k]);
     if (replaces && history && map_is_affine(pair.destination->map) &&
         !node_covers_storage(pair.destination))
         note_renewal(history, pair.destination);
@@ -398,11 +363,11 @@ clv_status history_note_stand_in(Node *node, Node *original) {
     return set_ties(history_at(&node->memo.history), &ties);
 }
 
-static void mark_passing(size_t count, const Passage *passages, bool passing) {
+static void mark_per_trip(size_t count, const Passage *passages, bool per_trip) {
     for (const Passage *passage = passages; passage < passages + count; passage++)
         for (int k = 0; k <= MAX_PARTS; k++)
-            if (replaces_reading(passage->pair.destination, k))
-                history_of(passage->pair.destination)->readings[k]->passing = passing;
+            if (replaces_stamp(passage->pair.destination, k))
+                history_of(passage->pair.destination)->stamps[k]->per_trip = per_trip;
 }
 
 /* It grows whenever a tie is added, or gains a kind of way. */
@@ -410,7 +375,7 @@ static size_t weigh_ties(const Node *node) {
     const History *history = history_of(node);
     size_t weight = 0;
     for (size_t k = 0; history && k < history->tie_count; k++)
-        if (!history->ties[k].reading->expired)
+        if (!history->ties[k].stamp->expired)
             weight += history->ties[k].ways.kinds + history->ties[k].returning.kinds;
     return weight;
 }
@@ -434,9 +399,9 @@ static clv_status spread_ties(size_t count, const Passage *passages) {
 }
 
 clv_status history_note_loop(size_t count, const Passage *passages) {
-    mark_passing(count, passages, true);
+    mark_per_trip(count, passages, true);
     clv_status status = spread_ties(count, passages);
-    mark_passing(count, passages, false);
+    mark_per_trip(count, passages, false);
     return status;
 }
 
@@ -469,18 +434,17 @@ static Ways since_renewal(Ways ways, const History *own, const Node *variable) {
 static Ways ways_from(const History *history, const History *own, const Node *variable) {
     Ways ways = {0};
     for (int part = 0; part <= MAX_PARTS; part++) {
-        const Reading *reading = own->readings[part];
-        if (!reading ||
-            (reading->map && !maps_may_overlap(reading->map, reading->size, variable->map,
-                                               node_item_size(variable))))
+        const Stamp *stamp = own->stamps[part];
+        if (!stamp || (stamp->map && !maps_may_overlap(stamp->map, stamp->size, variable->map,
+                                                       node_item_size(variable))))
             continue;
         for (size_t k = 0; k < history->tie_count; k++) {
             const Tie *tie = &history->ties[k];
-            if (tie->reading != reading)
+            if (tie->stamp != stamp)
                 continue;
-            ways = either(ways, since_renewal(tie->ways, own, variable));
+            ways = ways_either(ways, since_renewal(tie->ways, own, variable));
             if (variable->storage && !node_covers_storage(variable))
-                ways = either(ways, since_renewal(uncut(tie->returning), own, variable));
+                ways = ways_either(ways, since_renewal(uncut(tie->returning), own, variable));
         }
     }
     return ways;
@@ -510,8 +474,8 @@ clv_status history_find_ways(Node *output, const Node *variable, Ways *ways) {
         if (!history || node == variable || (history == own && is_within(node, variable)))
             continue;
         Ways found = ways_from(history, own, variable);
-        *ways = either(*ways,
-                       history == own && nodes_may_overlap(node, variable) ? uncut(found) : found);
+        *ways = ways_either(
+            *ways, history == own && nodes_may_overlap(node, variable) ? uncut(found) : found);
     }
     return CLV_OK;
 }

@@ -1,35 +1,16 @@
 /* What stored elements were computed from, so that a gradient can tell which ways lead to them.
  *
- * A reading stands for some elements of a storage as they are now, or for a host scalar. It expires
+ * A stamp stands for some elements of a storage as they are now, or for a host scalar. It expires
  * when they are overwritten or freed. A tie says that a storage was computed smoothly from a
- * reading, directly or through other storages. Neither keeps any array or graph alive, and expired
+ * stamp, directly or through other storages. Neither keeps any array or graph alive, and expired
  * ties are dropped, so a history does not grow with the trips of a loop.
  *
  * Ties are kept for whole storages, so they err towards finding a way. */
 #ifndef CLVIEW_GRAPH_HISTORY_H
 #define CLVIEW_GRAPH_HISTORY_H
 
+#include "graph/ways.h"
 #include "graph/writes.h"
-
-/* What a way through memory does to a gradient. */
-typedef enum WayKind {
-    WAY_RECORDED = 1, /* it flows, through the journal of a text */
-    WAY_CAPTURED = 2, /* the same for a capture; once that has ended, it is cut */
-    WAY_CUT = 4,      /* by a copy or a write that the user asked for */
-    WAY_CREATED = 8,  /* refused: a C call made an array */
-    WAY_LOST = 16,    /* refused: nothing says how it went */
-} WayKind;
-
-typedef struct Ways {
-    unsigned kinds;
-    uint64_t first, last; /* the epochs of the writes through which they flow */
-    uint64_t capture;     /* the epoch at which that of WAY_CAPTURED began */
-    const char *call;     /* one that created an array; a literal */
-} Ways;
-
-/* Leaves out the ways of captures before that one. What they wrote is merely the state that it
- * starts from, as it is for the second run of one program. */
-Ways ways_in_capture(Ways ways, uint64_t capture);
 
 /* A write, and the way that it makes. */
 typedef struct Passage {
@@ -82,8 +63,5 @@ Ways history_ways_into(const Node *stored, const Node *variable);
 
 /* Whether it writes some elements back as they were, as a write through a mask may. */
 bool write_keeps_some(Assignment pair);
-
-/* Whether a stored node has every byte of its storage. */
-bool node_covers_storage(const Node *node);
 
 #endif

@@ -6,13 +6,8 @@
 #include "graph/product.h"
 #include "graph/sequence.h"
 #include "graph/statistics.h"
-#include "view/movement.h"
 
 #include <math.h>
-
-static Node *permuted(Node *node, const int *order) {
-    return node ? node_view(node, move_permute(&node->shape, order)) : NULL;
-}
 
 /* The stack's axes along which `a` repeats join the columns of `b`. So each matrix is factored
  * once, and an error names its place in `a` itself. */
@@ -35,10 +30,10 @@ Node *node_solve(NodeKind kind, Node *a, Node *b) {
             back[axis] = placed;
             order[placed++] = axis;
         }
-    Node *sides = permuted(node_broadcast(b, &joint), order);
+    Node *sides = node_permute(node_broadcast(b, &joint), order);
     Shape shape = matrix_resized(a, matrix_rows(a), width);
     Node *x = node_new(kind, a->dtype, &shape, 2, (Node *[]){a, node_reshape(sides, &shape)});
-    return x ? permuted(node_reshape(x, &sides->shape), back) : NULL;
+    return x ? node_permute(node_reshape(x, &sides->shape), back) : NULL;
 }
 
 Node *node_inverse(NodeKind kind, Node *a) {
@@ -65,7 +60,7 @@ void node_slogdet(Node *a, Node **sign, Node **logarithm) {
     Node *both = determinant_node(NODE_SLOGDET, a);
     *sign = node_reshape(matrix_some_columns(both, 0, 1), &stack);
     *logarithm = node_reshape(matrix_some_columns(both, 1, 1), &stack);
-    if (dtypes[a->dtype].kind == KIND_COMPLEX)
+    if (node_is_complex(a))
         *logarithm = node_unary(OP_REAL, *logarithm);
 }
 

@@ -24,12 +24,11 @@ Node *node_as_lines(Node *node, AxisSet axes) {
                 lines.dims[part] *= node->shape.dims[axis];
                 order[placed++] = axis;
             }
-    return node_reshape(node_view(node, move_permute(&node->shape, order)), &lines);
+    return node_reshape(node_permute(node, order), &lines);
 }
 
 Node *node_section(Node *node, int axis, int64_t start, int64_t count) {
-    return node ? node_view(node, move_slice(&node->shape, axis, count ? start : 0, count, 1))
-                : NULL;
+    return node ? node_view(node, move_slice(&node->shape, axis, start, count, 1)) : NULL;
 }
 
 Node *node_backwards(Node *node, int axis) {

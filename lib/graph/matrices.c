@@ -18,7 +18,7 @@ Node *matrix_transposed(Node *node) {
     int order[MAX_AXES], last = node->shape.rank - 1;
     for (int axis = 0; axis <= last; axis++)
         order[axis] = axis < last - 1 ? axis : 2 * last - 1 - axis;
-    return node_view(node, move_permute(&node->shape, order));
+    return node_permute(node, order);
 }
 
 Node *matrix_some_columns(Node *node, int64_t start, int64_t count) {

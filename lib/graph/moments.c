@@ -28,7 +28,7 @@ Average node_average(Node *values, Node *weights, AxisSet axes) {
 static Node *scaled_products(Node *a, Node *b, Node *freedom) {
     if (!a || !b)
         return NULL;
-    Node *columns = node_view(b, move_permute(&b->shape, (const int[]){1, 0}));
+    Node *columns = node_permute(b, (const int[]){1, 0});
     columns = columns ? node_conjugate(columns) : NULL;
     Node *products = columns ? node_matmul(a, columns) : NULL;
     Node *scale = node_unary(OP_RECIPROCAL, node_binary(OP_MAXIMUM, freedom, node_real(0)));
@@ -81,7 +81,7 @@ Node *node_correlation(Node *covariance) {
     Node *by_row =
         node_binary(OP_DIVIDE, covariance, node_reshape(spreads, &(Shape){2, {count, 1}}));
     Node *ratios = node_binary(OP_DIVIDE, by_row, spreads);
-    if (dtypes[covariance->dtype].kind != KIND_COMPLEX)
+    if (!node_is_complex(covariance))
         return within_one(ratios);
     Node *unit = node_constant(covariance->dtype, (Scalar){.real = 0, .imag = 1});
     return node_binary(OP_ADD, within_one(node_unary(OP_REAL, ratios)),

@@ -192,3 +192,12 @@ bool nodes_may_overlap(const Node *a, const Node *b) {
     return a->storage == b->storage &&
            maps_may_overlap(a->map, node_item_size(a), b->map, node_item_size(b));
 }
+
+bool node_is_one_to_one(const Node *node) {
+    return map_is_one_to_one(node->map, node_item_size(node));
+}
+
+bool node_covers_storage(const Node *node) {
+    return map_is_affine(node->map) && node_bytes(node) >= (double)node->storage->bytes &&
+           node_is_one_to_one(node);
+}

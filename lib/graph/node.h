@@ -7,6 +7,7 @@
 
 #include "base/dtype.h"
 #include "base/function.h"
+#include "base/list.h"
 #include "base/ops.h"
 #include "base/scalar.h"
 #include "graph/kinds.h"
@@ -50,6 +51,8 @@ struct Node {
     Node *inputs[];        /* retained */
 };
 
+typedef LIST_OF(Node *) Nodes;
+
 /* A node with its common fields set. Each stored input is replaced by its node_snapshot. */
 Node *node_new(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t input_count,
                Node *const *inputs);
@@ -79,6 +82,7 @@ Node *node_view_leading(Node *node, const Map *movement, int rank);
 /* Common views. The shape must fit. */
 Node *node_reshape(Node *node, const Shape *shape);
 Node *node_broadcast(Node *node, const Shape *shape);
+Node *node_permute(Node *node, const int *order); /* as for move_permute */
 
 /* What lies under the views that only change its shape, if there are any. */
 Node *node_beneath_reshape(Node *node);
@@ -98,6 +102,8 @@ Node *node_with_inputs(const Node *node, Node *const *inputs);
 bool node_is_aligned(const Node *node);
 bool node_is_dense(const Node *node);
 bool nodes_may_overlap(const Node *a, const Node *b);
+bool node_is_one_to_one(const Node *node);  /* proven to show no element twice */
+bool node_covers_storage(const Node *node); /* proven to show every byte of its storage */
 
 /* A host scalar counts as a leaf, whatever it was computed from. */
 static inline Role node_role(const Node *node) {
@@ -123,6 +129,10 @@ static inline bool node_varies_smoothly(const Node *node) {
  * an IsLeaf, and ignores its second argument. */
 bool node_stops_gradient(const Node *node, const void *unused);
 bool node_blocks_gradients(const Node *node, const void *unused);
+
+static inline bool node_is_complex(const Node *node) {
+    return dtypes[node->dtype].kind == KIND_COMPLEX;
+}
 
 static inline int node_item_size(const Node *node) {
     return dtypes[node->dtype].size;

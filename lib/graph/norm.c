@@ -18,10 +18,6 @@ static bool is_single(const Node *node) {
     return dtypes[node->dtype].real == CLV_F32;
 }
 
-static bool is_complex(const Node *node) {
-    return dtypes[node->dtype].kind == KIND_COMPLEX;
-}
-
 static Node *sum_standing_for(Node *terms, Node *elements, AxisSet axes) {
     return node_reduce(node_binary(OP_AS_IF, terms, elements), REDUCE_SUM, axes);
 }
@@ -60,8 +56,8 @@ static Squares squares_by_size(Node *values, double scale) {
 static Node *euclidean_norm(Node *values, Node *elements, AxisSet axes) {
     double scale = is_single(values) ? 0x1p86 : 0x1p600;
     Squares terms =
-        squares_by_size(is_complex(values) ? node_unary(OP_REAL, values) : values, scale);
-    if (is_complex(values)) {
+        squares_by_size(node_is_complex(values) ? node_unary(OP_REAL, values) : values, scale);
+    if (node_is_complex(values)) {
         Squares more = squares_by_size(node_unary(OP_IMAG, values), scale);
         terms = (Squares){node_binary(OP_ADD, terms.large, more.large),
                           node_binary(OP_ADD, terms.middling, more.middling),
@@ -94,7 +90,7 @@ static Node *norm_by_powers(Node *elements, AxisSet axes, double order) {
 }
 
 Node *node_norm(Node *values, AxisSet axes, double order) {
-    Node *elements = values && is_complex(values) ? node_unary(OP_ABS, values) : values;
+    Node *elements = values && node_is_complex(values) ? node_unary(OP_ABS, values) : values;
     if (!elements)
         return NULL;
     return order == 2 ? euclidean_norm(values, elements, axes)

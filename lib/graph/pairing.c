@@ -88,14 +88,14 @@ static clv_status pair_fields(Pairing *pairing, Value destination, Value source)
     if (can_move_whole(pairing, destination, source))
         return pair_whole(pairing, destination, source);
     for (size_t k = 0; k < destination.layout->count; k++) {
-        Member to = {value_field(destination, k), destination};
-        Member from = {value_counterpart(source, destination.layout, k), source};
+        OwnedField to = {value_field(destination, k), destination};
+        OwnedField from = {value_counterpart(source, destination.layout, k), source};
         if (value_failed(to.field) || value_failed(from.field))
             return error_status();
         TypeCode code = value_field_code(destination, k);
         from.field = field_as(&code, destination.layout->fields[k].name, source, from.field);
         if ((pairing->rule != PAIR_ASSIGN && code_check_computable(&code)) ||
-            pair_values(pairing, to.field, member_align(from, to)))
+            pair_values(pairing, to.field, align_field(from, to)))
             return error_in_field(destination.layout, k);
     }
     return CLV_OK;

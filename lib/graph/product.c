@@ -1,9 +1,9 @@
 #include "graph/product.h"
 
 #include "base/error.h"
+#include "graph/contraction.h"
 #include "graph/elementwise.h"
 #include "graph/sequence.h"
-#include "view/movement.h"
 
 /* A stack of (m, k) matrices times a stack of (k, n) ones. */
 typedef struct Sizes {
@@ -62,12 +62,7 @@ static Node *sum_of_products(Node *a, Node *b, const Sizes *sizes) {
     Node *terms =
         node_binary(OP_MULTIPLY, with_matrix_axes(a, 3, (const int64_t[]){sizes->m, sizes->k, 1}),
                     with_matrix_axes(b, 3, (const int64_t[]){1, sizes->k, sizes->n}));
-    AxisSet depth = 1U << (sizes->batch.rank + 1);
-    if (a->dtype != CLV_BOOL)
-        return sizes->k == 1 ? terms : node_reduce(terms, REDUCE_SUM, depth);
-    if (sizes->k > 0)
-        return node_reduce(terms, REDUCE_MAX, depth);
-    return node_reduce(node_cast(terms, CLV_I32), REDUCE_SUM, depth);
+    return node_sum_terms(terms, sizes->k == 1 ? 0 : 1U << (sizes->batch.rank + 1));
 }
 
 Node *node_matmul(Node *a, Node *b) {
@@ -98,8 +93,7 @@ static Node *dot_with_stack(Node *a, Node *b) {
         order[axis] = axis < b->shape.rank - 1 ? axis - 1 : axis;
     int64_t depth = right_depth(&b->shape);
     Node *left = node_reshape(a, &(Shape){2, {shape_count(&rows), depth}});
-    Node *right = node_reshape(node_view(b, move_permute(&b->shape, order)),
-                               &(Shape){2, {depth, shape_count(&columns)}});
+    Node *right = node_reshape(node_permute(b, order), &(Shape){2, {depth, shape_count(&columns)}});
     Shape shape = extended(rows, columns.rank, columns.dims);
     return shape_check(&shape) ? NULL : node_reshape(node_matmul(left, right), &shape);
 }

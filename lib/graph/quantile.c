@@ -9,7 +9,6 @@
 #include "graph/order.h"
 #include "graph/sequence.h"
 #include "graph/skipping.h"
-#include "view/movement.h"
 
 #include <math.h>
 
@@ -191,8 +190,7 @@ static Node *fractions_of(const Quantiles *quantiles, const Sorted *sorted) {
 }
 
 Node *node_quantiles(Reducing of, const Quantiles *quantiles) {
-    if (dtypes[of.node->dtype].kind == KIND_COMPLEX ||
-        dtypes[quantiles->levels->dtype].kind == KIND_COMPLEX)
+    if (node_is_complex(of.node) || dtypes[quantiles->levels->dtype].kind == KIND_COMPLEX)
         return error_null(CLV_ERR_TYPE, "quantiles are of real numbers, and at real levels");
     Shape kept = shape_without_axes(&of.node->shape, of.axes);
     Shape shape = {2, {shape_count(&quantiles->levels->shape), shape_count(&kept)}};
@@ -211,6 +209,5 @@ Node *node_quantiles(Reducing of, const Quantiles *quantiles) {
                                                                : blend(&sorted, ranks, quantiles));
     if (!result)
         return NULL;
-    return node_reshape(node_view(result, move_permute(&result->shape, (const int[]){1, 0, 2})),
-                        &shape);
+    return node_reshape(node_permute(result, (const int[]){1, 0, 2}), &shape);
 }

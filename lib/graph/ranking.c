@@ -70,7 +70,7 @@ Node *node_top_positions(Node *node, int64_t count, int axis, bool largest) {
     if (shape_count(&shape) == 0)
         return node_filled(CLV_I64, &shape, node_integer(0));
     int64_t block = (int64_t)1 << int_log2_up(node->shape.dims[axis] / count) / 2;
-    if (block < SHORTEST_BLOCK || dtypes[node->dtype].kind == KIND_COMPLEX)
+    if (block < SHORTEST_BLOCK || node_is_complex(node))
         return first_positions(keys_of(node, largest), count, axis);
     Node *positions = candidates(node, count, axis, largest, block);
     Node *few = node_pick(node, positions, axis, true);

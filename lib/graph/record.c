@@ -236,9 +236,7 @@ Node *structs_words(Value structs, clv_dtype word) {
                        word);
 }
 
-typedef LIST_OF(Node *) LeafList;
-
-static clv_status collect_leaves(Value value, LeafList *leaves) {
+static clv_status collect_leaves(Value value, Nodes *leaves) {
     if (value_failed(value))
         return error_status();
     if (value_is_record(value)) {
@@ -250,7 +248,7 @@ static clv_status collect_leaves(Value value, LeafList *leaves) {
 }
 
 clv_status value_leaves(Value value, Leaves *leaves) {
-    LeafList list = {0};
+    Nodes list = {0};
     clv_status status = collect_leaves(value, &list);
     *leaves = (Leaves){list.items, list.count};
     return status;

@@ -13,7 +13,7 @@ static bool ends_walk(const Node *node, const void *context) {
 /* A weak node's twin is a graph of its own, and comes before it in the order. */
 static clv_status walk_with_twins(size_t count, Node *const *roots, const Rewrite *rewrite,
                                   Order *order) {
-    LIST_OF(Node *) starts = {0};
+    Nodes starts = {0};
     TRY(graph_walk(count, roots, ends_walk, rewrite, order));
     for (size_t k = 0; k < order->count; k++)
         if (order->nodes[k]->single)
@@ -25,7 +25,7 @@ static clv_status walk_with_twins(size_t count, Node *const *roots, const Rewrit
     return graph_walk(starts.count, starts.items, ends_walk, rewrite, order);
 }
 
-static Node *over_new_inputs(Node *node, const Order *order, Node *const *replacements) {
+Node *node_over_replacements(Node *node, const Order *order, Node *const *replacements) {
     Node *few[MAX_OPERANDS];
     Node **inputs =
         node->input_count <= MAX_OPERANDS ? few : pool_array(node->input_count, sizeof(Node *));
@@ -34,10 +34,14 @@ static Node *over_new_inputs(Node *node, const Order *order, Node *const *replac
         inputs[k] = replacements[order_place(order, node->inputs[k])];
         changed = changed || inputs[k] != node->inputs[k];
     }
-    if (!inputs || !changed)
-        return inputs ? node : NULL;
-    Node *copy = node_with_inputs(node, inputs);
-    if (copy && node->single) {
+    if (!inputs)
+        return NULL;
+    return changed ? node_with_inputs(node, inputs) : node;
+}
+
+static Node *over_new_inputs(Node *node, const Order *order, Node *const *replacements) {
+    Node *copy = node_over_replacements(node, order, replacements);
+    if (copy && copy != node && node->single) {
         object_release(copy->single);
         copy->single = object_retain(replacements[order_place(order, node->single)]);
     }

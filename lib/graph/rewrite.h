@@ -18,4 +18,8 @@ clv_status graph_rewrite(size_t count, Node **roots, const Rewrite *rewrite);
 /* A stored node or a load, as `node` is, of other elements. */
 Node *node_moved(const Node *node, Storage *storage, const Map *map);
 
+/* A copy of `node` that reads replacements[k] wherever it read node k of the order. If that changes
+ * no input, `node` itself. */
+Node *node_over_replacements(Node *node, const Order *order, Node *const *replacements);
+
 #endif

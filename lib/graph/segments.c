@@ -2,8 +2,8 @@
 
 #include "base/integer.h"
 #include "graph/elementwise.h"
+#include "graph/lines.h"
 #include "graph/sequence.h"
-#include "view/movement.h"
 
 static Segments from_table(const Table *table, int axis, int64_t length, int extra_bounds) {
     if (!table)
@@ -38,7 +38,7 @@ static Node *resized(NodeKind kind, size_t count, Node *const *inputs, const Seg
         return NULL;
     /* A sum of nothing is 0, and unlike a constant it keeps its operand in the graph. */
     if (shape_count(&inputs[0]->shape) == 0 || length == 0) {
-        Node *none = node_view(inputs[0], move_slice(&inputs[0]->shape, segments->axis, 0, 0, 1));
+        Node *none = node_section(inputs[0], segments->axis, 0, 0);
         none = node_cast(none, summing_type(inputs[0]->dtype));
         return node_filled(inputs[0]->dtype, &shape,
                            node_reduce(none, REDUCE_SUM, 1U << segments->axis));
@@ -65,8 +65,8 @@ Node *node_segments(Node *terms, Reduction reduction, const Segments *segments) 
 
 static Node *any_bound_falls(Node *bounds) {
     int64_t steps = bounds->shape.dims[0] - 1;
-    Node *earlier = node_view(bounds, move_slice(&bounds->shape, 0, 0, steps, 1));
-    Node *later = node_view(bounds, move_slice(&bounds->shape, 0, 1, steps, 1));
+    Node *earlier = node_section(bounds, 0, 0, steps);
+    Node *later = node_section(bounds, 0, 1, steps);
     return node_reduce(node_binary(OP_LESS, later, earlier), REDUCE_MAX, 1);
 }
 

@@ -14,7 +14,7 @@ Node *node_nan_as(Node *node, double filler) {
     if (!node || !may_be_nan(node))
         return node;
     /* Complex numbers are ordered by both parts, so their extremes are infinite in both. */
-    bool both = dtypes[node->dtype].kind == KIND_COMPLEX && isinf(filler);
+    bool both = node_is_complex(node) && isinf(filler);
     Node *number = both ? node_constant(node->dtype, (Scalar){.real = filler, .imag = filler})
                         : node_real(filler);
     return node_where(node_unary(OP_ISNAN, node), number, node);
@@ -47,7 +47,7 @@ static Node *working_mean(Reducing of) {
 static Node *working_variance(Reducing of) {
     Node *gaps = node_where(node_unary(OP_ISNAN, of.node), node_real(0),
                             node_binary(OP_SUBTRACT, of.node, working_mean(of)));
-    Node *squares = dtypes[of.node->dtype].kind == KIND_COMPLEX
+    Node *squares = node_is_complex(of.node)
                         ? node_binary(OP_ADD, node_unary(OP_SQUARE, node_unary(OP_REAL, gaps)),
                                       node_unary(OP_SQUARE, node_unary(OP_IMAG, gaps)))
                         : node_unary(OP_SQUARE, gaps);

@@ -16,7 +16,7 @@ Node *node_from_complex_parts(Node *real, Node *imag) {
 }
 
 Node *node_angle(Node *node) {
-    if (node && dtypes[node->dtype].kind == KIND_COMPLEX)
+    if (node && node_is_complex(node))
         return node_binary(OP_ATAN2, node_unary(OP_IMAG, node), node_unary(OP_REAL, node));
     return node_binary(OP_ATAN2, node_integer(0), node);
 }
@@ -46,7 +46,7 @@ Node *node_round_to(Node *node, int64_t decimals) {
         return node_unary(OP_ROUND, node);
     if (node->dtype == CLV_BOOL)
         return error_null(CLV_ERR_TYPE, "with decimals, round takes numbers, not bools");
-    if (dtypes[node->dtype].kind == KIND_COMPLEX)
+    if (node_is_complex(node))
         return node_from_complex_parts(node_round_to(node_unary(OP_REAL, node), decimals),
                                        node_round_to(node_unary(OP_IMAG, node), decimals));
     Node *scale = node_weak_real(pow(10, fabs((double)decimals)));
@@ -64,14 +64,14 @@ static Node *replaced(Node *node, Node *found, Node *replacement) {
         !shape_equal(&joint, &node->shape))
         return error_null(CLV_ERR_SHAPE, "a replacement of shape %s does not broadcast to %s",
                           shape_text(&replacement->shape).text, shape_text(&node->shape).text);
-    bool keeps_type = replacement->weak && dtypes[replacement->dtype].kind != KIND_COMPLEX;
+    bool keeps_type = replacement->weak && !node_is_complex(replacement);
     return node_where(found, keeps_type ? replacement : node_cast(replacement, node->dtype), node);
 }
 
 Node *node_without_specials(Node *node, Node *nan, Node *positive, Node *negative) {
     if (!node || dtypes[node->dtype].kind < KIND_FLOAT)
         return node ? node_snapshot(node) : NULL;
-    if (dtypes[node->dtype].kind == KIND_COMPLEX)
+    if (node_is_complex(node))
         return node_from_complex_parts(
             node_without_specials(node_unary(OP_REAL, node), nan, positive, negative),
             node_without_specials(node_unary(OP_IMAG, node), nan, positive, negative));
@@ -108,4 +108,20 @@ Node *node_array_equal(Node *a, Node *b, bool equal_nan) {
             node_binary(OP_LOGICAL_AND, node_unary(OP_ISNAN, a), node_unary(OP_ISNAN, b)));
     AxisSet all = (1U << a->shape.rank) - 1;
     return same ? node_reshape(reduce_all((Reducing){same, all, 0}), &(Shape){0}) : NULL;
+}
+
+Node *node_isclose(Node *a, Node *b, const Closeness *closeness) {
+    /* Integers would wrap when subtracted. */
+    if (dtypes[b->dtype].kind < KIND_FLOAT)
+        b = node_binary(OP_MULTIPLY, b, node_real(1));
+    Node *slack =
+        node_binary(OP_MULTIPLY, node_weak_real(closeness->relative), node_unary(OP_ABS, b));
+    Node *within = node_binary(OP_LESS_EQUAL, node_unary(OP_ABS, node_binary(OP_SUBTRACT, a, b)),
+                               node_binary(OP_ADD, node_weak_real(closeness->absolute), slack));
+    Node *close = node_binary(OP_LOGICAL_AND, within, node_unary(OP_ISFINITE, b));
+    close = node_binary(OP_LOGICAL_OR, close, node_binary(OP_EQUAL, a, b));
+    if (!closeness->equal_nan)
+        return close;
+    Node *both_nan = node_binary(OP_LOGICAL_AND, node_unary(OP_ISNAN, a), node_unary(OP_ISNAN, b));
+    return node_binary(OP_LOGICAL_OR, close, both_nan);
 }

@@ -23,4 +23,11 @@ Node *node_select(size_t count, Node *const *conditions, Node *const *choices);
 /* A bool of rank 0. */
 Node *node_array_equal(Node *a, Node *b, bool equal_nan);
 
+typedef struct Closeness {
+    double relative, absolute;
+    bool equal_nan;
+} Closeness;
+
+Node *node_isclose(Node *a, Node *b, const Closeness *closeness);
+
 #endif

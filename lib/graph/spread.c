@@ -34,7 +34,7 @@ static Node *real_spread(Node *values, AxisSet axes) {
 }
 
 Node *node_spread(Node *values, AxisSet axes) {
-    if (!values || dtypes[values->dtype].kind != KIND_COMPLEX)
+    if (!values || !node_is_complex(values))
         return real_spread(values, axes);
     return node_binary(OP_ADD, real_spread(node_unary(OP_REAL, values), axes),
                        real_spread(node_unary(OP_IMAG, values), axes));

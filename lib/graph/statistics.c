@@ -42,13 +42,13 @@ static Node *filled_result(Reducing of, clv_dtype dtype, Node *value) {
     return node_filled(dtype, &shape, value);
 }
 
-static Node *fold(Node *node, Reduction reduction, AxisSet axes) {
+static Node *reduce_if_any_axes(Node *node, Reduction reduction, AxisSet axes) {
     return axes ? node_reduce(node, reduction, axes) : node;
 }
 
 static Node *total(Reducing of, Reduction reduction) {
     clv_dtype dtype = total_type(of.node->dtype);
-    return node_cast(fold(working(of.node, dtype), reduction, of.axes), dtype);
+    return node_cast(reduce_if_any_axes(working(of.node, dtype), reduction, of.axes), dtype);
 }
 
 Node *reduce_sum(Reducing of) {
@@ -67,7 +67,7 @@ static Node *extreme(Reducing of, Reduction reduction, const char *name) {
                           shape_text(&of.node->shape).text);
     if (!of.axes && reduction >= REDUCE_ARGMIN)
         return filled_result(of, CLV_I64, node_integer(0));
-    return fold(of.node, reduction, of.axes);
+    return reduce_if_any_axes(of.node, reduction, of.axes);
 }
 
 Node *reduce_min(Reducing of) {
@@ -94,7 +94,8 @@ static Node *average(Reducing of, Node *total, double correction) {
 
 Node *reduce_mean(Reducing of) {
     clv_dtype dtype = mean_type(of.node->dtype);
-    return node_cast(average(of, fold(working(of.node, dtype), REDUCE_SUM, of.axes), 0), dtype);
+    return node_cast(
+        average(of, reduce_if_any_axes(working(of.node, dtype), REDUCE_SUM, of.axes), 0), dtype);
 }
 
 static Node *working_variance(Reducing of) {
@@ -121,7 +122,7 @@ Node *reduce_std(Reducing of) {
 static Node *truth(Reducing of, Reduction reduction) {
     if (reduced_count(of) == 0)
         return filled_result(of, CLV_BOOL, node_integer(reduction == REDUCE_MIN));
-    return fold(node_cast(of.node, CLV_BOOL), reduction, of.axes);
+    return reduce_if_any_axes(node_cast(of.node, CLV_BOOL), reduction, of.axes);
 }
 
 Node *reduce_any(Reducing of) {
@@ -133,7 +134,8 @@ Node *reduce_all(Reducing of) {
 }
 
 Node *reduce_count_nonzero(Reducing of) {
-    return fold(node_cast(node_cast(of.node, CLV_BOOL), CLV_I64), REDUCE_SUM, of.axes);
+    return reduce_if_any_axes(node_cast(node_cast(of.node, CLV_BOOL), CLV_I64), REDUCE_SUM,
+                              of.axes);
 }
 
 static Node *working_norm(Reducing of) {
@@ -145,11 +147,11 @@ static Node *working_norm(Reducing of) {
     bool empty = shape_count(&of.node->shape) == 0;
     /* The greatest of no magnitudes is 0, as their sum is. */
     if (order == 1 || !of.axes || (order > 0 && empty))
-        return fold(sizes, REDUCE_SUM, of.axes);
+        return reduce_if_any_axes(sizes, REDUCE_SUM, of.axes);
     if (isinf(order))
         return extreme((Reducing){sizes, of.axes, 0}, order > 0 ? REDUCE_MAX : REDUCE_MIN, "norm");
     if (empty)
-        return node_unary(OP_RECIPROCAL, fold(sizes, REDUCE_SUM, of.axes));
+        return node_unary(OP_RECIPROCAL, reduce_if_any_axes(sizes, REDUCE_SUM, of.axes));
     return node_norm(values, of.axes, order);
 }
 
@@ -159,7 +161,7 @@ Node *reduce_norm(Reducing of) {
 
 /* The operand of `name`, which takes exponentials, in its working type. */
 static Node *exponents(Reducing of, const char *name) {
-    if (dtypes[of.node->dtype].kind == KIND_COMPLEX)
+    if (node_is_complex(of.node))
         return error_null(CLV_ERR_TYPE, "%s takes real numbers, not %s", name,
                           dtypes[of.node->dtype].name);
     return working(of.node, mean_type(of.node->dtype));
@@ -170,11 +172,11 @@ static Node *exponents(Reducing of, const char *name) {
 static Node *peak_of(Reducing of, Node *values) {
     if (reduced_count(of) == 0)
         return node_integer(0);
-    return node_unary(OP_STOP_GRADIENT, fold(values, REDUCE_MAX, of.axes));
+    return node_unary(OP_STOP_GRADIENT, reduce_if_any_axes(values, REDUCE_MAX, of.axes));
 }
 
 static Node *log_of_summed_exponentials(Node *values, AxisSet axes) {
-    return node_unary(OP_LOG, fold(node_unary(OP_EXP, values), REDUCE_SUM, axes));
+    return node_unary(OP_LOG, reduce_if_any_axes(node_unary(OP_EXP, values), REDUCE_SUM, axes));
 }
 
 Node *reduce_logsumexp(Reducing of) {
@@ -190,8 +192,9 @@ Node *reduce_logsumexp(Reducing of) {
 Node *normalise_softmax(Reducing of) {
     Node *values = exponents(of, "softmax");
     Node *powers = node_unary(OP_EXP, node_binary(OP_SUBTRACT, values, peak_of(of, values)));
-    return node_cast(node_binary(OP_DIVIDE, powers, fold(powers, REDUCE_SUM, of.axes)),
-                     mean_type(of.node->dtype));
+    return node_cast(
+        node_binary(OP_DIVIDE, powers, reduce_if_any_axes(powers, REDUCE_SUM, of.axes)),
+        mean_type(of.node->dtype));
 }
 
 Node *normalise_log_softmax(Reducing of) {
@@ -215,20 +218,4 @@ Node *node_running(Node *node, Reduction reduction, int axis) {
     scan->reduction = reduction;
     scan->axis = axis;
     return node_cast(scan, dtype);
-}
-
-Node *node_isclose(Node *a, Node *b, const Closeness *closeness) {
-    /* Integers would wrap when subtracted. */
-    if (!is_inexact(b->dtype))
-        b = node_binary(OP_MULTIPLY, b, node_real(1));
-    Node *slack =
-        node_binary(OP_MULTIPLY, node_weak_real(closeness->relative), node_unary(OP_ABS, b));
-    Node *within = node_binary(OP_LESS_EQUAL, node_unary(OP_ABS, node_binary(OP_SUBTRACT, a, b)),
-                               node_binary(OP_ADD, node_weak_real(closeness->absolute), slack));
-    Node *close = node_binary(OP_LOGICAL_AND, within, node_unary(OP_ISFINITE, b));
-    close = node_binary(OP_LOGICAL_OR, close, node_binary(OP_EQUAL, a, b));
-    if (!closeness->equal_nan)
-        return close;
-    Node *both_nan = node_binary(OP_LOGICAL_AND, node_unary(OP_ISNAN, a), node_unary(OP_ISNAN, b));
-    return node_binary(OP_LOGICAL_OR, close, both_nan);
 }

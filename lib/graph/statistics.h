@@ -47,11 +47,4 @@ Node *normalise_log_softmax(Reducing of);
 /* `reduction` is a sum, a product, a minimum or a maximum. */
 Node *node_running(Node *node, Reduction reduction, int axis);
 
-typedef struct Closeness {
-    double relative, absolute;
-    bool equal_nan;
-} Closeness;
-
-Node *node_isclose(Node *a, Node *b, const Closeness *closeness);
-
 #endif

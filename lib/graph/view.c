@@ -77,6 +77,10 @@ Node *node_broadcast(Node *node, const Shape *shape) {
     return node_view(node, move_broadcast(&node->shape, shape));
 }
 
+Node *node_permute(Node *node, const int *order) {
+    return node ? node_view(node, move_permute(&node->shape, order)) : NULL;
+}
+
 Node *node_beneath_reshape(Node *node) {
     while (node->kind == NODE_VIEW && map_is_dense(node->map, 1) &&
            shape_count(&node->shape) == shape_count(&node->inputs[0]->shape))

@@ -5,17 +5,17 @@
 
 enum { FEW_NODES = 24 };
 
-typedef struct Frame {
+typedef struct WalkFrame {
     Node *node;
     size_t next_input;
-} Frame;
+} WalkFrame;
 
 typedef struct Walker {
     IsLeaf is_leaf;
     const void *context;
     Order *order;
-    LIST_OF(Frame) frames;
-    LIST_OF(Node *) nodes;
+    LIST_OF(WalkFrame) frames;
+    Nodes nodes;
 } Walker;
 
 size_t order_place(const Order *order, const Node *node) {
@@ -34,7 +34,7 @@ static clv_status enter(Walker *walker, Node *node) {
     if (order_place(walker->order, node) < walker->order->count)
         return CLV_OK;
     bool leaf = walker->is_leaf && walker->is_leaf(node, walker->context);
-    return list_append(&walker->frames, (Frame){node, leaf ? node->input_count : 0});
+    return list_append(&walker->frames, (WalkFrame){node, leaf ? node->input_count : 0});
 }
 
 static clv_status leave(Walker *walker) {
@@ -53,7 +53,7 @@ static clv_status leave(Walker *walker) {
 
 clv_status graph_walk(size_t root_count, Node *const *roots, IsLeaf is_leaf, const void *context,
                       Order *order) {
-    Frame shallow[32];
+    WalkFrame shallow[32];
     Walker walker = {is_leaf, context, order, {shallow, .capacity = COUNT_OF(shallow)}, {0}};
     *order = (Order){0};
     for (size_t k = 0; k < root_count; k++) {
@@ -61,7 +61,7 @@ clv_status graph_walk(size_t root_count, Node *const *roots, IsLeaf is_leaf, con
             return error_status();
         TRY(enter(&walker, roots[k]));
         while (walker.frames.count > 0) {
-            Frame *top = list_last(&walker.frames);
+            WalkFrame *top = list_last(&walker.frames);
             if (top->next_input < top->node->input_count)
                 TRY(enter(&walker, top->node->inputs[top->next_input++]));
             else

@@ -1,6 +1,5 @@
 #include "base/integer.h"
 #include "group/grouping.h"
-#include "view/overlap.h"
 
 #include <assert.h>
 
@@ -17,7 +16,7 @@ static bool can_receive(const Node *destination, const Node *node) {
     if (may_be_refused(node) && !destination->storage->temporary)
         return false;
     if (node->kind == NODE_PRODUCT || node->kind == NODE_MATMUL)
-        return map_is_one_to_one(destination->map, node_item_size(destination));
+        return node_is_one_to_one(destination);
     return node_is_dense(destination) &&
            (destination->storage->temporary || node_bytes(destination) >= LEAST_DELIVERED_BYTES);
 }
@@ -125,30 +124,32 @@ static clv_status list_in_running_order(const Grouping *grouping, size_t final_c
     return CLV_OK;
 }
 
-/* Sets `overflowed` if a kernel was full. A hopeful attempt then leaves `groups` as they were. */
+/* Sets `overflowed` if a kernel was full. A optimistic attempt then leaves `groups` as they were.
+ */
 static clv_status attempt(const Simplified *statement, const Capabilities *capabilities,
-                          bool hopeful, Groups *groups, bool *overflowed) {
+                          bool optimistic, Groups *groups, bool *overflowed) {
     const Order *order = &statement->order;
     OpenGroup *few_groups[8];
-    Reader few_readers[32];
+    GroupReader few_readers[32];
     Grouping grouping = {.statement = statement,
                          .capabilities = capabilities,
                          .usages = pool_array(order->count, sizeof(Usage)),
                          .groups = {few_groups, .capacity = COUNT_OF(few_groups)},
                          .readers = {few_readers, .capacity = COUNT_OF(few_readers)},
-                         .hopeful = hopeful,
+                         .optimistic = optimistic,
                          .deliverable = find_deliverable(statement)};
     if (!grouping.usages)
         return error_status();
     TRY(group_destinations(&grouping));
     size_t final_count = grouping.groups.count;
-    for (size_t k = order->count; k-- > 0 && !(hopeful && grouping.overflowed);) {
+    for (size_t k = order->count; k-- > 0 && !(optimistic && grouping.overflowed);) {
         assert(!order->nodes[k]->memo.memory && "the last statement left no marks");
         if (grouping.usages[k].latest)
             TRY(visit(&grouping, order->nodes[k]));
     }
-    *overflowed = grouping.overflowed || (hopeful && !all_groups_fit(&grouping));
-    return hopeful && *overflowed ? CLV_OK : list_in_running_order(&grouping, final_count, groups);
+    *overflowed = grouping.overflowed || (optimistic && !all_groups_fit(&grouping));
+    return optimistic && *overflowed ? CLV_OK
+                                     : list_in_running_order(&grouping, final_count, groups);
 }
 
 /* A node that is yet to be visited counts as a load, so a graph that is wide in the middle seems

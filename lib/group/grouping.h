@@ -40,12 +40,12 @@ typedef struct OpenGroup {
 } OpenGroup;
 
 /* One reading of a node by one group. */
-typedef struct Reader {
+typedef struct GroupReader {
     OpenGroup *group;
     const Map *at;
     int64_t repeats; /* how many times the kernel goes through it */
     size_t next;     /* the node's next reader, counted from 1; or 0 */
-} Reader;
+} GroupReader;
 
 typedef struct Usage {
     size_t first_reader; /* counted from 1; or 0 */
@@ -59,10 +59,10 @@ typedef struct Grouping {
     const Capabilities *capabilities;
     Usage *usages; /* for each node of the order */
     LIST_OF(OpenGroup *) groups;
-    LIST_OF(Reader) readers;
+    LIST_OF(GroupReader) readers;
     size_t trials;
     bool overflowed; /* a value was stored because a kernel seemed full */
-    bool hopeful;    /* no kernel is taken to be full until the whole graph has been visited */
+    bool optimistic; /* no kernel is taken to be full until the whole graph has been visited */
     /* If this node is stored, that can be in the statement's one destination. */
     const Node *deliverable;
     bool delivered;
@@ -77,7 +77,7 @@ static inline Usage *usage_of(const Grouping *grouping, const Node *node) {
     for (size_t k = (usage)->first_reader; k; k = (grouping)->readers.items[k - 1].next)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-static inline Reader reader_at(const Grouping *grouping, size_t k) {
+static inline GroupReader reader_at(const Grouping *grouping, size_t k) {
     return grouping->readers.items[k - 1];
 }
 

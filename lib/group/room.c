@@ -9,7 +9,7 @@ enum {
     DIVISION_SIZE = 7,
     /* The time to build a kernel grows faster than its loads, and small work would not repay it. */
     SMALL_WORK_BUFFERS = 32,
-    HOPELESS_SIZE = 4 * GROUP_SIZE_BUDGET,
+    OPTIMISTIC_SIZE_LIMIT = 4 * GROUP_SIZE_BUDGET,
     SPARE_BUFFERS = 4, /* for a guard, the words, and what lib/command adds to a source */
 };
 
@@ -113,7 +113,7 @@ static clv_status count_load(OpenGroup *group, Reading reading) {
 static bool is_known_reading(const Grouping *grouping, const OpenGroup *group, Reading reading) {
     int searched = 0;
     FOR_READERS (k, grouping, usage_of(grouping, reading.node)) {
-        Reader reader = reader_at(grouping, k);
+        GroupReader reader = reader_at(grouping, k);
         if (reader.group == group && map_equal(reader.at, reading.at))
             return true;
         if (++searched > MAX_READINGS)
@@ -126,7 +126,8 @@ clv_status add_reading(Grouping *grouping, OpenGroup *group, Reading reading, in
     if (is_known_reading(grouping, group, reading))
         return CLV_OK;
     Usage *usage = usage_of(grouping, reading.node);
-    TRY(list_append(&grouping->readers, (Reader){group, reading.at, repeats, usage->first_reader}));
+    TRY(list_append(&grouping->readers,
+                    (GroupReader){group, reading.at, repeats, usage->first_reader}));
     usage->first_reader = grouping->readers.count;
     usage->reader_count++;
     note_need(grouping, reading.node, group);
@@ -201,7 +202,7 @@ static void forget_buffer(OpenGroup *group, const Node *node) {
 
 clv_status fuse(Grouping *grouping, Node *node, const OpenGroup *group) {
     FOR_READERS (k, grouping, usage_of(grouping, node)) {
-        Reader reader = reader_at(grouping, k);
+        GroupReader reader = reader_at(grouping, k);
         if (group && reader.group != group)
             continue;
         Reading reading = {node, reader.at};
@@ -215,7 +216,7 @@ clv_status fuse(Grouping *grouping, Node *node, const OpenGroup *group) {
     return CLV_OK;
 }
 
-static clv_status try_fusing(Grouping *grouping, Node *node, Reader reader, bool *fits) {
+static clv_status try_fusing(Grouping *grouping, Node *node, GroupReader reader, bool *fits) {
     OpenGroup *group = reader.group;
     if (group->trial != grouping->trials)
         group->before_trial = room_of(group);
@@ -229,8 +230,8 @@ static clv_status try_fusing(Grouping *grouping, Node *node, Reader reader, bool
             TRY(count_load(group, inputs.items[n]));
     Room room = room_of(group);
     room.buffer_count--; /* the node's own */
-    *fits = grouping->hopeful ? room.size <= HOPELESS_SIZE
-                              : is_within_budget(grouping, &group->group, room);
+    *fits = grouping->optimistic ? room.size <= OPTIMISTIC_SIZE_LIMIT
+                                 : is_within_budget(grouping, &group->group, room);
     return CLV_OK;
 }
 

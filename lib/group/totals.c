@@ -61,7 +61,7 @@ static bool can_chain(const Grouping *grouping, const OpenGroup *open, const Nod
         return false;
     const Usage *usage = usage_of(grouping, node);
     FOR_READERS (k, grouping, usage) {
-        Reader reader = reader_at(grouping, k);
+        GroupReader reader = reader_at(grouping, k);
         if (reader.group == open ? !reads_own_row(node, reader.at) : open->final)
             return false;
     }

@@ -19,7 +19,7 @@ static const char FULL[] = "the kernel that reads it is full";
 
 /* How many times in a row a kernel reads one element. It computes that once for the whole row, if
  * its innermost loop is the one that the shape suggests. */
-static double row_length(Reader reader) {
+static double row_length(GroupReader reader) {
     AxisSet broadcast = reader.at ? map_broadcast_axes(reader.at) : 0;
     double row = 1;
     for (int axis = broadcast ? reader.at->shape.rank - 1 : -1;
@@ -33,7 +33,7 @@ static const char *repeated_work(const Grouping *grouping, const Node *node, con
     double count = (double)shape_count(&node->shape);
     double passes = 0, all_shares = 0, greatest_share = 0;
     FOR_READERS (k, grouping, usage) {
-        Reader reader = reader_at(grouping, k);
+        GroupReader reader = reader_at(grouping, k);
         double share = (double)reader.repeats *
                        (reader.at ? (double)shape_count(&reader.at->shape) / count : 1);
         passes += fmin(share / row_length(reader), 1);
@@ -117,7 +117,8 @@ static bool reads_in_place(const Grouping *grouping, const Usage *usage, const O
 
 /* The first kernel to read a value can compute it and store it too. Values that overflow from a
  * full kernel tend to share their inputs, so they stay together. */
-static OpenGroup *find_company(const Grouping *grouping, const Node *node, const char *reason) {
+static OpenGroup *find_group_to_share(const Grouping *grouping, const Node *node,
+                                      const char *reason) {
     const Usage *usage = usage_of(grouping, node);
     if (can_take(grouping, usage->latest, node) && reads_in_place(grouping, usage, usage->latest))
         return usage->latest;
@@ -137,7 +138,7 @@ clv_status group_fused_node(Grouping *grouping, Node *node) {
     TRY(find_reason_to_store(grouping, node, &reason));
     if (!reason)
         return fuse(grouping, node, NULL);
-    OpenGroup *open = find_company(grouping, node, reason);
+    OpenGroup *open = find_group_to_share(grouping, node, reason);
     if (!open && (open = open_group(grouping, GROUP_KERNEL, &node->shape))) {
         open->overflow = reason == FULL;
         choose_unrolled(open, node->memo.estimate.unrolled, MAX_GROUP_OUTPUTS);

@@ -2,11 +2,6 @@
  * another because both write the same element. */
 #include "base/integer.h"
 #include "group/grouping.h"
-#include "view/overlap.h"
-
-static bool is_one_to_one(const Node *view) {
-    return map_is_one_to_one(view->map, node_item_size(view));
-}
 
 static bool overlaps(const Group *group, const Node *destination) {
     for (size_t k = 0; k < group->pair_count; k++)
@@ -27,41 +22,42 @@ static bool can_take(const Grouping *grouping, const OpenGroup *open, Assignment
         buffers += count_buffers(group->pairs[k]);
     return group->pair_count < MAX_PAIRS && buffers <= buffer_budget(grouping) &&
            shape_equal(&group->shape, &pair.destination->shape) &&
-           (group->kind == GROUP_KERNEL || (!open->repeats && is_one_to_one(pair.destination)));
+           (group->kind == GROUP_KERNEL ||
+            (!open->repeats && node_is_one_to_one(pair.destination)));
 }
 
 /* The groups of one list of pairs. */
-typedef struct Batches {
+typedef struct ListGroups {
     GroupKind kind;
     size_t first;  /* the number of the first */
     bool in_order; /* two of them write the same element */
-} Batches;
+} ListGroups;
 
-static clv_status place_pair(Grouping *grouping, Batches *batches, Assignment pair) {
+static clv_status place_pair(Grouping *grouping, ListGroups *list, Assignment pair) {
     if (!pair.destination)
         return error_status();
     if (shape_count(&pair.destination->shape) == 0)
         return CLV_OK;
     OpenGroup *home = NULL;
     size_t count = grouping->groups.count;
-    for (size_t age = 1; age <= RECENT_GROUPS && age <= count - batches->first; age++) {
+    for (size_t age = 1; age <= RECENT_GROUPS && age <= count - list->first; age++) {
         OpenGroup *open = grouping->groups.items[count - age];
         if (overlaps(&open->group, pair.destination)) {
-            batches->in_order = true;
+            list->in_order = true;
             break;
         }
         home = !home && can_take(grouping, open, pair) ? open : home;
     }
-    home = home ? home : open_group(grouping, batches->kind, &pair.destination->shape);
+    home = home ? home : open_group(grouping, list->kind, &pair.destination->shape);
     if (!home)
         return error_status();
     home->group.pairs[home->group.pair_count++] = pair;
-    home->repeats = home->repeats || !is_one_to_one(pair.destination);
+    home->repeats = home->repeats || !node_is_one_to_one(pair.destination);
     return CLV_OK;
 }
 
-static clv_status read_sources(Grouping *grouping, const Batches *batches) {
-    for (size_t number = batches->first; number < grouping->groups.count; number++) {
+static clv_status read_sources(Grouping *grouping, const ListGroups *list) {
+    for (size_t number = list->first; number < grouping->groups.count; number++) {
         OpenGroup *open = grouping->groups.items[number];
         const Group *group = &open->group;
         AxisSet wanted = 0;
@@ -90,16 +86,16 @@ static void put_largest_first(Grouping *grouping) {
 
 clv_status group_destinations(Grouping *grouping) {
     const Writes *writes = &grouping->statement->writes;
-    Batches batches = {.kind = writes->adds ? GROUP_ADDITION : GROUP_KERNEL};
+    ListGroups list = {.kind = writes->adds ? GROUP_ADDITION : GROUP_KERNEL};
     for (size_t k = 0; k < writes->count; k++)
-        TRY(place_pair(grouping, &batches, writes->pairs[k]));
-    if (!batches.in_order && grouping->groups.count <= RECENT_GROUPS)
+        TRY(place_pair(grouping, &list, writes->pairs[k]));
+    if (!list.in_order && grouping->groups.count <= RECENT_GROUPS)
         put_largest_first(grouping);
     for (size_t k = 0; k < grouping->groups.count; k++) {
         grouping->groups.items[k]->final = true;
         grouping->groups.items[k]->group.merge = writes->merge;
     }
-    return read_sources(grouping, &batches);
+    return read_sources(grouping, &list);
 }
 
 /* Where input k goes in the node's memory. */
@@ -119,11 +115,11 @@ static clv_status group_parts(Grouping *grouping, Node *node, GroupKind kind, co
         give_memory(grouping, open_group(grouping, GROUP_ADDITION, &node->shape), node, reason);
     if (!*memory)
         return error_status();
-    Batches batches = {kind, grouping->groups.count, false};
+    ListGroups list = {kind, grouping->groups.count, false};
     for (size_t k = 0; k < node->input_count; k++)
-        TRY(place_pair(grouping, &batches,
+        TRY(place_pair(grouping, &list,
                        (Assignment){place_of_input(node, k, *memory), node->inputs[k]}));
-    return read_sources(grouping, &batches);
+    return read_sources(grouping, &list);
 }
 
 clv_status group_written_node(Grouping *grouping, Node *node) {

@@ -5,15 +5,15 @@
 /* Of one ghost that is used as floats of two sizes, as structs may be. */
 enum { MOST_COMPARED_USES = 256 };
 
-typedef struct Survey {
-    Slots *slots;
+typedef struct ActivitySurvey {
+    FactTable *fact_table;
     size_t position;
     bool changed;
-} Survey;
+} ActivitySurvey;
 
 static clv_status note_use(Ghost *ghost, bool written, void *data) {
-    const Survey *survey = data;
-    Facts *facts = facts_of_storage(survey->slots, &ghost->storage);
+    const ActivitySurvey *survey = data;
+    Facts *facts = facts_of_storage(survey->fact_table, &ghost->storage);
     if (!facts)
         return error_status();
     if (facts->first_use == NEVER)
@@ -24,15 +24,15 @@ static clv_status note_use(Ghost *ghost, bool written, void *data) {
 }
 
 /* NOLINTBEGIN(misc-no-recursion): loops nest to a limited depth. */
-static void activate(Survey *survey, Facts *facts) {
+static void activate(ActivitySurvey *survey, Facts *facts) {
     survey->changed = survey->changed || facts->active_from > survey->position;
     if (facts->active_from > survey->position)
         facts->active_from = survey->position;
 }
 
-static clv_status spread_through_swap(Survey *survey, Swap swap) {
-    Facts *a = facts_of_storage(survey->slots, swap.a),
-          *b = facts_of_storage(survey->slots, swap.b);
+static clv_status spread_through_swap(ActivitySurvey *survey, Swap swap) {
+    Facts *a = facts_of_storage(survey->fact_table, swap.a),
+          *b = facts_of_storage(survey->fact_table, swap.b);
     if (!a || !b)
         return error_status();
     if (a->active_from > survey->position && b->active_from > survey->position)
@@ -47,14 +47,14 @@ static clv_status spread_through_swap(Survey *survey, Swap swap) {
     return CLV_OK;
 }
 
-static clv_status spread(Survey *survey, const Step *step) {
+static clv_status spread(ActivitySurvey *survey, const Step *step) {
     for (size_t k = 0; k < step->writes.count; k++) {
-        Facts *facts = facts_find(survey->slots, step->pairs[k].destination);
+        Facts *facts = facts_find(survey->fact_table, step->pairs[k].destination);
         Nodes leaves = {0};
         if (facts->active_from > survey->position)
             TRY(list_smooth_leaves(step->pairs[k].source, &leaves));
         for (size_t n = 0; n < leaves.count; n++)
-            if (is_active(survey->slots, leaves.items[n], survey->position))
+            if (is_active(survey->fact_table, leaves.items[n], survey->position))
                 activate(survey, facts);
     }
     bool changed = survey->changed;
@@ -72,8 +72,8 @@ static clv_status spread(Survey *survey, const Step *step) {
     return CLV_OK;
 }
 
-static clv_status check_use(const Slots *slots, Node *node, Nodes *uses) {
-    const Facts *facts = node->storage ? facts_find(slots, node) : NULL;
+static clv_status check_use(const FactTable *fact_table, Node *node, Nodes *uses) {
+    const Facts *facts = node->storage ? facts_find(fact_table, node) : NULL;
     if (!facts || !facts->ghost->mixed || facts->active_from == NEVER ||
         !node_varies_smoothly(node))
         return CLV_OK;
@@ -98,12 +98,12 @@ static clv_status inspect(Derivation *derivation, const Step *step, size_t posit
         TRY(inspect(derivation, step->body->steps->list.items[k], position, uses));
     for (size_t k = 0; k < step->writes.count && !step->data && !fills_input(step); k++) {
         Order order;
-        TRY(check_use(derivation->slots, step->pairs[k].destination, uses));
+        TRY(check_use(derivation->fact_table, step->pairs[k].destination, uses));
         TRY(graph_walk(1, &step->pairs[k].source, node_stops_gradient, NULL, &order));
         for (Node *const *node = order.nodes; node < order.nodes + order.count; node++) {
-            if (!is_active(derivation->slots, *node, position))
+            if (!is_active(derivation->fact_table, *node, position))
                 continue;
-            TRY(check_use(derivation->slots, *node, uses));
+            TRY(check_use(derivation->fact_table, *node, uses));
             for (Unknown *at = derivation->unknowns; at < derivation->unknowns + derivation->count;
                  at++)
                 at->reached =
@@ -117,14 +117,14 @@ static clv_status inspect(Derivation *derivation, const Step *step, size_t posit
 /* NOLINTEND(misc-no-recursion) */
 
 static clv_status enter(Derivation *derivation, Unknown *unknown) {
-    Facts *facts = facts_of(derivation->slots, unknown->variable);
+    Facts *facts = facts_of(derivation->fact_table, unknown->variable);
     if (!facts)
         return error_status();
     unknown->entry = facts->settled_from;
     while (unknown->entry > 0 &&
            !step_may_write(derivation->program->list.items[unknown->entry - 1], unknown->variable))
         unknown->entry--;
-    activate(&(Survey){.position = unknown->entry}, facts);
+    activate(&(ActivitySurvey){.position = unknown->entry}, facts);
     return CLV_OK;
 }
 
@@ -133,60 +133,29 @@ clv_status find_activity(Derivation *derivation) {
     size_t count = derivation->program->list.count;
     Nodes uses = {0};
     for (size_t k = 0; k < count; k++)
-        TRY(step_visit_ghosts(steps[k], note_use, &(Survey){derivation->slots, k, false}));
+        TRY(step_visit_ghosts(steps[k], note_use,
+                              &(ActivitySurvey){derivation->fact_table, k, false}));
     for (size_t k = 0; k < derivation->count; k++)
         if (derivation->unknowns[k].variable)
             TRY(enter(derivation, &derivation->unknowns[k]));
     for (size_t k = 0; k < count; k++)
-        TRY(spread(&(Survey){derivation->slots, k, false}, steps[k]));
+        TRY(spread(&(ActivitySurvey){derivation->fact_table, k, false}, steps[k]));
     for (size_t k = 0; k < count; k++)
         TRY(inspect(derivation, steps[k], k, &uses));
     return CLV_OK;
 }
 
-clv_status list_active_leaves(const Slots *slots, Node *source, size_t position, Numbering *listed,
-                              Nodes *leaves) {
+clv_status list_active_leaves(const FactTable *fact_table, Node *source, size_t position,
+                              Numbering *listed, Nodes *leaves) {
     Nodes all = {0};
     TRY(listed ? list_smooth_leaves(source, &all) : error_status());
     for (size_t k = 0; k < all.count; k++) {
         size_t number, count = numbering_count(listed);
-        if (!is_active(slots, all.items[k], position))
+        if (!is_active(fact_table, all.items[k], position))
             continue;
         TRY(numbering_add(listed, &all.items[k], sizeof(Node *), &number));
         if (number == count)
             TRY(list_append(leaves, all.items[k]));
     }
     return CLV_OK;
-}
-
-Storage *settled_storage(const Derivation *derivation, const Node *load, size_t position) {
-    const Facts *facts = load->storage ? facts_find(derivation->slots, load) : NULL;
-    return facts && facts->settled_from <= position
-               ? chapter_final_storage(derivation->chapter, facts->ghost)
-               : NULL;
-}
-
-typedef struct Settling {
-    const Derivation *derivation;
-    size_t position;
-} Settling;
-
-static Node *settle(Node *node, void *data) {
-    const Settling *settling = data;
-    Storage *real = settled_storage(settling->derivation, node, settling->position);
-    return real ? node_moved(node, real, node->map) : node;
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): loops nest to a limited depth. */
-Step *step_settled(const Derivation *derivation, const Step *step, size_t position) {
-    if (!step)
-        return NULL;
-    if (!step->body)
-        return step_rewritten(step, &(Rewrite){settle, &(Settling){derivation, position}, NULL},
-                              false);
-    Body *body = body_like(step->body, steps_new());
-    FOR_EACH_STEP (inner, step->body->steps)
-        if (!body || steps_append(body->steps, step_settled(derivation, inner, position)))
-            return NULL;
-    return step_with_body(step, body);
 }

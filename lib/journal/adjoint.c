@@ -11,13 +11,13 @@
 enum { MOST_COMPARED_PARTS = 64 };
 
 /* A destination whose shadow may be other than zeros. */
-typedef struct Target {
+typedef struct AdjointTarget {
     size_t pair;
     Facts *facts;
     Node *shadow;
     Node *cotangent;    /* NULL unless it flows to the source */
     Cotangent replaced; /* what the source's loads of the same elements get, if it has any */
-} Target;
+} AdjointTarget;
 
 /* What the elements of one type in one shadow receive, at positions that count those elements. */
 typedef struct Recipient {
@@ -27,15 +27,15 @@ typedef struct Recipient {
     Shape grid;
 } Recipient;
 
-typedef struct Adjoint {
+typedef struct StatementAdjoint {
     Reversal *reversal;
     const Step *step;
-    LIST_OF(Target) targets;
+    LIST_OF(AdjointTarget) targets;
     Nodes leaves;
     bool detached; /* the cotangents were copied out of their shadows, and those were cleared */
     LIST_OF(Recipient) recipients;
     LIST_OF(Assignment) pairs; /* of the one statement */
-} Adjoint;
+} StatementAdjoint;
 
 clv_status reversal_append(Reversal *reversal, Step *step) {
     if (step)
@@ -47,19 +47,20 @@ clv_status reversal_prepare(Reversal *reversal, Facts *facts) {
     return facts->filled ? CLV_OK : reversal_append(reversal, shadow_fill(facts));
 }
 
-static clv_status list_targets(Adjoint *adjoint) {
+static clv_status list_targets(StatementAdjoint *adjoint) {
     const Reversal *reversal = adjoint->reversal;
     Numbering *listed = numbering_new();
     for (size_t k = 0; k < adjoint->step->writes.count; k++) {
         const Assignment *pair = &adjoint->step->pairs[k];
-        Target target = {.pair = k, .facts = facts_find(reversal->slots, pair->destination)};
+        AdjointTarget target = {.pair = k,
+                                .facts = facts_find(reversal->fact_table, pair->destination)};
         if (target.facts->active_from > reversal->position || !target.facts->filled ||
             target.facts->is_zero || shape_count(&pair->destination->shape) == 0)
             continue;
         if (!(target.shadow = shadow_of(target.facts, pair->destination)))
             return error_status();
         if (pair->source && node_varies_smoothly(pair->destination)) {
-            TRY(list_active_leaves(reversal->slots, pair->source, reversal->position, listed,
+            TRY(list_active_leaves(reversal->fact_table, pair->source, reversal->position, listed,
                                    &adjoint->leaves));
             if (!(target.cotangent = node_snapshot(target.shadow)))
                 return error_status();
@@ -69,29 +70,26 @@ static clv_status list_targets(Adjoint *adjoint) {
     return CLV_OK;
 }
 
-static const Node *destination_of(const Adjoint *adjoint, const Target *target) {
+static const Node *destination_of(const StatementAdjoint *adjoint, const AdjointTarget *target) {
     return adjoint->step->pairs[target->pair].destination;
 }
 
-static bool repeats_elements(const Node *node) {
-    return !map_is_one_to_one(node->map, node_item_size(node));
-}
-
-static bool is_replaced_by(const Adjoint *adjoint, const Node *load, const Target *target) {
+static bool is_replaced_by(const StatementAdjoint *adjoint, const Node *load,
+                           const AdjointTarget *target) {
     const Node *destination = destination_of(adjoint, target);
     return !adjoint->step->writes.adds && load->storage == destination->storage &&
            load->dtype == destination->dtype && map_equal(load->map, destination->map);
 }
 
 /* Whether one element of a shadow might be handed on twice, or get a share before it is. */
-static bool is_tangled(const Adjoint *adjoint) {
-    const Target *first = adjoint->targets.items;
+static bool is_tangled(const StatementAdjoint *adjoint) {
+    const AdjointTarget *first = adjoint->targets.items;
     bool adds = adjoint->step->writes.adds;
-    for (const Target *target = first; target < first + adjoint->targets.count; target++) {
+    for (const AdjointTarget *target = first; target < first + adjoint->targets.count; target++) {
         const Node *destination = destination_of(adjoint, target);
-        if (!adds && repeats_elements(destination))
+        if (!adds && !node_is_one_to_one(destination))
             return true;
-        for (const Target *earlier = first; !adds && earlier < target; earlier++)
+        for (const AdjointTarget *earlier = first; !adds && earlier < target; earlier++)
             if (nodes_may_overlap(destination, destination_of(adjoint, earlier)))
                 return true;
         for (size_t k = 0; k < adjoint->leaves.count; k++)
@@ -112,7 +110,7 @@ static Node *of_last_writers(Reversal *reversal, const Node *destination, Node *
     return node_where(node_binary(OP_EQUAL, writers, positions), cotangent, node_real(0));
 }
 
-static clv_status detach(Adjoint *adjoint, Target *target) {
+static clv_status detach(StatementAdjoint *adjoint, AdjointTarget *target) {
     const Node *destination = destination_of(adjoint, target);
     bool adds = adjoint->step->writes.adds;
     Assignment pairs[2];
@@ -120,7 +118,7 @@ static clv_status detach(Adjoint *adjoint, Target *target) {
     if (target->cotangent && adjoint->leaves.count > 0) {
         Node *copy = ghost_array(target->shadow->dtype, &destination->shape);
         pairs[count++] = (Assignment){
-            copy, !adds && repeats_elements(destination)
+            copy, !adds && !node_is_one_to_one(destination)
                       ? of_last_writers(adjoint->reversal, destination, target->cotangent)
                       : target->cotangent};
         target->cotangent = node_snapshot(copy);
@@ -154,10 +152,10 @@ static clv_status may_spoil_zeros(Node *source, bool *spoils) {
     return CLV_OK;
 }
 
-static clv_status sweep(const Adjoint *adjoint, Gradient *shares) {
+static clv_status sweep(const StatementAdjoint *adjoint, Gradient *shares) {
     LIST_OF(Seed) seeds = {0};
     for (size_t k = 0; k < adjoint->targets.count; k++) {
-        const Target *target = &adjoint->targets.items[k];
+        const AdjointTarget *target = &adjoint->targets.items[k];
         if (!target->cotangent)
             continue;
         Seed seed = {
@@ -179,12 +177,13 @@ static Node *value_for(const Node *shadow, Cotangent cotangent) {
 }
 
 /* It comes before the one statement. */
-static clv_status add_apart(Adjoint *adjoint, Facts *facts, Node *shadow, Cotangent cotangent) {
+static clv_status add_apart(StatementAdjoint *adjoint, Facts *facts, Node *shadow,
+                            Cotangent cotangent) {
     facts->is_zero = false;
     return reversal_append(adjoint->reversal, step_add(shadow, value_for(shadow, cotangent)));
 }
 
-static clv_status add_in_statement(Adjoint *adjoint, const Facts *facts, Node *shadow,
+static clv_status add_in_statement(StatementAdjoint *adjoint, const Facts *facts, Node *shadow,
                                    Cotangent cotangent) {
     Node *value = value_for(shadow, cotangent);
     return list_append(
@@ -192,14 +191,14 @@ static clv_status add_in_statement(Adjoint *adjoint, const Facts *facts, Node *s
         (Assignment){shadow, facts->is_zero ? value : node_binary(OP_ADD, shadow, value)});
 }
 
-static clv_status receive(Adjoint *adjoint, const Node *load, Cotangent share) {
+static clv_status receive(StatementAdjoint *adjoint, const Node *load, Cotangent share) {
     for (size_t k = 0; !adjoint->detached && k < adjoint->targets.count; k++) {
         Cotangent *sum = &adjoint->targets.items[k].replaced;
         if (is_replaced_by(adjoint, load, &adjoint->targets.items[k]))
             return (*sum = sum->value ? cotangent_add(*sum, share) : share).value ? CLV_OK
                                                                                   : error_status();
     }
-    Facts *facts = facts_find(adjoint->reversal->slots, load);
+    Facts *facts = facts_find(adjoint->reversal->fact_table, load);
     Node *shadow = shadow_of(facts, load);
     TRY(shadow ? reversal_prepare(adjoint->reversal, facts) : error_status());
     size_t k = 0;
@@ -231,7 +230,7 @@ static bool lie_apart(const Parts *parts) {
     return true;
 }
 
-static bool holds_a_cotangent(const Adjoint *adjoint, const Facts *facts) {
+static bool holds_a_cotangent(const StatementAdjoint *adjoint, const Facts *facts) {
     for (size_t k = 0; !adjoint->detached && k < adjoint->targets.count; k++)
         if (adjoint->targets.items[k].facts == facts)
             return true;
@@ -240,7 +239,7 @@ static bool holds_a_cotangent(const Adjoint *adjoint, const Facts *facts) {
 
 /* Leaves the parts that the one statement can take. Large ones that overlap, as a stencil's do,
  * become one stencil over the whole shadow. */
-static clv_status sort_out(Adjoint *adjoint, Recipient *recipient) {
+static clv_status sort_out(StatementAdjoint *adjoint, Recipient *recipient) {
     Parts *parts = &recipient->parts;
     Facts *facts = recipient->facts;
     TRY(parts_simplify(parts));
@@ -257,7 +256,7 @@ static clv_status sort_out(Adjoint *adjoint, Recipient *recipient) {
     return CLV_OK;
 }
 
-static clv_status add_pairs(Adjoint *adjoint, const Recipient *recipient) {
+static clv_status add_pairs(StatementAdjoint *adjoint, const Recipient *recipient) {
     const Parts *parts = &recipient->parts;
     if (parts->whole.value)
         TRY(add_in_statement(adjoint, recipient->facts,
@@ -271,11 +270,11 @@ static clv_status add_pairs(Adjoint *adjoint, const Recipient *recipient) {
     return CLV_OK;
 }
 
-static clv_status hand_out(Adjoint *adjoint) {
+static clv_status hand_out(StatementAdjoint *adjoint) {
     Gradient *shares = pool_array(adjoint->leaves.count, sizeof *shares);
     TRY(shares ? sweep(adjoint, shares) : error_status());
     for (const Gradient *share = shares; share < shares + adjoint->leaves.count; share++) {
-        Facts *facts = facts_find(adjoint->reversal->slots, share->variable);
+        Facts *facts = facts_find(adjoint->reversal->fact_table, share->variable);
         if (share->variable->storage && share->cotangent.value) {
             TRY(receive(adjoint, share->variable, share->cotangent));
         } else if (!share->variable->storage) {
@@ -290,9 +289,9 @@ static clv_status hand_out(Adjoint *adjoint) {
     return CLV_OK;
 }
 
-static clv_status clear_targets(Adjoint *adjoint) {
+static clv_status clear_targets(StatementAdjoint *adjoint) {
     for (size_t k = 0; k < adjoint->targets.count; k++) {
-        const Target *target = &adjoint->targets.items[k];
+        const AdjointTarget *target = &adjoint->targets.items[k];
         Node *left = target->replaced.value ? value_for(target->shadow, target->replaced)
                                             : node_literal(target->shadow->dtype, 0);
         if (target->replaced.value)
@@ -304,7 +303,7 @@ static clv_status clear_targets(Adjoint *adjoint) {
 }
 
 clv_status append_adjoint(Reversal *reversal) {
-    Adjoint adjoint = {.reversal = reversal, .step = reversal->mirror};
+    StatementAdjoint adjoint = {.reversal = reversal, .step = reversal->mirror};
     TRY(list_targets(&adjoint));
     adjoint.detached = is_tangled(&adjoint);
     for (size_t k = adjoint.targets.count; adjoint.detached && k-- > 0;)

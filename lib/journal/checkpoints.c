@@ -32,7 +32,8 @@ static const Step *step_at(const Timetable *table, size_t position) {
 
 static clv_status note_held(Ghost *ghost, bool written, void *data) {
     Timetable *table = data;
-    Facts *facts = written ? NULL : facts_find_storage(table->derivation->slots, &ghost->storage);
+    Facts *facts =
+        written ? NULL : facts_find_storage(table->derivation->fact_table, &ghost->storage);
     if (facts && !facts->held)
         table->held[facts->first_use] += (double)ghost->storage.bytes;
     if (facts)
@@ -127,11 +128,11 @@ static clv_status list_segments(Timetable *table, double budget) {
 }
 
 static clv_status append_checkpoint(Timetable *table, Segment *segment) {
-    const Slots *slots = table->derivation->slots;
+    const FactTable *fact_table = table->derivation->fact_table;
     if (!(segment->restore = steps_new()))
         return error_status();
-    for (size_t k = 0; k < slots->list.count; k++) {
-        const Facts *facts = slots->list.items[k];
+    for (size_t k = 0; k < fact_table->list.count; k++) {
+        const Facts *facts = fact_table->list.items[k];
         if (facts->first_use > segment->first || facts->settled_from <= segment->first)
             continue;
         Ghost *copy = ghost_new(facts->ghost->storage.bytes);
@@ -169,10 +170,9 @@ static clv_status append_trips(Timetable *table, const Segment *segment) {
     bool wanted = segment->ends_loop;
     TRY(steps_append(table->steps, over_trips(stretch->saving->list.items[0], trips)));
     FOR_EACH_STEP (step, stretch->back) {
-        TripRange back = {trips.first, trips.count, !trips.backwards, trips.swaps_last,
-                          trips.swaps_first};
         if (step->body || wanted)
-            TRY(steps_append(table->steps, step->body ? over_trips(step, back) : step));
+            TRY(steps_append(table->steps,
+                             step->body ? over_trips(step, trips_reversed(trips)) : step));
         wanted = step->body ? starts_loop : wanted;
     }
     return CLV_OK;

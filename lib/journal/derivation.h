@@ -3,7 +3,7 @@
 #define CLVIEW_JOURNAL_DERIVATION_H
 
 #include "journal/derive.h"
-#include "journal/slots.h"
+#include "journal/facts.h"
 
 typedef struct Unknown {
     Node *variable; /* on its ghost; NULL if it holds no floats */
@@ -15,7 +15,7 @@ typedef struct Unknown {
 typedef struct Derivation {
     const Chapter *chapter;
     Steps *program; /* it starts by filling its inputs, and ends by computing the output */
-    Slots *slots;
+    FactTable *fact_table;
     size_t count;
     Unknown *unknowns;
 } Derivation;
@@ -30,8 +30,8 @@ clv_status stage_entries(Derivation *derivation, Unknown *unknown, uint64_t firs
 clv_status find_activity(Derivation *derivation);
 
 /* Appends the active loads and host scalars of `source`, unless they are listed already. */
-clv_status list_active_leaves(const Slots *slots, Node *source, size_t position, Numbering *listed,
-                              Nodes *leaves);
+clv_status list_active_leaves(const FactTable *fact_table, Node *source, size_t position,
+                              Numbering *listed, Nodes *leaves);
 
 /* A copy of a step, whose loads of settled ghosts read the real storages, where those are left. */
 Step *step_settled(const Derivation *derivation, const Step *step, size_t position);
@@ -43,7 +43,7 @@ Storage *settled_storage(const Derivation *derivation, const Node *load, size_t 
 Steps *derive_tangents(const Derivation *derivation, Node **tangent);
 
 typedef struct Reversal {
-    Slots *slots;
+    FactTable *fact_table;
     size_t position;
     Steps *steps;       /* that are appended to */
     const Step *mirror; /* the step that is being reversed */

@@ -96,9 +96,9 @@ static Steps *backwards(const Derivation *derivation, Question *question) {
 Steps *derive_program(const Chapter *chapter, Question *question) {
     Derivation derivation = {.chapter = chapter,
                              .program = whole_program(chapter, question->output),
-                             .slots = slots_new(),
+                             .fact_table = fact_table_new(),
                              .count = question->count};
-    if (!derivation.program || !derivation.slots || list_unknowns(&derivation, question) ||
+    if (!derivation.program || !derivation.fact_table || list_unknowns(&derivation, question) ||
         find_activity(&derivation))
         return NULL;
     for (size_t k = 0; k < question->count; k++)

@@ -6,7 +6,6 @@
 #include "graph/history.h"
 #include "graph/sequence.h"
 #include "journal/derivation.h"
-#include "view/overlap.h"
 
 static clv_status refuse(void) {
     return error_set(CLV_ERR_GRADIENT,
@@ -55,8 +54,7 @@ clv_status stage_entries(Derivation *derivation, Unknown *unknown, uint64_t firs
             *(old[k]->epoch <= first_read ? &first : &last) = k + 1;
     if (last == 0)
         return CLV_OK;
-    if (!is_plain(variable, variable) ||
-        !map_is_one_to_one(variable->map, node_item_size(variable)))
+    if (!is_plain(variable, variable) || !node_is_one_to_one(variable))
         return refuse();
     Node *image =
         ghost_array(CLV_I32, &(Shape){1, {variable->storage->bytes / node_item_size(variable)}});

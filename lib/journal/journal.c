@@ -1,38 +1,11 @@
 #include "journal/journal.h"
 
 #include "base/epoch.h"
-#include "base/integer.h"
 #include "graph/elementwise.h"
 #include "graph/history.h"
+#include "journal/chapter.h"
 
 #include <string.h>
-
-/* Bytes of graphs and host data. A text that asks for no gradient keeps only a short journal, for a
- * later call, and that counts its index tables too. */
-enum { FULL_ROOM = 1 << 30, SPARE_ROOM = 4 << 20 };
-
-static void forget_acquaintances(Chapter *chapter) {
-    for (size_t k = 0; k < chapter->acquaintances.count; k++) {
-        object_release(chapter->acquaintances.items[k].ghost);
-        object_release(chapter->acquaintances.items[k].held);
-        object_release(chapter->acquaintances.items[k].start);
-    }
-    chapter->acquaintances.count = 0;
-    object_release(chapter->numbers);
-    chapter->numbers = NULL;
-}
-
-static void chapter_finish(void *self) {
-    Chapter *chapter = self;
-    forget_acquaintances(chapter);
-    list_free(&chapter->acquaintances);
-    for (size_t k = 0; k < chapter->gradients.count; k++) {
-        object_release(chapter->gradients.items[k].output);
-        object_release(chapter->gradients.items[k].variable);
-    }
-    list_free(&chapter->gradients);
-    object_release(chapter->tape);
-}
 
 static void journal_finish(void *self) {
     Journal *journal = self;
@@ -51,62 +24,6 @@ Journal *journal_new(bool is_capture) {
     journal->is_capture = is_capture;
     journal->flowing_since = is_capture ? 0 : epoch_advance();
     return journal;
-}
-
-Chapter *chapter_open(Journal *journal, Object *tape, bool copies_late) {
-    Chapter *chapter = journal ? object_new(sizeof *chapter, chapter_finish) : NULL;
-    if (!chapter || list_append(&journal->chapters, object_retain(chapter)))
-        return NULL;
-    chapter->acquaintances.on_heap = chapter->gradients.on_heap = true;
-    chapter->journal = journal;
-    chapter->first = journal->steps->list.count;
-    chapter->loop_depth = journal->loop_starts.count;
-    chapter->epoch = epoch_advance();
-    chapter->tape = object_retain(tape);
-    chapter->expects = true;
-    chapter->copies_late = copies_late;
-    chapter->room = FULL_ROOM;
-    return chapter;
-}
-
-static bool is_recording(const Journal *journal) {
-    for (size_t k = 0; k < journal->chapters.count; k++)
-        if (!journal->chapters.items[k]->abandoned)
-            return true;
-    return false;
-}
-
-static void clear_if_unwanted(Journal *journal) {
-    if (is_recording(journal))
-        return;
-    steps_truncate(journal->steps, 0);
-    for (size_t k = 0; k < journal->loop_starts.count; k++)
-        journal->loop_starts.items[k] = 0;
-}
-
-static void abandon(Chapter *chapter) {
-    chapter->abandoned = true;
-    forget_acquaintances(chapter);
-    clear_if_unwanted(chapter->journal);
-}
-
-void chapter_close(Journal *journal) {
-    object_release(journal->chapters.items[--journal->chapters.count]);
-    clear_if_unwanted(journal);
-}
-
-static bool is_outermost(const Chapter *chapter) {
-    return chapter == chapter->journal->chapters.items[0];
-}
-
-void chapter_expect_none(Chapter *chapter) {
-    if (!chapter->expects)
-        return;
-    chapter->expects = false;
-    if (is_outermost(chapter) || chapter != *list_last(&chapter->journal->chapters))
-        chapter->room = int_min(chapter->room, SPARE_ROOM);
-    else if (chapter->gradients.count == 0)
-        abandon(chapter);
 }
 
 void journal_end(Journal *journal) {
@@ -138,48 +55,19 @@ bool journal_expects_loop(const Journal *journal) {
     return false;
 }
 
-Acquaintance *chapter_find(const Chapter *chapter, const Ghost *ghost) {
-    int64_t number = chapter->numbers ? numbering_find(chapter->numbers, &ghost, sizeof ghost) : -1;
-    return number < 0 ? NULL : &chapter->acquaintances.items[number];
-}
-
-Storage *chapter_final_storage(const Chapter *chapter, const Ghost *ghost) {
-    const Acquaintance *known = chapter->journal->ended ? chapter_find(chapter, ghost) : NULL;
-    return known && ghost->real && ghost->real->version != known->version ? NULL : ghost->real;
-}
-
-static Acquaintance *meet(Chapter *chapter, Ghost *ghost, bool is_input) {
-    Acquaintance *known = chapter_find(chapter, ghost);
-    if (known)
-        return known;
-    if ((!chapter->numbers && !(chapter->numbers = object_retain(numbering_new()))) ||
-        list_reserve(&chapter->acquaintances, 1) ||
-        numbering_add(chapter->numbers, &ghost, sizeof ghost, &(size_t){0}))
-        return NULL;
-    known = &chapter->acquaintances.items[chapter->acquaintances.count++];
-    *known = (Acquaintance){.ghost = object_retain(ghost), .is_input = is_input};
-    if (is_input && chapter->expects)
-        known->held = object_retain(ghost->real);
-    return known;
-}
-
-typedef struct Import {
-    int64_t bytes, table_bytes;
-} Import;
-
-static void weigh_tables(Import *import, const Map *map) {
+static void weigh_tables(JournalCost *cost, const Map *map) {
     for (; map; map = map->below)
         for (const Term *term = map->terms; term < map->terms + map->term_count; term++)
             if (term->table && term->table->values)
-                import->table_bytes += term->table->values->bytes;
+                cost->table_bytes += term->table->values->bytes;
 }
 
 static Node *onto_ghost(Node *node, void *data) {
-    Import *import = data;
-    import->bytes += (int64_t)(sizeof(Node) + (node->map ? sizeof(Map) : 0));
-    weigh_tables(import, node->map);
+    JournalCost *cost = data;
+    cost->bytes += (int64_t)(sizeof(Node) + (node->map ? sizeof(Map) : 0));
+    weigh_tables(cost, node->map);
     for (size_t k = 0; node->part_maps && k < node->input_count; k++)
-        weigh_tables(import, node->part_maps[k]);
+        weigh_tables(cost, node->part_maps[k]);
     /* A cotangent that is 0 still has a derivative. */
     if (node->kind == NODE_ELEMENTWISE && node->op == OP_MATTERS)
         return node_broadcast(node_literal(CLV_BOOL, 1), &node->shape);
@@ -193,7 +81,7 @@ static Node *onto_ghost(Node *node, void *data) {
 }
 
 static clv_status import_graph(Node **node) {
-    return graph_rewrite(1, node, &(Rewrite){onto_ghost, &(Import){0}, NULL});
+    return graph_rewrite(1, node, &(Rewrite){onto_ghost, &(JournalCost){0}, NULL});
 }
 
 clv_status chapter_import(const Chapter *chapter, Node **node) {
@@ -211,7 +99,7 @@ clv_status chapter_import(const Chapter *chapter, Node **node) {
 
 static clv_status meet_loads(Chapter *chapter, const Nodes *loads) {
     for (size_t k = 0; k < loads->count; k++)
-        if (!meet(chapter, as_ghost(loads->items[k]->storage), true))
+        if (!chapter_meet(chapter, as_ghost(loads->items[k]->storage), true))
             return error_status();
     return CLV_OK;
 }
@@ -219,7 +107,7 @@ static clv_status meet_loads(Chapter *chapter, const Nodes *loads) {
 static clv_status meet_destinations(Chapter *chapter, const Step *step, Threats *threats) {
     for (size_t k = 0; k < step->writes.count; k++) {
         Ghost *ghost = as_ghost(step->pairs[k].destination->storage);
-        Acquaintance *known = meet(
+        Acquaintance *known = chapter_meet(
             chapter, ghost, ghost->real->epoch < chapter->epoch && !step_replaces_storage(step, k));
         if (!known)
             return error_status();
@@ -230,14 +118,8 @@ static clv_status meet_destinations(Chapter *chapter, const Step *step, Threats 
     return CLV_OK;
 }
 
-static void spend(Chapter *chapter, Import cost) {
-    chapter->room -=
-        cost.bytes + (is_outermost(chapter) && !chapter->expects ? cost.table_bytes : 0);
-    if (chapter->room < 0)
-        abandon(chapter);
-}
-
-static clv_status meet_step(Journal *journal, const Step *step, Import cost, Threats *threats) {
+static clv_status meet_step(Journal *journal, const Step *step, JournalCost cost,
+                            Threats *threats) {
     Nodes loads = {0};
     TRY(step ? step_list_loads(step, &loads) : error_status());
     for (size_t k = 0; k < journal->chapters.count; k++) {
@@ -245,7 +127,7 @@ static clv_status meet_step(Journal *journal, const Step *step, Import cost, Thr
         if (chapter == journal->copying)
             break;
         if (!chapter->abandoned)
-            spend(chapter, cost);
+            chapter_spend(chapter, cost);
         if (chapter->abandoned)
             continue;
         TRY(meet_loads(chapter, &loads));
@@ -258,7 +140,7 @@ bool journal_wants(const Journal *journal, Writes writes) {
     bool wanted = journal->steps->list.count > 0 || journal->loop_starts.count > 0;
     for (size_t k = 0; k < writes.count; k++)
         wanted = wanted || writes.pairs[k].destination->storage->epoch >= journal->flowing_since;
-    return wanted && is_recording(journal);
+    return wanted && journal_is_recording(journal);
 }
 
 clv_status journal_meet_writes(Journal *journal, Writes writes, const bool *cut, Step **step,
@@ -279,7 +161,7 @@ clv_status journal_meet_writes(Journal *journal, Writes writes, const bool *cut,
     for (size_t k = 0; k < writes.count; k++)
         pairs[k] = (Assignment){writes.pairs[k].destination, sources[k]};
     writes.pairs = pairs;
-    Import cost = {0};
+    JournalCost cost = {0};
     const Step *real = step_new(writes);
     *step = real ? step_rewritten(real, &(Rewrite){onto_ghost, &cost, NULL}, true) : NULL;
     return meet_step(journal, *step, cost, threats);
@@ -287,7 +169,7 @@ clv_status journal_meet_writes(Journal *journal, Writes writes, const bool *cut,
 
 clv_status journal_meet_upload(Journal *journal, Node *destination, const void *bytes, Step **step,
                                Threats *threats) {
-    Import cost = {.bytes = (int64_t)node_bytes(destination)};
+    JournalCost cost = {.bytes = (int64_t)node_bytes(destination)};
     size_t count = (size_t)cost.bytes;
     *step = NULL;
     if (!journal_wants(journal, (Writes){.pairs = &(Assignment){destination, NULL}, .count = 1}))
@@ -315,7 +197,7 @@ static void move_before(Journal *journal, const Chapter *chapter) {
 }
 
 clv_status journal_append(Journal *journal, Step *step, uint64_t epoch) {
-    if (!step || !is_recording(journal))
+    if (!step || !journal_is_recording(journal))
         return CLV_OK;
     step->epoch = epoch;
     TRY(steps_append(journal->steps, step));
@@ -345,7 +227,7 @@ static bool is_steady(const Step *step) {
 
 clv_status journal_take_body(Journal *journal, Counter *counter, size_t swap_count,
                              const Swap *swaps, Object **body) {
-    if (!is_recording(journal))
+    if (!journal_is_recording(journal))
         return CLV_OK;
     Body *taken = body_new(steps_new(), counter);
     Steps *steady = taken ? steps_new() : NULL;
@@ -354,10 +236,8 @@ clv_status journal_take_body(Journal *journal, Counter *counter, size_t swap_cou
         Step *step = journal->steps->list.items[k];
         TRY(steps_append(is_steady(step) ? steady : taken->steps, step));
     }
-    for (size_t k = 0; steady && k < swap_count; k++) {
-        Ghost *a = ghost_of(swaps[k].a), *b = ghost_of(swaps[k].b);
-        TRY(a && b ? body_add_swap(taken, &a->storage, &b->storage) : error_status());
-    }
+    if (steady)
+        TRY(body_add_real_swaps(taken, swap_count, swaps));
     steps_truncate(journal->steps, first);
     TRY(steps_extend(journal->steps, steady));
     *body = object_retain(taken);
@@ -371,8 +251,8 @@ clv_status journal_append_trips(Journal *journal, Object *body, TripRange trips,
     size_t bytes =
         (size_t)trips.count * (size_t)((Body *)body)->counter->column_count * sizeof *rows;
     for (size_t k = 0; k < journal->chapters.count; k++)
-        spend(journal->chapters.items[k], (Import){.bytes = (int64_t)bytes});
-    if (!is_recording(journal))
+        chapter_spend(journal->chapters.items[k], (JournalCost){.bytes = (int64_t)bytes});
+    if (!journal_is_recording(journal))
         return CLV_OK;
     Step *last = journal->steps->list.count ? *list_last(&journal->steps->list) : NULL;
     bool goes_on = last && last->body == (Body *)body && !trips.backwards && trips.swaps_first &&

@@ -2,23 +2,23 @@
  * several loops share gets those of all of them. */
 #include "journal/liveness.h"
 
-#include "journal/slots.h"
+#include "journal/facts.h"
 
 #include <string.h>
 
-typedef LIST_OF(size_t) Numbers;
+typedef LIST_OF(size_t) GhostNumbers;
 
-typedef struct Access {
+typedef struct PairAccess {
     size_t written;
     bool replaces;
-    Numbers read;
-} Access;
+    GhostNumbers read;
+} PairAccess;
 
 typedef struct Liveness {
     Numbering *ghosts, *steps;
-    LIST_OF(Access *) accesses; /* for each step, those of its pairs */
-    bool *live;                 /* for each ghost */
-    bool marked;                /* anything new */
+    LIST_OF(PairAccess *) accesses; /* for each step, those of its pairs */
+    bool *live;                     /* for each ghost */
+    bool marked;                    /* anything new */
 } Liveness;
 
 static clv_status number_of(Liveness *liveness, const Storage *storage, size_t *number) {
@@ -29,7 +29,8 @@ static size_t known_number(const Liveness *liveness, const Storage *storage) {
     return (size_t)numbering_find(liveness->ghosts, &storage, sizeof storage);
 }
 
-static clv_status describe_pair(Liveness *liveness, const Step *step, size_t k, Access *access) {
+static clv_status describe_pair(Liveness *liveness, const Step *step, size_t k,
+                                PairAccess *access) {
     Nodes loads = {0};
     TRY(list_loads(step->data ? 0 : 1, &step->pairs[k].source, &loads));
     TRY(number_of(liveness, step->pairs[k].destination->storage, &access->written));
@@ -48,7 +49,7 @@ static clv_status describe(Liveness *liveness, const Steps *steps) {
         TRY(numbering_add(liveness->steps, &step, sizeof step, &number));
         if (number < liveness->accesses.count)
             continue;
-        Access *accesses = pool_array(step->writes.count + 1, sizeof *accesses);
+        PairAccess *accesses = pool_array(step->writes.count + 1, sizeof *accesses);
         TRY(accesses ? list_append(&liveness->accesses, accesses) : error_status());
         for (size_t k = 0; k < step->writes.count; k++)
             TRY(describe_pair(liveness, step, k, &accesses[k]));
@@ -68,7 +69,7 @@ static void mark(Liveness *liveness, bool *needed) {
 }
 
 static void pass_statement(Liveness *liveness, const Step *step) {
-    const Access *accesses =
+    const PairAccess *accesses =
         liveness->accesses.items[numbering_find(liveness->steps, &step, sizeof step)];
     for (size_t k = 0; k < step->writes.count; k++)
         if (liveness->live[accesses[k].written])
@@ -121,23 +122,23 @@ static clv_status pass(Liveness *liveness, const Step *step) {
     return CLV_OK;
 }
 
-typedef struct Sweep {
+typedef struct Pruning {
     Numbering *numbers; /* of the bodies */
     LIST_OF(Body *) bodies;
-} Sweep;
+} Pruning;
 
-static Steps *keep_marked(Sweep *sweep, const Steps *steps);
+static Steps *keep_marked(Pruning *pruning, const Steps *steps);
 
-static clv_status append_loop(Sweep *sweep, const Step *step, Steps *kept) {
+static clv_status append_loop(Pruning *pruning, const Step *step, Steps *kept) {
     size_t number;
-    TRY(numbering_add(sweep->numbers, &step->body, sizeof(Body *), &number));
-    if (number == sweep->bodies.count) {
-        TRY(list_append(&sweep->bodies, NULL));
-        Body *body = body_like(step->body, keep_marked(sweep, step->body->steps));
-        if (!(sweep->bodies.items[number] = body))
+    TRY(numbering_add(pruning->numbers, &step->body, sizeof(Body *), &number));
+    if (number == pruning->bodies.count) {
+        TRY(list_append(&pruning->bodies, NULL));
+        Body *body = body_like(step->body, keep_marked(pruning, step->body->steps));
+        if (!(pruning->bodies.items[number] = body))
             return error_status();
     }
-    Body *body = sweep->bodies.items[number];
+    Body *body = pruning->bodies.items[number];
     return body->steps->list.count > 0 || *step->needed
                ? steps_append(kept, step_with_body(step, body))
                : CLV_OK;
@@ -152,10 +153,10 @@ static clv_status append_statement(const Step *step, Steps *kept) {
                        : CLV_OK;
 }
 
-static Steps *keep_marked(Sweep *sweep, const Steps *steps) {
+static Steps *keep_marked(Pruning *pruning, const Steps *steps) {
     Steps *kept = steps_new();
     FOR_EACH_STEP (step, steps)
-        if (!kept || (step->body ? append_loop(sweep, step, kept) : append_statement(step, kept)))
+        if (!kept || (step->body ? append_loop(pruning, step, kept) : append_statement(step, kept)))
             return NULL;
     return kept;
 }
@@ -187,29 +188,29 @@ static clv_status mark_all(Liveness *liveness, const Steps *program, size_t coun
 
 Steps *program_prune(const Steps *program, size_t count, Node *const *results) {
     Liveness liveness;
-    Sweep sweep = {.numbers = numbering_new()};
-    return sweep.numbers && !mark_all(&liveness, program, count, results)
-               ? keep_marked(&sweep, program)
+    Pruning pruning = {.numbers = numbering_new()};
+    return pruning.numbers && !mark_all(&liveness, program, count, results)
+               ? keep_marked(&pruning, program)
                : NULL;
 }
 
 /* A loop's commands name their memory, so its ghosts last from its first trips to its last. */
-typedef struct Burial {
+typedef struct DeathSearch {
     const Liveness *liveness;
     size_t position, first_trips;
     size_t *pinned_after; /* for each ghost: 1 more than such a first position, or 0 */
     Ghosts *dead;
-} Burial;
+} DeathSearch;
 
 static clv_status list_if_dead(Ghost *ghost, bool written, void *data) {
     (void)written;
-    const Burial *burial = data;
-    size_t number = known_number(burial->liveness, &ghost->storage);
-    size_t *pin = &burial->pinned_after[number];
-    bool dies = !burial->liveness->live[number] && (*pin == 0 || *pin > burial->position + 1);
-    if (burial->first_trips < burial->position && (*pin == 0 || *pin > burial->first_trips))
-        *pin = burial->first_trips + 1;
-    return dies ? list_append(burial->dead, ghost) : CLV_OK;
+    const DeathSearch *search = data;
+    size_t number = known_number(search->liveness, &ghost->storage);
+    size_t *pin = &search->pinned_after[number];
+    bool dies = !search->liveness->live[number] && (*pin == 0 || *pin > search->position + 1);
+    if (search->first_trips < search->position && (*pin == 0 || *pin > search->first_trips))
+        *pin = search->first_trips + 1;
+    return dies ? list_append(search->dead, ghost) : CLV_OK;
 }
 
 Ghosts *program_list_deaths(const Steps *program, size_t count, Node *const *results) {
@@ -230,7 +231,7 @@ Ghosts *program_list_deaths(const Steps *program, size_t count, Node *const *res
         size_t first =
             step->body ? firsts.items[numbering_find(bodies, &step->body, sizeof(Body *))] : k;
         if (step_visit_ghosts(step, list_if_dead,
-                              &(Burial){&liveness, k, first, pins, &deaths[k]}) ||
+                              &(DeathSearch){&liveness, k, first, pins, &deaths[k]}) ||
             pass(&liveness, step))
             return NULL;
     }

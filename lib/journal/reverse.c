@@ -16,7 +16,7 @@ typedef struct Gathering {
 static clv_status gather_active(Ghost *ghost, bool written, void *data) {
     (void)written;
     Gathering *gathering = data;
-    Facts *facts = facts_of_storage(gathering->reversal->slots, &ghost->storage);
+    Facts *facts = facts_of_storage(gathering->reversal->fact_table, &ghost->storage);
     size_t number;
     if (!facts || facts->active_from > gathering->reversal->position)
         return facts ? CLV_OK : error_status();
@@ -33,8 +33,8 @@ static clv_status list_active(const Reversal *reversal, const Step *step, FactsL
 
 static void undo_swaps(const Reversal *reversal, const Body *body) {
     for (size_t k = body->swaps.count; k-- > 0;) {
-        Facts *a = facts_of_storage(reversal->slots, body->swaps.items[k].a);
-        Facts *b = facts_of_storage(reversal->slots, body->swaps.items[k].b);
+        Facts *a = facts_of_storage(reversal->fact_table, body->swaps.items[k].a);
+        Facts *b = facts_of_storage(reversal->fact_table, body->swaps.items[k].b);
         bool held = a->is_zero;
         a->is_zero = b->is_zero;
         b->is_zero = held;
@@ -51,12 +51,12 @@ static clv_status foresee_zeros(const Reversal *reversal, const Step *step) {
         active.items[k]->is_zero = false;
     for (size_t k = 0; k < step->writes.count; k++) {
         if (step_replaces_storage(step, k))
-            facts_find(reversal->slots, step->pairs[k].destination)->is_zero = true;
+            facts_find(reversal->fact_table, step->pairs[k].destination)->is_zero = true;
         TRY(list_smooth_leaves(step->pairs[k].source, &leaves));
     }
     for (size_t k = 0; k < leaves.count; k++)
-        if (is_active(reversal->slots, leaves.items[k], reversal->position))
-            facts_find(reversal->slots, leaves.items[k])->is_zero = false;
+        if (is_active(reversal->fact_table, leaves.items[k], reversal->position))
+            facts_find(reversal->fact_table, leaves.items[k])->is_zero = false;
     return CLV_OK;
 }
 
@@ -74,9 +74,9 @@ static clv_status keep_steady_zeros(const Reversal *reversal, const Body *body, 
     undo_swaps(reversal, body);
     for (size_t k = 0; k < active.count; k++)
         active.items[k]->is_zero = active.items[k]->is_zero && at_first[k];
-    for (size_t k = 0; k < reversal->slots->list.count; k++)
-        if (!reversal->slots->list.items[k]->ghost)
-            reversal->slots->list.items[k]->is_zero = false;
+    for (size_t k = 0; k < reversal->fact_table->list.count; k++)
+        if (!reversal->fact_table->list.items[k]->ghost)
+            reversal->fact_table->list.items[k]->is_zero = false;
     return CLV_OK;
 }
 
@@ -99,19 +99,17 @@ static clv_status reverse_loop(Reversal *reversal) {
     if (!body)
         return error_status();
     for (size_t k = forward->steps->list.count; k-- > 0;)
-        TRY(reverse_step((Reversal){reversal->slots, reversal->position, body->steps,
+        TRY(reverse_step((Reversal){reversal->fact_table, reversal->position, body->steps,
                                     forward->steps->list.items[k]}));
     for (size_t k = forward->swaps.count; k-- > 0;) {
-        Facts *a = facts_of_storage(reversal->slots, forward->swaps.items[k].a);
-        Facts *b = facts_of_storage(reversal->slots, forward->swaps.items[k].b);
+        Facts *a = facts_of_storage(reversal->fact_table, forward->swaps.items[k].a);
+        Facts *b = facts_of_storage(reversal->fact_table, forward->swaps.items[k].b);
         if (a->active_from <= reversal->position)
             TRY(body_add_swap(body, shadow_storage(a), shadow_storage(b)));
     }
     if (loop->trips.swaps_first)
         undo_swaps(reversal, forward);
-    TripRange trips = {loop->trips.first, loop->trips.count, !loop->trips.backwards,
-                       loop->trips.swaps_last, loop->trips.swaps_first};
-    return reversal_append(reversal, step_loop(body, trips, loop->data));
+    return reversal_append(reversal, step_loop(body, trips_reversed(loop->trips), loop->data));
 }
 
 static clv_status reverse_step(Reversal reversal) {
@@ -125,14 +123,14 @@ static clv_status reverse_step(Reversal reversal) {
 static clv_status start(const Derivation *derivation, Reversal *reversal, Node *seed) {
     for (const Unknown *at = derivation->unknowns; at < derivation->unknowns + derivation->count;
          at++) {
-        Facts *facts = at->variable ? facts_find(derivation->slots, at->variable) : NULL;
+        Facts *facts = at->variable ? facts_find(derivation->fact_table, at->variable) : NULL;
         if (!facts || facts->ghost || facts->shadow)
             continue;
         facts->shadow = object_retain(ghost_array(summing_type(at->value->dtype), &(Shape){0}));
         TRY(facts->shadow ? reversal_prepare(reversal, facts) : error_status());
     }
     const Node *output = reversal->mirror->pairs->destination;
-    Facts *facts = facts_find(derivation->slots, output);
+    Facts *facts = facts_find(derivation->fact_table, output);
     Node *shadow = shadow_of(facts, output);
     facts->filled = true;
     return shadow ? reversal_append(reversal, step_assign(shadow, node_cast(seed, shadow->dtype)))
@@ -144,7 +142,7 @@ static clv_status collect(const Derivation *derivation, Reversal *reversal) {
          at++) {
         if (!at->variable || at->entry != reversal->position)
             continue;
-        Facts *facts = facts_find(derivation->slots, at->variable);
+        Facts *facts = facts_find(derivation->fact_table, at->variable);
         TRY(reversal_prepare(reversal, facts));
         Node *gradient = node_cast(shadow_of(facts, at->variable), at->value->dtype);
         TRY(reversal_append(reversal, step_assign(at->value, gradient)));
@@ -153,7 +151,7 @@ static clv_status collect(const Derivation *derivation, Reversal *reversal) {
 }
 
 Steps *derive_reverse(const Derivation *derivation, Node *seed) {
-    Reversal reversal = {derivation->slots, derivation->program->list.count, steps_new(),
+    Reversal reversal = {derivation->fact_table, derivation->program->list.count, steps_new(),
                          *list_last(&derivation->program->list)};
     if (!reversal.steps || start(derivation, &reversal, seed))
         return NULL;

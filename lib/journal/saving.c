@@ -27,7 +27,7 @@ typedef struct Saver {
 } Saver;
 
 static bool must_be_saved(const Saver *saver, const Node *node) {
-    const Facts *facts = node->storage ? facts_find(saver->derivation->slots, node) : NULL;
+    const Facts *facts = node->storage ? facts_find(saver->derivation->fact_table, node) : NULL;
     return facts && facts->settled_from > saver->position && shape_count(&node->shape) > 0;
 }
 

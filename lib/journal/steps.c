@@ -1,8 +1,5 @@
 #include "journal/steps.h"
 
-#include "graph/history.h"
-#include "view/overlap.h"
-
 #include <string.h>
 
 /* More pairs than this are not tried against one another. */
@@ -99,6 +96,14 @@ Body *body_like(const Body *like, Steps *steps) {
 clv_status body_add_swap(Body *body, Storage *a, Storage *b) {
     return body && a && b ? list_append(&body->swaps, (Swap){object_retain(a), object_retain(b)})
                           : error_status();
+}
+
+clv_status body_add_real_swaps(Body *body, size_t count, const Swap *swaps) {
+    for (size_t k = 0; k < count; k++) {
+        Ghost *a = ghost_of(swaps[k].a), *b = ghost_of(swaps[k].b);
+        TRY(a && b ? body_add_swap(body, &a->storage, &b->storage) : error_status());
+    }
+    return CLV_OK;
 }
 
 static void step_finish(void *self) {
@@ -232,8 +237,8 @@ bool step_replaces_storage(const Step *step, size_t k) {
     double bytes = 0;
     for (size_t n = 0; n < step->writes.count; n++) {
         const Node *part = step->pairs[n].destination;
-        bool apart = part->storage == own->storage && map_is_affine(part->map) &&
-                     map_is_one_to_one(part->map, node_item_size(part));
+        bool apart =
+            part->storage == own->storage && map_is_affine(part->map) && node_is_one_to_one(part);
         for (size_t earlier = 0; apart && earlier < n; earlier++)
             apart = !nodes_may_overlap(part, step->pairs[earlier].destination);
         bytes += apart ? node_bytes(part) : 0;
@@ -254,4 +259,24 @@ bool step_may_write(const Step *step, const Node *node) {
             step->body->swaps.items[k].b == node->storage)
             return true;
     return false;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): loops nest to a limited depth. */
+clv_status step_visit_ghosts(const Step *step, VisitGhost *visit, void *data) {
+    if (step->body) {
+        FOR_EACH_STEP (inner, step->body->steps)
+            TRY(step_visit_ghosts(inner, visit, data));
+        for (size_t k = 0; k < step->body->swaps.count; k++) {
+            TRY(visit(as_ghost(step->body->swaps.items[k].a), true, data));
+            TRY(visit(as_ghost(step->body->swaps.items[k].b), true, data));
+        }
+    }
+    Nodes loads = {0};
+    TRY(step_list_loads(step, &loads));
+    for (size_t k = 0; k < loads.count; k++)
+        if (as_ghost(loads.items[k]->storage))
+            TRY(visit(as_ghost(loads.items[k]->storage), false, data));
+    for (size_t k = 0; k < step->writes.count; k++)
+        TRY(visit(as_ghost(step->pairs[k].destination->storage), true, data));
+    return CLV_OK;
 }

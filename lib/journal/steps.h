@@ -65,6 +65,15 @@ Body *body_new(Steps *steps, Counter *counter);
 Body *body_like(const Body *like, Steps *steps);
 clv_status body_add_swap(Body *body, Storage *a, Storage *b);
 
+/* Adds swaps of real storages, as swaps of their ghosts. */
+clv_status body_add_real_swaps(Body *body, size_t count, const Swap *swaps);
+
+/* The same trips in the opposite order. */
+static inline TripRange trips_reversed(TripRange trips) {
+    return (TripRange){trips.first, trips.count, !trips.backwards, trips.swaps_last,
+                       trips.swaps_first};
+}
+
 /* Stored sources become loads. */
 Step *step_new(Writes writes);
 Step *step_assign(Node *destination, Node *source);
@@ -79,8 +88,6 @@ Step *step_with_body(const Step *step, Body *body);
 /* A copy of a statement. The rewrite gets its sources, and if asked, its destinations. */
 Step *step_rewritten(const Step *step, const Rewrite *rewrite, bool destinations_too);
 
-typedef LIST_OF(Node *) Nodes;
-
 /* Append the loads of some graphs, and those of a statement. */
 clv_status list_loads(size_t count, Node *const *roots, Nodes *loads);
 clv_status step_list_loads(const Step *step, Nodes *loads);
@@ -92,5 +99,9 @@ bool step_may_write(const Step *step, const Node *node);
 
 /* Whether the statement assigns every byte of the storage of its pair k. */
 bool step_replaces_storage(const Step *step, size_t k);
+
+/* Calls `visit` for each ghost that a step reads or writes, in its loops too. */
+typedef clv_status VisitGhost(Ghost *ghost, bool written, void *data);
+clv_status step_visit_ghosts(const Step *step, VisitGhost *visit, void *data);
 
 #endif

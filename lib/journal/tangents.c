@@ -12,7 +12,7 @@ typedef struct Tangents {
 static clv_status prepare(Ghost *ghost, bool written, void *data) {
     (void)written;
     const Tangents *tangents = data;
-    Facts *facts = facts_of_storage(tangents->derivation->slots, &ghost->storage);
+    Facts *facts = facts_of_storage(tangents->derivation->fact_table, &ghost->storage);
     if (!facts)
         return error_status();
     return facts->filled || facts->active_from > tangents->position
@@ -30,16 +30,17 @@ static Node *given_tangent(const Derivation *derivation, const Node *scalar) {
 }
 
 static clv_status find_tangents(const Tangents *tangents, const Nodes *sources, Node **found) {
-    Slots *slots = tangents->derivation->slots;
+    FactTable *fact_table = tangents->derivation->fact_table;
     Numbering *listed = numbering_new();
     Nodes leaves = {0};
     for (size_t k = 0; k < sources->count; k++)
-        TRY(list_active_leaves(slots, sources->items[k], tangents->position, listed, &leaves));
+        TRY(list_active_leaves(fact_table, sources->items[k], tangents->position, listed, &leaves));
     Gradient *variables = pool_array(leaves.count + 1, sizeof *variables);
     for (size_t k = 0; variables && k < leaves.count; k++) {
         Node *leaf = variables[k].variable = leaves.items[k];
-        variables[k].value = leaf->storage ? node_snapshot(shadow_of(facts_find(slots, leaf), leaf))
-                                           : given_tangent(tangents->derivation, leaf);
+        variables[k].value = leaf->storage
+                                 ? node_snapshot(shadow_of(facts_find(fact_table, leaf), leaf))
+                                 : given_tangent(tangents->derivation, leaf);
         if (!variables[k].value)
             return error_status();
     }
@@ -50,16 +51,16 @@ static clv_status find_tangents(const Tangents *tangents, const Nodes *sources, 
 
 static clv_status list_tangent_pairs(const Tangents *tangents, const Step *step, Assignment *pairs,
                                      size_t *count) {
-    Slots *slots = tangents->derivation->slots;
+    FactTable *fact_table = tangents->derivation->fact_table;
     Nodes sources = {0};
     for (const Assignment *pair = step->pairs; pair < step->pairs + step->writes.count; pair++)
-        if (pair->source && is_active(slots, pair->destination, tangents->position))
+        if (pair->source && is_active(fact_table, pair->destination, tangents->position))
             TRY(list_append(&sources, pair->source));
     Node **found = pool_array(sources.count + 1, sizeof(Node *));
     TRY(found ? find_tangents(tangents, &sources, found) : error_status());
     for (const Assignment *pair = step->pairs; pair < step->pairs + step->writes.count; pair++) {
-        Facts *facts = facts_find(slots, pair->destination);
-        bool smooth = pair->source && is_active(slots, pair->destination, tangents->position);
+        Facts *facts = facts_find(fact_table, pair->destination);
+        bool smooth = pair->source && is_active(fact_table, pair->destination, tangents->position);
         Node *tangent = smooth ? *found++ : NULL;
         if (facts->active_from > tangents->position || (step->writes.adds && !tangent))
             continue;
@@ -96,8 +97,8 @@ static clv_status append_step(const Tangents *tangents, Step *step) {
     FOR_EACH_STEP (inner, step->body->steps)
         TRY(append_step(&(Tangents){tangents->derivation, tangents->position, body->steps}, inner));
     for (size_t k = 0; k < step->body->swaps.count; k++) {
-        Facts *a = facts_of_storage(tangents->derivation->slots, step->body->swaps.items[k].a);
-        Facts *b = facts_of_storage(tangents->derivation->slots, step->body->swaps.items[k].b);
+        Facts *a = facts_of_storage(tangents->derivation->fact_table, step->body->swaps.items[k].a);
+        Facts *b = facts_of_storage(tangents->derivation->fact_table, step->body->swaps.items[k].b);
         if (a->active_from <= tangents->position)
             TRY(body_add_swap(body, shadow_storage(a), shadow_storage(b)));
     }
@@ -111,7 +112,7 @@ static clv_status append_entries(Tangents *tangents) {
         if (!at->variable || !at->variable->storage || at->entry != tangents->position)
             continue;
         TRY(prepare(as_ghost(at->variable->storage), true, tangents));
-        Node *shadow = shadow_of(facts_find(derivation->slots, at->variable), at->variable);
+        Node *shadow = shadow_of(facts_find(derivation->fact_table, at->variable), at->variable);
         TRY(shadow ? steps_append(tangents->steps,
                                   step_add(shadow, node_cast(at->value, shadow->dtype)))
                    : error_status());
@@ -140,7 +141,7 @@ Steps *derive_tangents(const Derivation *derivation, Node **tangent) {
             return NULL;
     }
     const Node *output = (*list_last(&derivation->program->list))->pairs->destination;
-    Facts *facts = facts_find(derivation->slots, output);
+    Facts *facts = facts_find(derivation->fact_table, output);
     if (facts->active_from != NEVER && !(*tangent = shadow_of(facts, output)))
         return NULL;
     return all;

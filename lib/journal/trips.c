@@ -63,9 +63,10 @@ static Numbering *list_sources(const Body *body, const AskedGradient *asked) {
 
 static clv_status check(const Chapter *chapter, Body *body, const AskedGradient *asked,
                         bool *spans) {
-    Derivation derivation = {chapter, steps_new(), slots_new(), 0, NULL};
+    Derivation derivation = {chapter, steps_new(), fact_table_new(), 0, NULL};
     Numbering *sources = list_sources(body, asked);
-    Facts *own = derivation.slots && sources ? facts_of(derivation.slots, asked->variable) : NULL;
+    Facts *own =
+        derivation.fact_table && sources ? facts_of(derivation.fact_table, asked->variable) : NULL;
     TRY(own ? steps_append(derivation.program, step_loop(body, (TripRange){0}, NULL))
             : error_status());
     own->active_from = 0;
@@ -74,8 +75,8 @@ static clv_status check(const Chapter *chapter, Body *body, const AskedGradient 
     bool feeds_own =
         variable->storage && !node_covers_storage(variable) && writes_beside(body, variable);
 
-    for (size_t k = 0; k < derivation.slots->list.count; k++) {
-        const Facts *facts = derivation.slots->list.items[k];
+    for (size_t k = 0; k < derivation.fact_table->list.count; k++) {
+        const Facts *facts = derivation.fact_table->list.items[k];
         *spans = *spans || ((facts != own || feeds_own) && facts->active_from == 0 &&
                             chapter_has_input(chapter, facts->ghost) &&
                             numbering_find(sources, &facts->ghost, sizeof(Ghost *)) >= 0);
@@ -94,10 +95,7 @@ clv_status gradients_span_trips(const Chapter *chapter, size_t swap_count, const
         return error_status();
     for (size_t k = chapter->first; k < all->list.count; k++)
         TRY(steps_append(body->steps, all->list.items[k]));
-    for (size_t k = 0; k < swap_count; k++) {
-        Ghost *a = ghost_of(swaps[k].a), *b = ghost_of(swaps[k].b);
-        TRY(a && b ? body_add_swap(body, &a->storage, &b->storage) : error_status());
-    }
+    TRY(body_add_real_swaps(body, swap_count, swaps));
     for (size_t k = 0; k < chapter->gradients.count && !*spans; k++)
         if (!is_replaced(body, chapter->gradients.items[k].variable))
             TRY(check(chapter, body, &chapter->gradients.items[k], spans));

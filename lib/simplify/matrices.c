@@ -3,7 +3,6 @@
 #include "base/integer.h"
 #include "base/product.h"
 #include "graph/elementwise.h"
-#include "view/movement.h"
 
 enum {
     /* Up to these numbers of multiplications, in one matrix and in the whole stack, packing the

@@ -28,7 +28,7 @@ static bool is_known_by_value(const Merger *merger, const Node *node) {
 static clv_status describe_scalar(const Node *node, bool by_value, Key *key) {
     int64_t bits[2] = {(int64_t)(intptr_t)node, 0};
     if (by_value)
-        memcpy(bits, &node->value, dtypes[node->dtype].kind == KIND_COMPLEX ? 16 : 8);
+        memcpy(bits, &node->value, node_is_complex(node) ? 16 : 8);
     TRY(list_append(key, by_value));
     TRY(list_append(key, bits[0]));
     return list_append(key, bits[1]);

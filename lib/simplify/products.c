@@ -10,15 +10,8 @@
 
 enum { STACK, ROWS, DEPTH, COLUMNS, ROLES };
 
-static AxisSet long_axes(const Shape *shape) {
-    AxisSet axes = 0;
-    for (int axis = 0; axis < shape->rank; axis++)
-        axes |= (AxisSet)(shape->dims[axis] > 1) << axis;
-    return axes;
-}
-
 static AxisSet changing_axes(const Node *node) {
-    return long_axes(&node->shape) & ~node->memo.estimate.steady;
+    return shape_long_axes(&node->shape) & ~node->memo.estimate.steady;
 }
 
 /* The last of `axes`, and those that lead up to it with no other of `among` between. A longer reach
@@ -88,7 +81,7 @@ Node *sum_as_product(Node *node, const Capabilities *capabilities) {
     terms = negated ? terms->inputs[0] : terms;
     if (!node_is_product(terms) || shape_count(&terms->shape) == 0)
         return node;
-    AxisSet kept = long_axes(&node->shape);
+    AxisSet kept = shape_long_axes(&node->shape);
     Node *a = terms->inputs[0], *b = terms->inputs[terms->input_count - 1];
     AxisSet a_alone = kept & changing_axes(a) & ~changing_axes(b);
     AxisSet b_alone = kept & changing_axes(b) & ~changing_axes(a);
@@ -120,7 +113,7 @@ Node *reduce_steady_terms_once(Node *node) {
     if (node->kind != NODE_REDUCE || shape_count(&node->inputs[0]->shape) == 0)
         return node;
     Node *terms = node->inputs[0];
-    AxisSet same = long_axes(&node->shape) & terms->memo.estimate.steady;
+    AxisSet same = shape_long_axes(&node->shape) & terms->memo.estimate.steady;
     if (!same)
         return node;
     Node *first = node_view(terms, move_first_along(&terms->shape, same));

@@ -17,13 +17,19 @@ static inline bool axis_is_unrollable(const Shape *shape, int axis) {
            shape_count(shape) >= LEAST_UNROLLED_RESULTS * shape->dims[axis];
 }
 
+/* An IsLeaf: true of a leaf, and of a node that an earlier statement left in memory. */
+static inline bool needs_no_computing(const Node *node, const void *unused) {
+    (void)unused;
+    return node_role(node) == ROLE_LEAF || node_result(node);
+}
+
 typedef struct Merger {
     /* Host scalars may be variables of a later gradient, so equal ones must stay apart. */
     bool differentiable;
     Numbering *members;          /* the nodes of the new graph */
     LIST_OF(size_t) classes;     /* for each member: a number that those of equal value share */
     Numbering *forms, *meanings; /* nodes described by their inputs, and by their inputs' classes */
-    LIST_OF(Node *) by_form, by_meaning;
+    Nodes by_form, by_meaning;
     Numbering *arrays; /* for Estimate.reads */
 } Merger;
 

@@ -2,8 +2,8 @@
 
 #include "graph/elementwise.h"
 #include "graph/walk.h"
+#include "simplify/rewrites.h"
 #include "view/movement.h"
-#include "view/overlap.h"
 
 enum { MOST_SPELT_NODES = 1024, MOST_SPELT_PAIRS = 48 };
 
@@ -11,15 +11,10 @@ typedef struct Elements {
     Node *at[MOST_SPELT_ELEMENTS];
 } Elements;
 
-typedef struct Spelling {
+typedef struct ElementGraph {
     Order order;
     Elements *elements; /* for each node of the order */
-} Spelling;
-
-static bool is_known(const Node *node, const void *unused) {
-    (void)unused;
-    return node_role(node) == ROLE_LEAF || node_result(node);
-}
+} ElementGraph;
 
 static bool is_tiny(const Node *node) {
     return shape_count(&node->shape) > 0 && shape_count(&node->shape) <= MOST_SPELT_ELEMENTS;
@@ -50,29 +45,28 @@ static Node *element_in_memory(const Node *node, int64_t position) {
     return node_stored(node->storage, offset, node->dtype);
 }
 
-static Node *element_of(const Spelling *spelling, const Node *node, int64_t position) {
-    return spelling->elements[order_place(&spelling->order, node)]
-        .at[node->shape.rank ? position : 0];
+static Node *element_of(const ElementGraph *graph, const Node *node, int64_t position) {
+    return graph->elements[order_place(&graph->order, node)].at[node->shape.rank ? position : 0];
 }
 
-static Node *operation_at(const Spelling *spelling, const Node *node, int64_t position) {
+static Node *operation_at(const ElementGraph *graph, const Node *node, int64_t position) {
     Node *inputs[MAX_OPERANDS];
     for (size_t k = 0; k < node->input_count; k++)
-        inputs[k] = element_of(spelling, node->inputs[k], position);
+        inputs[k] = element_of(graph, node->inputs[k], position);
     Node *element = node_with_inputs(node, inputs);
     if (element)
         element->shape = (Shape){0};
     return element;
 }
 
-static Node *total_at(const Spelling *spelling, const Node *node, int64_t position) {
+static Node *total_at(const ElementGraph *graph, const Node *node, int64_t position) {
     const Node *terms = node->inputs[0];
     const Map *totals = move_broadcast(&node->shape, &terms->shape);
     Node *total = node->reduction == REDUCE_SUM ? node_literal(node->dtype, 0) : NULL;
     if (!totals || (node->reduction == REDUCE_SUM && !total))
         return NULL;
     for (int64_t k = 0; k < shape_count(&terms->shape); k++) {
-        Node *term = element_of(spelling, terms, k);
+        Node *term = element_of(graph, terms, k);
         if (map_result_at(totals, k) == position &&
             !(total = total ? node_operation(reduction_op(node->reduction), total, term) : term))
             return NULL;
@@ -80,11 +74,11 @@ static Node *total_at(const Spelling *spelling, const Node *node, int64_t positi
     return total;
 }
 
-static Node *parts_at(const Spelling *spelling, const Node *node, int64_t position) {
+static Node *parts_at(const ElementGraph *graph, const Node *node, int64_t position) {
     Node *sum = NULL;
     for (size_t n = 0; n < node->input_count; n++)
         for (int64_t k = 0; k < shape_count(&node->inputs[n]->shape); k++) {
-            Node *term = element_of(spelling, node->inputs[n], k);
+            Node *term = element_of(graph, node->inputs[n], k);
             if (map_result_at(node->part_maps[n], k) == position &&
                 !(sum = sum ? node_operation(OP_ADD, sum, term) : term))
                 return NULL;
@@ -92,24 +86,24 @@ static Node *parts_at(const Spelling *spelling, const Node *node, int64_t positi
     return sum ? sum : node_literal(node->dtype, 0);
 }
 
-static Node *spell(const Spelling *spelling, Node *node, int64_t position) {
+static Node *spell(const ElementGraph *graph, Node *node, int64_t position) {
     if (node->constant || node->kind == NODE_VARYING)
         return node;
     if (node->storage || node_result(node))
         return node_snapshot(element_in_memory(node->storage ? node : node_result(node), position));
     if (node->part_maps)
-        return parts_at(spelling, node, position);
+        return parts_at(graph, node, position);
     switch (node->kind) {
     case NODE_POSITION:
         return node_constant(node->dtype, (Scalar){.integer = map_result_at(node->map, position)});
     case NODE_VIEW:
-        return element_of(spelling, node->inputs[0], map_result_at(node->map, position));
+        return element_of(graph, node->inputs[0], map_result_at(node->map, position));
     case NODE_STORE:
-        return element_of(spelling, node->inputs[0], position);
+        return element_of(graph, node->inputs[0], position);
     case NODE_REDUCE:
-        return total_at(spelling, node, position);
+        return total_at(graph, node, position);
     default:
-        return operation_at(spelling, node, position);
+        return operation_at(graph, node, position);
     }
 }
 
@@ -119,7 +113,7 @@ static bool has_tiny_destinations(const Writes *writes) {
         const Node *destination = writes->pairs[k].destination;
         count += shape_count(&destination->shape);
         if (!is_tiny(destination) || destination->storage->temporary ||
-            !map_is_one_to_one(destination->map, node_item_size(destination)))
+            !node_is_one_to_one(destination))
             return false;
     }
     return count <= MOST_SPELT_PAIRS &&
@@ -131,7 +125,7 @@ static clv_status list_nodes(const Writes *writes, Order *order, bool *fits) {
     int64_t count = 0;
     for (size_t k = 0; k < writes->count; k++)
         sources[k] = writes->pairs[k].source;
-    TRY(graph_walk(writes->count, sources, is_known, NULL, order));
+    TRY(graph_walk(writes->count, sources, needs_no_computing, NULL, order));
     *fits = true;
     for (size_t k = 0; *fits && k < order->count; k++) {
         count += order->nodes[k]->kind == NODE_VIEW ? 0 : shape_count(&order->nodes[k]->shape);
@@ -141,23 +135,23 @@ static clv_status list_nodes(const Writes *writes, Order *order, bool *fits) {
 }
 
 clv_status spell_out_elements(Writes *writes) {
-    Spelling spelling;
+    ElementGraph graph;
     bool fits = has_tiny_destinations(writes);
     if (fits)
-        TRY(list_nodes(writes, &spelling.order, &fits));
+        TRY(list_nodes(writes, &graph.order, &fits));
     if (!fits)
         return CLV_OK;
-    if (!(spelling.elements = pool_array(spelling.order.count + 1, sizeof(Elements))))
+    if (!(graph.elements = pool_array(graph.order.count + 1, sizeof(Elements))))
         return error_status();
-    for (size_t k = 0; k < spelling.order.count; k++)
-        for (int64_t n = 0; n < shape_count(&spelling.order.nodes[k]->shape); n++)
-            if (!(spelling.elements[k].at[n] = spell(&spelling, spelling.order.nodes[k], n)))
+    for (size_t k = 0; k < graph.order.count; k++)
+        for (int64_t n = 0; n < shape_count(&graph.order.nodes[k]->shape); n++)
+            if (!(graph.elements[k].at[n] = spell(&graph, graph.order.nodes[k], n)))
                 return error_status();
     LIST_OF(Assignment) pairs = {0};
     for (const Assignment *pair = writes->pairs; pair < writes->pairs + writes->count; pair++)
         for (int64_t n = 0; n < shape_count(&pair->destination->shape); n++) {
             Node *place = element_in_memory(pair->destination, n);
-            Node *value = element_of(&spelling, pair->source, n);
+            Node *value = element_of(&graph, pair->source, n);
             value = writes->adds ? node_increased(place, value) : value;
             TRY(place && value ? list_append(&pairs, (Assignment){place, value}) : error_status());
         }

@@ -1,7 +1,7 @@
 #include "base/integer.h"
 #include "graph/elementwise.h"
+#include "graph/rewrite.h"
 #include "simplify/rewrites.h"
-#include "view/overlap.h"
 
 #include <math.h>
 
@@ -20,21 +20,6 @@ typedef struct Simplifier {
     Node **replacements;
     double operand_bytes;
 } Simplifier;
-
-/* The original node over the replacements of its inputs. */
-static Node *with_simple_inputs(const Simplifier *simplifier, Node *node) {
-    Node *few[MAX_OPERANDS];
-    Node **inputs =
-        node->input_count <= MAX_OPERANDS ? few : pool_array(node->input_count, sizeof(Node *));
-    bool changed = false;
-    for (size_t k = 0; inputs && k < node->input_count; k++) {
-        inputs[k] = simplifier->replacements[order_place(simplifier->originals, node->inputs[k])];
-        changed = changed || inputs[k] != node->inputs[k];
-    }
-    if (!inputs)
-        return NULL;
-    return changed ? node_with_inputs(node, inputs) : node;
-}
 
 /* A user's function finds elements by strides alone, so anything else goes to memory first. */
 static Node *store_unless_strided(Node *node) {
@@ -61,16 +46,11 @@ static Node *rewrite_for_kernels(Simplifier *simplifier, Node *node) {
     return rewritten;
 }
 
-static bool is_known(const Node *node, const void *unused) {
-    (void)unused;
-    return node_role(node) == ROLE_LEAF || node_result(node);
-}
-
 static Node *simplify_node(Simplifier *simplifier, Node *node, bool kept) {
     Merger *merger = &simplifier->merger;
-    if (is_known(node, NULL))
+    if (needs_no_computing(node, NULL))
         return merge_node(merger, node_result(node) ? node_snapshot(node_result(node)) : node);
-    Node *copy = with_simple_inputs(simplifier, node);
+    Node *copy = node_over_replacements(node, simplifier->originals, simplifier->replacements);
     if (!copy)
         return NULL;
     Node *simple = reduce_steady_terms_once(copy);
@@ -86,7 +66,8 @@ static Node *simplify_node(Simplifier *simplifier, Node *node, bool kept) {
 
 static bool may_be_kept(const Node *node, double operand_bytes) {
     return node->memo.generation >= KEPT_GENERATION && node->memo.demand > 0 &&
-           !node->memo.foreign && node_bytes(node) <= operand_bytes && !is_known(node, NULL);
+           !node->memo.foreign && node_bytes(node) <= operand_bytes &&
+           !needs_no_computing(node, NULL);
 }
 
 /* Finds each node's generation, and marks in `kept` those to keep. Returns whether there are any.
@@ -96,7 +77,7 @@ static bool count_generations(Simplified *simplified, bool *kept) {
     bool any = false;
     for (size_t k = 0; k < order->count; k++) {
         const Node *node = order->nodes[k];
-        if (is_known(node, NULL))
+        if (needs_no_computing(node, NULL))
             continue;
         int generation = (int)int_max(node->memo.generation, 1);
         for (size_t n = 0; node->memo.generation == 0 && n < node->input_count; n++) {
@@ -104,7 +85,7 @@ static bool count_generations(Simplified *simplified, bool *kept) {
             size_t place = order_place(order, input);
             if (may_be_kept(input, simplified->operand_bytes))
                 any = kept[place] = true;
-            else if (!is_known(input, NULL))
+            else if (!needs_no_computing(input, NULL))
                 generation = (int)int_max(generation, simplified->generations[place] +
                                                           (input->memo.generation > 0));
         }
@@ -165,7 +146,7 @@ static clv_status simplify_additions(Writes *writes) {
             return error_status();
         if (writes->count > 1) {
             pair.source = node_store(pair.source);
-        } else if (map_is_one_to_one(pair.destination->map, node_item_size(pair.destination))) {
+        } else if (node_is_one_to_one(pair.destination)) {
             pair.source =
                 sums ? node_increased(pair.destination, pair.source)
                      : node_operation(reduction_op(writes->merge), pair.destination, pair.source);
@@ -213,7 +194,7 @@ clv_status simplify_statement(Writes writes, const Capabilities *capabilities,
     const Order *originals = &simplified->originals;
     if (writes.adds)
         TRY(simplify_additions(&simplified->writes));
-    TRY(walk_sources(&simplified->writes, is_known, &simplified->originals));
+    TRY(walk_sources(&simplified->writes, needs_no_computing, &simplified->originals));
     simplified->operand_bytes = count_operand_bytes(&simplified->writes, originals);
     simplified->generations = pool_array(originals->count, sizeof(int) + sizeof(bool));
     if (!simplified->generations)
@@ -222,40 +203,5 @@ clv_status simplify_statement(Writes writes, const Capabilities *capabilities,
     if (count_generations(simplified, kept) || !is_plain(originals))
         return rebuild(simplified, capabilities, kept);
     simplified->order = *originals;
-    return CLV_OK;
-}
-
-/* A copy of a forward reduction would not find its result, nor a copy of a host scalar be the
- * variable that it may be. */
-static bool must_stay(const Node *node, const void *forward) {
-    if (node->constant ? node->literal || node->memo.inner
-                       : node_is_fusible(node) && !node->memo.result)
-        return false;
-    return order_place(forward, node) < ((const Order *)forward)->count;
-}
-
-clv_status simplify_gradients(size_t count, Node **gradients, const Order *forward) {
-    Order order;
-    TRY(graph_walk(count, gradients, must_stay, forward, &order));
-    Simplifier simplifier = {.originals = &order};
-    Merger *merger = &simplifier.merger;
-    TRY(merger_start(merger, true));
-    if (!(simplifier.replacements = pool_array(order.count, sizeof(Node *))))
-        return error_status();
-    for (size_t k = 0; k < order.count; k++) {
-        Node *node = order.nodes[k];
-        if (must_stay(node, forward))
-            node = merge_opaque(merger, node);
-        else if ((node = with_simple_inputs(&simplifier, node)))
-            node = merge_node(merger, drop_identity(node));
-        if (!(simplifier.replacements[k] = node))
-            return error_status();
-        if (!node->memo.demand && order_place(forward, node) == forward->count)
-            node->memo.inner = true;
-    }
-    for (size_t k = 0; k < count; k++) {
-        gradients[k] = simplifier.replacements[order_place(&order, gradients[k])];
-        gradients[k]->memo.inner = false;
-    }
     return CLV_OK;
 }

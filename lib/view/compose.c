@@ -12,7 +12,7 @@ static void clear_unit_strides(Affine *affine, const Shape *shape) {
             affine->strides[axis] = 0;
 }
 
-static bool absorb_table(Map *layer, const Term *term, Range index) {
+static bool absorb_table(Map *layer, const Term *term, IntRange index) {
     if (term->table->known && index.low == index.high) {
         layer->offset.base += term->scale * term->table->known_values[index.low];
         return true;
@@ -23,10 +23,10 @@ static bool absorb_table(Map *layer, const Term *term, Range index) {
 
 /* Adds a wrap or a clamp to the offset if, over this shape, it never wraps or clamps part way. */
 static bool absorb_term(Map *layer, const Term *term) {
-    Range index = affine_range(&term->index, &layer->shape);
+    IntRange index = affine_range(&term->index, &layer->shape);
     if (term->kind == TERM_TABLE)
         return absorb_table(layer, term, index);
-    Range value = term_range(term, &layer->shape);
+    IntRange value = term_range(term, &layer->shape);
     if (term->scale == 0 || value.low == value.high) {
         layer->offset.base += term->scale * value.low;
         return true;
@@ -61,7 +61,7 @@ static bool merge(Map *upper, const Map *lower) {
         return false;
     Map positions = {.shape = lower->shape};
     shape_strides(&lower->shape, positions.offset.strides);
-    Trace trace;
+    LayerTrace trace;
     if (!layer_trace(upper, &positions, &trace))
         return false;
     /* A term can't be the index of another term. */
@@ -88,11 +88,11 @@ static void release_parts(void *self) {
         object_release(map->terms[t].table);
 }
 
-static Range layer_range(const Map *layer) {
-    Range range = affine_range(&layer->offset, &layer->shape);
+static IntRange layer_range(const Map *layer) {
+    IntRange range = affine_range(&layer->offset, &layer->shape);
     for (int t = 0; t < layer->term_count; t++) {
         int64_t scale = layer->terms[t].scale;
-        Range value = term_range(&layer->terms[t], &layer->shape);
+        IntRange value = term_range(&layer->terms[t], &layer->shape);
         range.low += scale * (scale < 0 ? value.high : value.low);
         range.high += scale * (scale < 0 ? value.low : value.high);
     }
@@ -114,7 +114,8 @@ static const Map *freeze(const Map *layer) {
     }
     map->weight = 1 + map->term_count + (map->below ? map->below->weight : 0);
     if (shape_count(&map->shape) > 0) {
-        Range range = map->below ? (Range){map->below->low, map->below->high} : layer_range(map);
+        IntRange range =
+            map->below ? (IntRange){map->below->low, map->below->high} : layer_range(map);
         map->low = range.low;
         map->high = range.high;
     }
@@ -124,11 +125,11 @@ static const Map *freeze(const Map *layer) {
 const Map *map_finish(const Map *layer) {
     if (shape_count(&layer->shape) == 0)
         return freeze(&(Map){.shape = layer->shape});
-    Draft top;
+    LayerDraft top;
     draft_copy(&top, layer);
     simplify(&top.map);
     while (top.map.below) {
-        Draft lower;
+        LayerDraft lower;
         draft_copy(&lower, top.map.below);
         draft_collapse(&lower);
         if (merge(&top.map, &lower.map)) {
@@ -165,7 +166,7 @@ const Map *map_with_bottom(const Map *map, const Map *bottom) {
 const Map *map_collapse(const Map *map) {
     if (!map)
         return NULL;
-    Draft draft;
+    LayerDraft draft;
     draft_copy(&draft, map);
     draft_collapse(&draft);
     return freeze(&draft.map);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-void draft_copy(Draft *draft, const Map *layer) {
+void draft_copy(LayerDraft *draft, const Map *layer) {
     draft->map = *layer;
     draft->map.terms = draft->terms;
     for (int t = 0; t < layer->term_count; t++)
@@ -25,7 +25,7 @@ static bool continues_into(Map *layer, int outer, int inner) {
     return true;
 }
 
-void draft_collapse(Draft *draft) {
+void draft_collapse(LayerDraft *draft) {
     Map *layer = &draft->map;
     int64_t *dims = layer->shape.dims;
     int rank = 0;
@@ -42,8 +42,8 @@ void draft_collapse(Draft *draft) {
     layer->shape.rank = rank;
 }
 
-Range affine_range(const Affine *affine, const Shape *shape) {
-    Range range = {affine->base, affine->base};
+IntRange affine_range(const Affine *affine, const Shape *shape) {
+    IntRange range = {affine->base, affine->base};
     for (int axis = 0; axis < shape->rank; axis++) {
         int64_t reach = affine->strides[axis] * (shape->dims[axis] - 1);
         *(reach < 0 ? &range.low : &range.high) += reach;
@@ -51,14 +51,14 @@ Range affine_range(const Affine *affine, const Shape *shape) {
     return range;
 }
 
-Range term_range(const Term *term, const Shape *shape) {
+IntRange term_range(const Term *term, const Shape *shape) {
     int64_t last = term->extent - 1;
     if (term->kind == TERM_TABLE)
-        return (Range){int_min(term->table->low, last), int_min(term->table->high, last)};
+        return (IntRange){int_min(term->table->low, last), int_min(term->table->high, last)};
     if (term->kind == TERM_WRAP)
-        return (Range){0, last};
-    Range index = affine_range(&term->index, shape);
-    return (Range){int_min(int_max(index.low, 0), last), int_min(int_max(index.high, 0), last)};
+        return (IntRange){0, last};
+    IntRange index = affine_range(&term->index, shape);
+    return (IntRange){int_min(int_max(index.low, 0), last), int_min(int_max(index.high, 0), last)};
 }
 
 /* A grid's axes from the longest stride to the shortest, and its least result. */
@@ -102,15 +102,15 @@ static bool grid_find(const Grid *grid, int64_t result, int64_t *coordinates) {
 
 /* One step along each axis gives its direction in the grid. Those directions hold everywhere if
  * following all of them to their ends stays inside the grid, since then nothing ever carries. */
-bool layer_trace(const Map *layer, const Map *grid_layer, Trace *trace) {
+bool layer_trace(const Map *layer, const Map *grid_layer, LayerTrace *trace) {
     Grid grid = grid_of(grid_layer);
     int rank = layer->shape.rank;
     trace->rank = grid_layer->shape.rank;
     if (!grid_find(&grid, layer->offset.base, trace->origin))
         return false;
-    Range reach[MAX_AXES];
+    IntRange reach[MAX_AXES];
     for (int k = 0; k < trace->rank; k++)
-        reach[k] = (Range){trace->origin[k], trace->origin[k]};
+        reach[k] = (IntRange){trace->origin[k], trace->origin[k]};
     for (int axis = 0; axis < rank + layer->term_count; axis++) {
         int64_t length = axis < rank ? layer->shape.dims[axis] : layer->terms[axis - rank].extent;
         int64_t stride =
@@ -135,14 +135,14 @@ bool layer_trace(const Map *layer, const Map *grid_layer, Trace *trace) {
     return true;
 }
 
-int64_t trace_stride(const Trace *trace, int axis, const Affine *affine) {
+int64_t trace_stride(const LayerTrace *trace, int axis, const Affine *affine) {
     int64_t stride = 0;
     for (int k = 0; k < trace->rank; k++)
         stride += trace->steps[axis][k] * affine->strides[k];
     return stride;
 }
 
-Affine trace_affine(const Trace *trace, int rank, const Affine *affine) {
+Affine trace_affine(const LayerTrace *trace, int rank, const Affine *affine) {
     Affine traced = {.base = affine->base};
     for (int k = 0; k < trace->rank; k++)
         traced.base += trace->origin[k] * affine->strides[k];

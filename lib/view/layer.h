@@ -5,43 +5,43 @@
 #include "view/map.h"
 
 /* A layer that can be edited, with room for its terms. */
-typedef struct Draft {
+typedef struct LayerDraft {
     Map map;
     Term terms[MAX_TERMS];
-} Draft;
+} LayerDraft;
 
-typedef struct Range {
+typedef struct IntRange {
     int64_t low, high;
-} Range;
+} IntRange;
 
-void draft_copy(Draft *draft, const Map *layer);
+void draft_copy(LayerDraft *draft, const Map *layer);
 
 /* Drops axes of length 1, and joins neighbours that every affine part walks as one axis. */
-void draft_collapse(Draft *draft);
+void draft_collapse(LayerDraft *draft);
 
-Range affine_range(const Affine *affine, const Shape *shape);
+IntRange affine_range(const Affine *affine, const Shape *shape);
 
 /* The values that a term can take in a layer of that shape. */
-Range term_range(const Term *term, const Shape *shape);
+IntRange term_range(const Term *term, const Shape *shape);
 
 /* `map` with its bottom layer exchanged for one of the same shape. */
 const Map *map_with_bottom(const Map *map, const Map *bottom);
 
 /* A layer's results as coordinates in a grid. Its terms count as axes after its own. */
-typedef struct Trace {
+typedef struct LayerTrace {
     int rank; /* of the grid */
     int64_t origin[MAX_AXES];
     int64_t steps[MAX_AXES + MAX_TERMS][MAX_AXES];
-} Trace;
+} LayerTrace;
 
 /* Succeeds if every result of `layer` is a result of the affine one-to-one layer `grid`, at
  * coordinates that are affine in the layer's own. */
-bool layer_trace(const Map *layer, const Map *grid, Trace *trace);
+bool layer_trace(const Map *layer, const Map *grid, LayerTrace *trace);
 
 /* `affine`, a function of the grid's coordinates, as a function of the `rank` traced axes. */
-Affine trace_affine(const Trace *trace, int rank, const Affine *affine);
+Affine trace_affine(const LayerTrace *trace, int rank, const Affine *affine);
 
 /* How much `affine` grows with one step along a traced axis or term. */
-int64_t trace_stride(const Trace *trace, int axis, const Affine *affine);
+int64_t trace_stride(const LayerTrace *trace, int axis, const Affine *affine);
 
 #endif

@@ -76,7 +76,7 @@ static void rescale(Map *layer, int64_t factor, int64_t divisor) {
 const Map *map_rebase(const Map *map, int64_t shift, int64_t divisor) {
     if (!map)
         return NULL;
-    Draft bottom;
+    LayerDraft bottom;
     draft_copy(&bottom, map_bottom(map));
     bottom.map.offset.base += shift;
     rescale(&bottom.map, 1, divisor);
@@ -89,7 +89,7 @@ const Map *map_append_axes(const Map *map, const Shape *trailing, int64_t factor
     int rank = map->shape.rank;
     if (rank + trailing->rank > MAX_AXES)
         return error_null(CLV_ERR_LIMIT, "a view has more than %d axes", CLV_MAX_RANK);
-    Draft draft;
+    LayerDraft draft;
     draft_copy(&draft, map);
     if (map->below) {
         /* The layers below carry the new axes along as one. */

@@ -83,6 +83,12 @@ Table *table_of_varying(Varying varying, int64_t extent);
 bool map_varies(const Map *map);
 bool map_may_change(const Map *map);
 
+/* Adds a last axis to a layer that is being drafted. */
+static inline void layer_append_axis(Map *draft, int64_t length, int64_t stride) {
+    draft->shape.dims[draft->shape.rank] = length;
+    draft->offset.strides[draft->shape.rank++] = stride;
+}
+
 /* The finished map for a layer drafted on the stack, merged into those below where it can be. */
 const Map *map_finish(const Map *layer);
 

@@ -9,17 +9,12 @@ static Map identity(const Shape *shape) {
     return draft;
 }
 
-static void append_axis(Map *draft, int64_t length, int64_t stride) {
-    draft->shape.dims[draft->shape.rank] = length;
-    draft->offset.strides[draft->shape.rank++] = stride;
-}
-
 /* A layer over the axes of `whole` that are not in `removed`. */
 static Map without_axes(const Map *whole, AxisSet removed) {
     Map draft = {0};
     for (int axis = 0; axis < whole->shape.rank; axis++)
         if (!axes_have(removed, axis))
-            append_axis(&draft, whole->shape.dims[axis], whole->offset.strides[axis]);
+            layer_append_axis(&draft, whole->shape.dims[axis], whole->offset.strides[axis]);
     return draft;
 }
 
@@ -88,7 +83,7 @@ const Map *move_permute(const Shape *from, const int *order) {
     Map whole = identity(from);
     Map draft = {0};
     for (int axis = 0; axis < from->rank; axis++)
-        append_axis(&draft, from->dims[order[axis]], whole.offset.strides[order[axis]]);
+        layer_append_axis(&draft, from->dims[order[axis]], whole.offset.strides[order[axis]]);
     return map_finish(&draft);
 }
 
@@ -103,8 +98,8 @@ const Map *move_diagonal(const Shape *from, int64_t offset, int axis1, int axis2
     int64_t row = int_max(-offset, 0);
     int64_t column = int_max(offset, 0);
     Map draft = without_axes(&whole, 1U << axis1 | 1U << axis2);
-    append_axis(&draft, int_min(from->dims[axis1] - row, from->dims[axis2] - column),
-                strides[axis1] + strides[axis2]);
+    layer_append_axis(&draft, int_min(from->dims[axis1] - row, from->dims[axis2] - column),
+                      strides[axis1] + strides[axis2]);
     draft.offset.base = row * strides[axis1] + column * strides[axis2];
     return map_finish(&draft);
 }
@@ -112,7 +107,7 @@ const Map *move_diagonal(const Shape *from, int64_t offset, int axis1, int axis2
 const Map *move_windows(const Shape *from, int axis, int64_t window) {
     Map draft = identity(from);
     draft.shape.dims[axis] -= window - 1;
-    append_axis(&draft, window, draft.offset.strides[axis]);
+    layer_append_axis(&draft, window, draft.offset.strides[axis]);
     return map_finish(&draft);
 }
 
@@ -158,11 +153,11 @@ const Map *move_gather(const Shape *from, int count, const AxisIndex *indices, c
     Map rest = without_axes(&whole, indexed);
     Map draft = {.terms = terms, .term_count = count};
     for (int axis = 0; axis < place; axis++)
-        append_axis(&draft, rest.shape.dims[axis], rest.offset.strides[axis]);
+        layer_append_axis(&draft, rest.shape.dims[axis], rest.offset.strides[axis]);
     for (int axis = 0; axis < joint->rank; axis++)
-        append_axis(&draft, joint->dims[axis], 0);
+        layer_append_axis(&draft, joint->dims[axis], 0);
     for (int axis = place; axis < rest.shape.rank; axis++)
-        append_axis(&draft, rest.shape.dims[axis], rest.offset.strides[axis]);
+        layer_append_axis(&draft, rest.shape.dims[axis], rest.offset.strides[axis]);
     return map_finish(&draft);
 }
 

@@ -51,7 +51,8 @@ static void box_add_layer(Box *box, const Map *layer, bool whole_terms) {
         box_add(box, layer->offset.strides[axis], layer->shape.dims[axis] - 1, axis);
     for (int t = 0; t < layer->term_count; t++) {
         const Term *term = &layer->terms[t];
-        Range value = whole_terms ? (Range){0, term->extent - 1} : term_range(term, &layer->shape);
+        IntRange value =
+            whole_terms ? (IntRange){0, term->extent - 1} : term_range(term, &layer->shape);
         box_add(box, term->scale, value.high - value.low, rank + t);
     }
     box_sort(box);
@@ -79,14 +80,14 @@ static void box_join_equal_strides(Box *box) {
 }
 
 /* Whether steps along the sides from `first` on can add up to a number in `target`. */
-static bool box_may_reach(const Box *box, int first, Range target, int *tries) {
+static bool box_may_reach(const Box *box, int first, IntRange target, int *tries) {
     int64_t reach = 0;
     int64_t granule = 0;
     for (int k = first; k < box->count; k++) {
         reach += box->sides[k].stride * box->sides[k].steps;
         granule = int_gcd(box->sides[k].stride, granule);
     }
-    target = (Range){int_max(target.low, 0), int_min(target.high, reach)};
+    target = (IntRange){int_max(target.low, 0), int_min(target.high, reach)};
     if (target.low > target.high || (granule && int_round_up(target.low, granule) > target.high))
         return false;
     if (first >= box->count - 1)
@@ -95,7 +96,7 @@ static bool box_may_reach(const Box *box, int first, Range target, int *tries) {
     int64_t rest = reach - side.stride * side.steps;
     int64_t last = int_min(target.high / side.stride, side.steps);
     for (int64_t n = int_divide_up(int_max(target.low - rest, 0), side.stride); n <= last; n++) {
-        Range left = {target.low - n * side.stride, target.high - n * side.stride};
+        IntRange left = {target.low - n * side.stride, target.high - n * side.stride};
         if (--*tries < 0 || box_may_reach(box, first + 1, left, tries))
             return true;
     }
@@ -116,7 +117,7 @@ bool maps_may_ever_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b
     box_join_equal_strides(&box);
     int64_t gap = b->high - a->low;
     int tries = SEARCH_TRIES;
-    return box_may_reach(&box, 0, (Range){gap - (a_size - 1), gap + (b_size - 1)}, &tries);
+    return box_may_reach(&box, 0, (IntRange){gap - (a_size - 1), gap + (b_size - 1)}, &tries);
 }
 
 /* A map whose terms all follow one loop's trips in steps, as it is in the first trip. */
@@ -187,7 +188,7 @@ static int64_t term_repeats(const Term *term, const Shape *shape) {
         return 1;
     if (term->kind == TERM_TABLE && term->table->repeats)
         return term->table->repeats;
-    Range index = affine_range(&term->index, shape);
+    IntRange index = affine_range(&term->index, shape);
     return term->kind == TERM_WRAP && index.high - index.low < term->extent ? 1 : INT64_MAX;
 }
 
@@ -263,7 +264,7 @@ AxisSet map_row_axes(const Map *map, int64_t size) {
 }
 
 bool map_split_box(const Map *map, int64_t size, const Map **positions, const Map **box) {
-    Draft bottom;
+    LayerDraft bottom;
     draft_copy(&bottom, map_bottom(map));
     Box sides;
     sides.count = 0;
@@ -292,9 +293,9 @@ bool map_locate(const Map *part, const Map *whole, const Map **positions) {
         *positions = part;
         return true;
     }
-    Draft grid;
-    Draft bottom;
-    Trace trace;
+    LayerDraft grid;
+    LayerDraft bottom;
+    LayerTrace trace;
     draft_copy(&grid, whole);
     draft_collapse(&grid);
     draft_copy(&bottom, map_bottom(part));

@@ -1,7 +1,7 @@
 /* What a derivation knows about each ghost of a program, and about each host scalar that is a
  * variable. Positions count the steps of the program that are in no loop. */
-#ifndef CLVIEW_JOURNAL_SLOTS_H
-#define CLVIEW_JOURNAL_SLOTS_H
+#ifndef CLVIEW_JOURNAL_FACTS_H
+#define CLVIEW_JOURNAL_FACTS_H
 
 #include "base/hash.h"
 #include "journal/steps.h"
@@ -19,22 +19,22 @@ typedef struct Facts {
     bool filled, is_zero; /* of the shadow, at the step being derived */
 } Facts;
 
-typedef struct Slots {
+typedef struct FactTable {
     Object object;
     Numbering *numbers;    /* retained */
     LIST_OF(Facts *) list; /* on the heap, as each item is */
-} Slots;
+} FactTable;
 
-Slots *slots_new(void);
+FactTable *fact_table_new(void);
 
 /* For a node that is stored, a load or a host scalar. The first two give NULL if there are none. */
-Facts *facts_find(const Slots *slots, const Node *node);
-Facts *facts_find_storage(const Slots *slots, const Storage *storage);
-Facts *facts_of(Slots *slots, const Node *node);
-Facts *facts_of_storage(Slots *slots, Storage *storage);
+Facts *facts_find(const FactTable *fact_table, const Node *node);
+Facts *facts_find_storage(const FactTable *fact_table, const Storage *storage);
+Facts *facts_of(FactTable *fact_table, const Node *node);
+Facts *facts_of_storage(FactTable *fact_table, Storage *storage);
 
-static inline bool is_active(const Slots *slots, const Node *node, size_t position) {
-    const Facts *facts = facts_find(slots, node);
+static inline bool is_active(const FactTable *fact_table, const Node *node, size_t position) {
+    const Facts *facts = facts_find(fact_table, node);
     return facts && facts->active_from <= position && node_varies_smoothly(node);
 }
 
@@ -45,9 +45,5 @@ Node *shadow_of(Facts *facts, const Node *node);
 
 /* The step that gives a whole shadow zeros. */
 Step *shadow_fill(Facts *facts);
-
-/* Calls `visit` for each ghost that a step reads or writes, in its loops too. */
-typedef clv_status VisitGhost(Ghost *ghost, bool written, void *data);
-clv_status step_visit_ghosts(const Step *step, VisitGhost *visit, void *data);
 
 #endif

@@ -2,29 +2,30 @@
  *
  * A recipe has numbers, operators, calls of operations by name, and the variables g, a, b, c and y.
  * Recipes are the library's own text, so their names are assumed to be known. */
-#ifndef CLVIEW_GRAD_RECIPE_H
-#define CLVIEW_GRAD_RECIPE_H
+#ifndef CLVIEW_GRAD_DERIVATIVE_H
+#define CLVIEW_GRAD_DERIVATIVE_H
 
 #include "graph/node.h"
 
-typedef struct Ingredients {
+typedef struct DerivativeInputs {
     Node *cotangent;              /* g */
     Node *operands[MAX_OP_ARITY]; /* a, b, c */
     Node *result;                 /* y */
-} Ingredients;
+} DerivativeInputs;
 
 /* The members of a Derivative. */
-typedef enum RecipeKind {
-    RECIPE_VALUE,
-    RECIPE_CONDITION,
-    RECIPE_COMPLEX_VALUE,
-    RECIPE_KINDS
-} RecipeKind;
+typedef enum DerivativeMember {
+    DERIVATIVE_VALUE,
+    DERIVATIVE_CONDITION,
+    DERIVATIVE_COMPLEX_VALUE,
+    DERIVATIVE_MEMBERS
+} DerivativeMember;
 
 /* The graph of a recipe that `op` has for one of its operands. */
-Node *recipe_build(Op op, size_t operand, RecipeKind kind, const Ingredients *ingredients);
+Node *derivative_build(Op op, size_t operand, DerivativeMember member,
+                       const DerivativeInputs *inputs);
 
 /* a * b, without a node for a product by the literal 1 that every backward pass starts from. */
-Node *recipe_multiply(Node *a, Node *b);
+Node *chain_multiply(Node *a, Node *b);
 
 #endif
