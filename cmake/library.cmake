@@ -24,7 +24,9 @@ file(CONFIGURE OUTPUT "${generated}/cl_kernels.h" CONTENT "#pragma once\n${kerne
 
 set(internal_includes "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/lib" "${generated}")
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/lib/*.c")
-add_library(clview_objects OBJECT ${library_sources} ${kernel_sources})
+list(FILTER library_sources EXCLUDE REGEX "/lib/os/[a-z]+\\.c$")
+set(os_source "${PROJECT_SOURCE_DIR}/lib/os/$<IF:$<PLATFORM_ID:Windows>,windows,posix>.c")
+add_library(clview_objects OBJECT ${library_sources} "${os_source}" ${kernel_sources})
 target_include_directories(clview_objects PRIVATE ${internal_includes})
 target_link_libraries(clview_objects PRIVATE ${clview_dependencies})
 # objcopy cannot hide symbols in LTO bytecode, and one section per function lets a program that

@@ -8,17 +8,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 ORDER = [
-    *("base", "device", "view", "syntax", "graph", "simplify", "grad", "journal"),
-    *("group", "plan", "codegen", "command", "exec", "api"),
+    *("os", "base", "device", "view", "syntax", "graph", "simplify", "grad", "journal"),
+    *("group", "plan", "codegen", "command", "exec", "api", "io", "formula"),
 ]
-FRONT_ENDS = ["formula", "io"]
 WITHOUT_DEVICE = ORDER[ORDER.index("view") : ORDER.index("exec")]
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 
 def allowed_folders(folder: str) -> set[str]:
-    if folder in FRONT_ENDS:
-        return {*ORDER, folder}
     earlier = set(ORDER[: ORDER.index(folder) + 1])
     return earlier - {"device"} if folder in WITHOUT_DEVICE else earlier
 
@@ -28,11 +25,13 @@ def fault(path: Path, header: str) -> str | None:
     target = header.split("/")[0]
     if ".." in header:
         return "includes are written from lib or include"
+    if top == "tools" and target == "os":
+        return None
     if top != "lib":
-        return "only lib and tests may include lib" if target in ORDER + FRONT_ENDS else None
-    if folder not in ORDER + FRONT_ENDS:
+        return "only lib and tests may include lib" if target in ORDER else None
+    if folder not in ORDER:
         return f"lib/{folder} has no place in {Path(__file__).name}"
-    if target in ORDER + FRONT_ENDS and target not in allowed_folders(folder):
+    if target in ORDER and target not in allowed_folders(folder):
         return f"lib/{folder} may not use lib/{target}"
     if header.startswith(("CL/", "clblast", "vkFFT")) and folder != "device":
         return "only lib/device uses OpenCL"

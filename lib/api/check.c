@@ -149,7 +149,10 @@ const char **split_name_list(const char *list, size_t *count) {
         return NULL;
     memcpy(rest, list, bytes);
     for (*count = 0; rest;) {
-        const char *name = trimmed(strsep(&rest, ","));
+        char *item = rest;
+        if ((rest = strchr(item, ',')))
+            *rest++ = '\0';
+        const char *name = trimmed(item);
         if (!*name && rest)
             return error_null(CLV_ERR_NAME, "the list \"%s\" has an empty name", list);
         if (*name)

@@ -252,9 +252,9 @@ static Value follow_path(Value value, const char **path) {
     if (!value.layout)
         return error_value(CLV_ERR_NAME, "there is no field '%s' in a plain %s array", name,
                            dtypes[value.node->dtype].name);
-    for (const char *end = name + strlen(name); end;
-         end = memrchr(name, '.', (size_t)(end - name))) {
-        int64_t index = layout_find(value.layout, name, (size_t)(end - name));
+    for (size_t length = strlen(name) + 1; length-- > 0;) {
+        const char *end = name + length;
+        int64_t index = !*end || *end == '.' ? layout_find(value.layout, name, length) : -1;
         if (index >= 0) {
             *path = *end ? end + 1 : NULL;
             return usable_field(value, (size_t)index);

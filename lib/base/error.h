@@ -5,9 +5,9 @@
 #ifndef CLVIEW_BASE_ERROR_H
 #define CLVIEW_BASE_ERROR_H
 
-#include <clview/types.h>
+#include "os/os.h"
 
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, (format_at), (format_at) + 1)))
+#include <clview/types.h>
 
 /* Returns `status`. An argument may be error_message(), to add context to it. */
 clv_status error_set(clv_status status, const char *format, ...) PRINTF_LIKE(2);

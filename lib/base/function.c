@@ -12,8 +12,9 @@ static void release_others(void *self) {
 }
 
 static const char *keep_string(char **room, const char *string) {
-    const char *kept = *room;
-    *room = stpcpy(*room, string) + 1;
+    size_t bytes = strlen(string) + 1;
+    const char *kept = memcpy(*room, string, bytes);
+    *room += bytes;
     return kept;
 }
 

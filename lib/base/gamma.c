@@ -2,6 +2,7 @@
 #include "base/gamma.h"
 
 #include "base/integer.h"
+#include "os/os.h"
 
 #include <math.h>
 
@@ -11,10 +12,8 @@ enum { STEPS = 10 };
 static const double bernoulli[] = {1.0 / 6,  -1.0 / 30,     1.0 / 42, -1.0 / 30,
                                    5.0 / 66, -691.0 / 2730, 7.0 / 6};
 
-/* lgamma would write the sign to a global, which threads share. */
 double real_gammaln(double a) {
-    int sign;
-    return lgamma_r(a, &sign);
+    return os_log_gamma(a);
 }
 
 double real_digamma(double a) {

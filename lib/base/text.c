@@ -54,6 +54,13 @@ const char *text_string(const Text *text) {
     return text->characters ? text->characters : "";
 }
 
+bool contains_in_any_case(const char *text, const char *part) {
+    for (size_t length = strlen(part); strncasecmp(text, part, length) != 0; text++)
+        if (!*text)
+            return false;
+    return true;
+}
+
 size_t byte_order_mark_length(const char *text) {
     return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }

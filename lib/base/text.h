@@ -22,6 +22,9 @@ void text_format_list(Text *text, const char *format, va_list arguments);
 /* The string so far, or NULL if an append failed. */
 const char *text_string(const Text *text);
 
+/* Whether `part` occurs in `text`, whatever the case of their letters. */
+bool contains_in_any_case(const char *text, const char *part);
+
 /* The bytes that a UTF-8 byte order mark takes at the start of `text`: 3 or 0. */
 size_t byte_order_mark_length(const char *text);
 

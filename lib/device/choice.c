@@ -1,6 +1,7 @@
 #include "device/choice.h"
 
 #include "base/integer.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -50,13 +51,13 @@ static bool has_whole_name(const Properties *device, const char *choice) {
 
 /* The vendor goes in front, since names such as "Tesla T4" and "gfx1030" leave it out. */
 static bool has_name_part(const Properties *device, const char *choice) {
-    return strcasestr(device->info.name, choice) ||
+    return contains_in_any_case(device->info.name, choice) ||
            holds(plain(device->vendor, device->info.name), choice) ||
            holds(plain(device->vendor, device->board), choice);
 }
 
 static bool has_platform_part(const Properties *device, const char *choice) {
-    return strcasestr(device->info.platform, choice) ||
+    return contains_in_any_case(device->info.platform, choice) ||
            holds(plain(device->info.platform, ""), choice);
 }
 
@@ -88,7 +89,7 @@ static int64_t own_gibibytes(const Properties *device) {
 }
 
 static bool has_vendors_driver(const Properties *device) {
-    return device->vendor[0] && strcasestr(device->info.platform, device->vendor);
+    return device->vendor[0] && contains_in_any_case(device->info.platform, device->vendor);
 }
 
 static bool is_better(const Properties *a, const Properties *b) {

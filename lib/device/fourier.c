@@ -6,6 +6,7 @@
 #include "base/integer.h"
 #include "device/state.h"
 #include "device/vkfft_calls.h"
+#include "os/os.h"
 
 #include <inttypes.h>
 #include <locale.h>
@@ -99,14 +100,12 @@ static VkFFTConfiguration configure(Device *device, const FourierPass *pass, Fou
 
 static clv_status initialise(Device *device, const FourierPass *pass, FourierPlan *plan) {
     /* VkFFT prints numbers into its sources. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
+    void *locale = os_plain_locale_begin();
+    if (!locale)
         return lack_of_memory();
-    locale_t users = uselocale(plain);
     vkfft_calls_begin(device, &plan->holdings);
     VkFFTResult result = initializeVkFFT(&plan->application, configure(device, pass, plan));
-    uselocale(users);
-    freelocale(plain);
+    os_plain_locale_end(locale);
     /* Its own limit is UINT64_MAX, which each launch would convert to a double and back. */
     for (int axis = 0; axis < 3; axis++)
         plan->application.configuration.maxComputeWorkGroupCount[axis] = UINT64_C(1) << 62;

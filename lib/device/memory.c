@@ -1,10 +1,10 @@
 #include "base/epoch.h"
 #include "base/integer.h"
 #include "device/state.h"
+#include "os/os.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <utlist.h>
 
 enum {
@@ -87,17 +87,16 @@ int64_t device_pooled_bytes(const Device *device) {
 
 static void CL_CALLBACK free_pages(cl_mem buffer, void *pages) {
     (void)buffer;
-    free(pages);
+    os_free_pages(pages);
 }
 
 /* Huge pages spare a CPU most TLB misses, and most page faults on first touch. */
 static cl_int create_on_huge_pages(Device *device, Block *block) {
     int64_t step = int_round_up(STAGGER_BYTES, int_max(device->properties.alignment, GRANULE));
     size_t start = (size_t)step * (device->memory.huge_blocks++ % STAGGER_STEPS);
-    void *pages = NULL;
-    if (posix_memalign(&pages, HUGE_PAGE, start + (size_t)block->bytes) != 0)
+    void *pages = os_allocate_pages(HUGE_PAGE, start + (size_t)block->bytes);
+    if (!pages)
         return CL_OUT_OF_HOST_MEMORY;
-    madvise(pages, start + (size_t)block->bytes, MADV_HUGEPAGE);
 
     cl_int code = CL_SUCCESS;
     block->buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
@@ -107,7 +106,7 @@ static cl_int create_on_huge_pages(Device *device, Block *block) {
     if (code != CL_SUCCESS) {
         if (block->buffer)
             clReleaseMemObject(block->buffer);
-        free(pages);
+        os_free_pages(pages);
     }
     return code;
 }

@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "base/object.h"
+#include "base/text.h"
 
 #include <CL/cl_ext.h>
 #include <stdlib.h>
@@ -88,7 +89,7 @@ static void read_vendor(Queries *queries, Properties *properties) {
                                                  {"NVIDIA", "NVIDIA"}};
     const char *vendor = query_list(queries, CL_DEVICE_VENDOR);
     for (size_t k = 0; k < COUNT_OF(short_names); k++)
-        if (strcasestr(vendor, short_names[k][0]))
+        if (contains_in_any_case(vendor, short_names[k][0]))
             vendor = short_names[k][1];
     snprintf(properties->vendor, sizeof properties->vendor, "%s", vendor);
     /* Only AMD's own driver knows this query, so its failure is no fault. */
@@ -151,7 +152,7 @@ static void derive_capabilities(Queries *queries, Properties *properties) {
     const clv_device_info *info = &properties->info;
     int64_t vector_bytes = 4 * query_uint(queries, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     /* Mesa's compiler is made for GPUs, and can crash on the wide vectors of the CPU schedule. */
-    bool mesa = properties->rasterizer || strcasestr(info->platform, "rusticl");
+    bool mesa = properties->rasterizer || contains_in_any_case(info->platform, "rusticl");
     properties->capabilities = (Capabilities){
         .schedule = properties->host_cpu && !mesa ? SCHEDULE_CPU : SCHEDULE_GPU,
         .compute_units = (int)info->compute_units,

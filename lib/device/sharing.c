@@ -2,13 +2,11 @@
 
 #include "base/integer.h"
 #include "device/state.h"
+#include "os/os.h"
 
-#include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 typedef struct Wrapping {
     Storage storage;
@@ -110,17 +108,11 @@ static Share *wrap_root(Device *device, cl_mem root) {
     return share;
 }
 
-/* The system reads it first, since a device's own pointer may have no memory on the host. */
-static bool is_readable(void *address) {
-    void *word = NULL;
-    struct iovec to = {&word, sizeof word}, from = {address, sizeof word};
-    return process_vm_readv(getpid(), &to, 1, &from, 1, 0) >= 0 || errno != EFAULT;
-}
-
 /* Each object of a driver starts with the address of its table of functions. The loader jumps
- * through that word unchecked, so anything else would crash the first call. */
+ * through that word unchecked, so anything else would crash the first call. A device's own
+ * pointer may have no memory on the host at all. */
 static clv_status check_handle(const Device *device, cl_mem buffer) {
-    if (is_readable(buffer) && memcmp(buffer, device->context, sizeof(void *)) == 0)
+    if (os_is_readable(buffer) && memcmp(buffer, device->context, sizeof(void *)) == 0)
         return CLV_OK;
     return error_set(CLV_ERR_ARGUMENT,
                      "the buffer is not a cl_mem of this device's driver. A tensor from TVM has a "

@@ -2,8 +2,7 @@
 
 #include "base/error.h"
 #include "base/integer.h"
-
-#include <time.h>
+#include "os/os.h"
 
 enum { FEWEST_STEPS_PER_WAIT = 4, MOST_STEPS_PER_WAIT = 4096 };
 
@@ -19,9 +18,7 @@ clv_status progress_keep_pace(Progress *progress, Device *device) {
     if (!progress->callback || ++progress->steps < progress->steps_per_wait)
         return CLV_OK;
     TRY(device_sync(device));
-    struct timespec clock;
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
+    double now = os_seconds();
     bool quick = progress->last_wait == 0 || now - progress->last_wait < SECONDS_PER_WAIT;
     int64_t steps = quick ? 2 * progress->steps : progress->steps / 2;
     progress->steps_per_wait = int_min(int_max(steps, FEWEST_STEPS_PER_WAIT), MOST_STEPS_PER_WAIT);

@@ -2,6 +2,7 @@
 
 #include "base/dtype.h"
 #include "base/text.h"
+#include "io/print.h"
 #include "syntax/script.h"
 
 #include <errno.h>
@@ -9,17 +10,12 @@
 #include <string.h>
 
 static clv_status append_array(Text *text, clv_array *array) {
-    char *printed = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&printed, &length);
-    if (!stream)
-        return error_set(CLV_ERR_MEMORY, "out of host memory");
-    clv_status status = clv_print(array, stream);
-    fclose(stream);
-    if (status == CLV_OK && printed && length > 0)
-        text_append_bytes(text, printed, length - 1);
-    free(printed);
-    return status;
+    const char *printed = print_to_string(array);
+    if (!printed)
+        return error_status();
+    size_t length = strlen(printed);
+    text_append_bytes(text, printed, length - (length > 0)); /* without the line's end */
+    return CLV_OK;
 }
 
 static void append_integer(Text *text, Wide value) {

@@ -97,8 +97,8 @@ static void leave_trace(Machine *machine, bool repeated) {
     Loop *loop = &machine->loops[machine->trace->depth - 1];
     loop->failures = repeated ? 0 : loop->failures + 1;
     if (loop->failures >= PATIENT_ATTEMPTS)
-        loop->next_attempt =
-            loop->trip + (2L << int_min(loop->failures - PATIENT_ATTEMPTS, LONGEST_PAUSE_BITS));
+        loop->next_attempt = loop->trip + (INT64_C(2) << int_min(loop->failures - PATIENT_ATTEMPTS,
+                                                                 LONGEST_PAUSE_BITS));
     object_release(machine->trace);
     machine->trace = NULL;
     machine->recipes = NULL;

@@ -22,12 +22,12 @@ static clv_status refuse_objects(const char *name) {
                      name ? "field '" : "it", name ? name : "", name ? "'" : "");
 }
 
-static int compare_offsets(const void *a, const void *b, void *layout) {
-    const Field *fields = ((const Layout *)layout)->fields;
-    size_t first = *(const size_t *)a, second = *(const size_t *)b;
-    if (fields[first].offset != fields[second].offset)
-        return fields[first].offset < fields[second].offset ? -1 : 1;
-    return first < second ? -1 : 1;
+/* Takes pointers to fields of one layout. Those at one offset keep their order. */
+static int compare_offsets(const void *a, const void *b) {
+    const Field *first = *(const Field *const *)a, *second = *(const Field *const *)b;
+    if (first->offset != second->offset)
+        return first->offset < second->offset ? -1 : 1;
+    return (first > second) - (first < second);
 }
 
 /* The structured type of structs, or of components of type `dtype`. The format has no offsets, only
@@ -39,17 +39,17 @@ static clv_status structured_type(const Layout *layout, clv_dtype dtype, NpyType
                       .size = layout->size * unit,
                       .field_count = layout->count,
                       .fields = pool_array(layout->count, sizeof(NpyField))};
-    size_t *order = pool_array(layout->count, sizeof *order);
+    const Field **order = pool_array(layout->count, sizeof *order);
     if (!type->fields || !order)
         return error_status();
     if (layout->count == 0)
         return error_set(CLV_ERR_TYPE, "a record with no fields has no NumPy type");
     for (size_t k = 0; k < layout->count; k++)
-        order[k] = k;
-    qsort_r(order, layout->count, sizeof *order, compare_offsets, (void *)layout);
+        order[k] = &layout->fields[k];
+    qsort(order, layout->count, sizeof *order, compare_offsets);
 
     for (size_t k = 0; k < layout->count; k++) {
-        const Field *from = &layout->fields[order[k]];
+        const Field *from = order[k];
         NpyField *to = &type->fields[k];
         *to = (NpyField){.name = from->name, .offset = from->offset * unit, .shape = from->shape};
         if (from->code.kind == CODE_OBJECTS)

@@ -1,12 +1,14 @@
 /* clv_print: fetches the elements that will be shown, and lays them out in brackets as NumPy does.
  * The whole text is made before any is written, so a failure prints nothing. */
+#include "io/print.h"
+
 #include "api/call.h"
 #include "api/check.h"
 #include "io/numbers.h"
 #include "io/quote.h"
 #include "io/target.h"
+#include "os/os.h"
 
-#include <locale.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -169,24 +171,18 @@ static clv_status put_value(Page *page, clv_array *a, const TypeCode *code, cons
     return CLV_OK;
 }
 
-static clv_status print(clv_array *a, FILE *stream) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return error_set(CLV_ERR_MEMORY, "out of host memory");
-    locale_t users = uselocale(plain);
+const char *print_to_string(clv_array *a) {
+    clv_scope scope = clv_scope_begin(clv_context_of(a));
+    if (!scope.context)
+        return NULL;
     Page page = {0};
-    clv_status status = put_value(&page, a, &NO_CODE, NULL);
-    uselocale(users);
-    freelocale(plain);
-    if (status != CLV_OK || !text_string(&page.text))
-        return error_status();
-    /* A buffered write fails only when it is flushed. */
-    bool failed_before = ferror(stream);
-    if (fputs(text_string(&page.text), stream) != EOF && fflush(stream) == 0 &&
-        (failed_before || !ferror(stream)))
-        return CLV_OK;
-    status = file_error();
-    return error_set(status, "can't print: %s", error_message());
+    void *locale = os_plain_locale_begin();
+    clv_status status = locale ? put_value(&page, a, &NO_CODE, NULL)
+                               : error_set(CLV_ERR_MEMORY, "out of host memory");
+    if (locale)
+        os_plain_locale_end(locale);
+    clv_scope_end(scope);
+    return status == CLV_OK ? text_string(&page.text) : NULL;
 }
 
 clv_status clv_print(clv_array *a, FILE *stream) {
@@ -194,10 +190,13 @@ clv_status clv_print(clv_array *a, FILE *stream) {
     if (!call_begin_on(&call, a))
         return error_status();
     TRY(check_pointer(stream, "the stream"));
-    clv_scope scope = clv_scope_begin(call.context);
-    if (!scope.context)
+    const char *text = print_to_string(a);
+    if (!text)
         return error_status();
-    clv_status status = print(a, stream);
-    clv_scope_end(scope);
-    return status;
+    /* A buffered write fails only when it is flushed. */
+    bool failed_before = ferror(stream);
+    if (fputs(text, stream) != EOF && fflush(stream) == 0 && (failed_before || !ferror(stream)))
+        return CLV_OK;
+    clv_status status = file_error();
+    return error_set(status, "can't print: %s", error_message());
 }

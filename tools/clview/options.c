@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 typedef struct Cursor {
     char **next, **end;
@@ -45,18 +44,10 @@ static Exit add_input(Options *options, char *argument) {
     return EXIT_OK;
 }
 
-/* A pipe, a device or an open descriptor, whose name the user did not choose. */
-static bool is_stream(const char *path) {
-    struct stat file;
-    return strcmp(path, "/dev/stdout") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
-           strncmp(path, "/proc/self/fd/", strlen("/proc/self/fd/")) == 0 ||
-           (stat(path, &file) == 0 && (S_ISFIFO(file.st_mode) || S_ISCHR(file.st_mode)));
-}
-
 static Exit add_output(Options *options, char *argument) {
     NamedPath output = split(argument);
     if (!has_extension(output.path, ".npz") && !has_extension(output.path, ".npy") &&
-        !has_extension(output.path, ".png") && !is_stream(output.path))
+        !has_extension(output.path, ".png") && !os_is_stream(output.path))
         return fail(EXIT_USAGE, "the output '%s' must end in .npy, .npz or .png", output.path);
     options->outputs[options->output_count++] = output;
     return EXIT_OK;

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <time.h>
 #include <unistd.h>
 
 #define FIRST_SECONDS 1.0
@@ -15,12 +14,6 @@ static const char erase_line[] = "\r\033[K";
 static volatile sig_atomic_t line_is_shown;
 static bool printed;
 static struct sigaction earlier_action;
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 void progress_erase(void) {
     if (line_is_shown)
@@ -38,7 +31,7 @@ static void interrupt(int number) {
 }
 
 void progress_start(Progress *progress) {
-    *progress = (Progress){.on_terminal = isatty(STDERR_FILENO), .started = seconds_now()};
+    *progress = (Progress){.on_terminal = isatty(STDERR_FILENO), .started = os_seconds()};
     progress->next_update = progress->started + FIRST_SECONDS;
     sigaction(SIGINT, NULL, &earlier_action);
     if (earlier_action.sa_handler != SIG_IGN)
@@ -56,7 +49,7 @@ int progress_show(void *data, const clv_progress *state) {
     Progress *progress = data;
     if (!progress->on_terminal || state->trip_count == 0)
         return 0;
-    double now = seconds_now();
+    double now = os_seconds();
     if (now < progress->next_update)
         return 0;
     progress->next_update = now + SECONDS_BETWEEN;
@@ -82,4 +75,8 @@ bool progress_has_printed(void) {
 
 FILE *progress_wrap(FILE *stream) {
     return fopencookie(stream, "w", (cookie_io_functions_t){.write = print_clear_of_line});
+}
+
+void progress_unwrap(FILE *wrapped) {
+    fclose(wrapped);
 }

@@ -28,7 +28,7 @@ static void show_surprise(void *data, clv_log_level level, const char *message) 
 static Exit read_text(const char *path, char **text) {
     if (!(*text = calloc(MAX_READ_BYTES + 1, 1)))
         return fail(EXIT_DEVICE, "out of memory");
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    FILE *file = strcmp(path, "-") == 0 ? stdin : os_open(path, OS_READ);
     size_t length = file ? fread(*text, 1, MAX_READ_BYTES, file) : 0;
     Exit code = EXIT_OK;
     if (!file || ferror(file))
@@ -59,14 +59,13 @@ static size_t distinct_place(const NamedPath *paths, size_t count, size_t index)
 }
 
 static char *join_distinct_names(const NamedPath *paths, size_t count) {
-    char *list = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&list, &length);
-    for (size_t k = 0, listed = 0; stream && k < count; k++)
+    size_t bytes = 1;
+    for (size_t k = 0; k < count; k++)
+        bytes += paths[k].name ? strlen(paths[k].name) + 1 : 0;
+    char *list = calloc(bytes, 1);
+    for (size_t k = 0, listed = 0, length = 0; list && k < count; k++)
         if (paths[k].name && distinct_place(paths, count, k) == listed)
-            fprintf(stream, "%s%s", listed++ ? "," : "", paths[k].name);
-    if (stream)
-        fclose(stream);
+            length += (size_t)sprintf(list + length, "%s%s", listed++ ? "," : "", paths[k].name);
     return list;
 }
 
@@ -148,7 +147,7 @@ static Exit perform(Job *job, const Options *options, FILE *explanation) {
     if (status == CLV_OK)
         status = clv_sync(job->ctx);
     progress_finish();
-    fclose(wanted.print_stream);
+    progress_unwrap(wanted.print_stream);
     if (status == CLV_OK)
         return explanation ? EXIT_OK : deliver(job, options, last);
     Exit code = fail_from_library(options->text_path);

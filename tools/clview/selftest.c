@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 
 typedef struct Note {
     char text[1024]; /* empty if the check passed */
@@ -42,10 +41,7 @@ static bool is_skipped(const Check *check, const clv_device_info *info) {
 }
 
 static void print_heading(const clv_device_info *info) {
-    struct utsname system = {0};
-    uname(&system);
-    printf("clview " CLVIEW_VERSION_STRING " self-test on %s %s %s\n", system.sysname,
-           system.release, system.machine);
+    printf("clview " CLVIEW_VERSION_STRING " self-test on %s\n", os_description().text);
     print_device(info);
 }
 

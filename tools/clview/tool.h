@@ -1,10 +1,11 @@
-/* The clview tool: formulas over .npy files, from the command line. It uses the public API alone.
- */
+/* The clview tool: formulas over .npy files, from the command line. Of the library it uses
+ * the public API alone, and it has its own copy of lib/os. */
 #ifndef CLVIEW_TOOL_H
 #define CLVIEW_TOOL_H
 
+#include "os/os.h"
+
 #include <clview/clview.h>
-#include <limits.h>
 
 typedef enum Exit {
     EXIT_OK = 0,
@@ -34,7 +35,7 @@ Exit options_parse(Options *options, int count, char **arguments, bool takes_for
 void options_free(Options *options);
 
 /* Each prints a message on stderr. The second gives the library's, after `subject` if not NULL. */
-Exit fail(Exit code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+Exit fail(Exit code, const char *format, ...) PRINTF_LIKE(2);
 Exit fail_from_library(const char *subject);
 
 /* fail_from_library after a load or a save, where a limit is the file's fault. */
@@ -45,7 +46,7 @@ bool has_extension(const char *path, const char *extension);
 /* Where an output goes, and what it holds once the formula has run. */
 typedef struct Output {
     const char *name, *path;
-    char target[PATH_MAX]; /* the same for every spelling of one file */
+    char target[OS_PATH_BYTES]; /* the same for every spelling of one file */
     clv_array *result;
 } Output;
 
@@ -74,6 +75,7 @@ void progress_erase(void);
 
 /* A stream that erases the line and then writes to `stream`. NULL if memory ran out. */
 FILE *progress_wrap(FILE *stream);
+void progress_unwrap(FILE *wrapped);
 bool progress_has_printed(void);
 
 void print_device(const clv_device_info *info);
