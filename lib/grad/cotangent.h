@@ -8,9 +8,9 @@
 
 #include "graph/node.h"
 
-/* Each member has rank 0 or the shape of the node. A NULL value stands for a failure, and passes
- * through these functions. The value is not always of the node's own type, and is complex only if
- * the node is. Forward mode keeps tangents in the same form. */
+/* `value` and `condition` each have rank 0 or the shape of the node. A NULL value stands for a
+ * failure, and passes through these functions. The value is not always of the node's own type, and
+ * is complex only if the node is. Forward mode keeps tangents in the same form. */
 typedef struct Cotangent {
     Node *value;
     Node *condition; /* NULL: true everywhere */

@@ -1,7 +1,8 @@
-/* Recipes: the formulas in which the table of operations gives derivatives.
+/* Building graphs from the formulas in which base/ops.c gives derivatives, such as "g / (3 * y *
+ * y)".
  *
- * A recipe has numbers, operators, calls of operations by name, and the variables g, a, b, c and y.
- * Recipes are the library's own text, so their names are assumed to be known. */
+ * A formula has numbers, operators, calls of operations by name, and the variables g, a, b, c and
+ * y. The formulas are the library's own, so their names are assumed to be known. */
 #ifndef CLVIEW_GRAD_DERIVATIVE_H
 #define CLVIEW_GRAD_DERIVATIVE_H
 
@@ -21,7 +22,7 @@ typedef enum DerivativeMember {
     DERIVATIVE_MEMBERS
 } DerivativeMember;
 
-/* The graph of a recipe that `op` has for one of its operands. */
+/* The graph of one of the formulas that `op` has for an operand. */
 Node *derivative_build(Op op, size_t operand, DerivativeMember member,
                        const DerivativeInputs *inputs);
 

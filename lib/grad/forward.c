@@ -26,11 +26,13 @@ static Node *in_full(const Node *node, Cotangent tangent) {
     return node_filled(summing_type(node->dtype), &node->shape, value);
 }
 
-/* Stands for any cotangent of the node, and is never computed. */
+/* A placeholder for the node's cotangent. It is only differentiated by, and never computed. */
 static Node *unknown_like(const Node *node) {
     return node_snapshot(node_temporary(summing_type(node->dtype), &node->shape, NULL));
 }
 
+/* `linear` is a linear function of `unknown`. Adds its transpose, applied to `tangent`, to the
+ * sum. */
 static clv_status add_transposed(const ForwardSweep *sweep, Node *unknown, Node *linear,
                                  Cotangent tangent, Parts *sum) {
     Gradient result = {.variable = unknown};

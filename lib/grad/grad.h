@@ -1,4 +1,10 @@
-/* Differentiation: from the graphs of some outputs to the graphs of their derivatives. */
+/* Differentiation: from the graphs of some outputs to the graphs of their derivatives. The result
+ * is made of ordinary nodes, so it is simplified, fused and differentiated like any other.
+ *
+ * grad.c visits the nodes from the outputs down. rules.c turns a node's cotangent (cotangent.h)
+ * into a share for each input, parts.c adds up the shares that one node receives, and variable.c
+ * gathers those of loads into gradients. Nothing here passes through a write: lib/journal does
+ * that. */
 #ifndef CLVIEW_GRAD_GRAD_H
 #define CLVIEW_GRAD_GRAD_H
 
@@ -17,7 +23,7 @@ typedef struct Gradient {
     Node *variable;
     Node *value;         /* zeros if nothing flows to the variable; NULL for a load */
     Cotangent cotangent; /* for a load, and NO_COTANGENT if nothing flows to it */
-    bool reached;        /* an output reads the variable, though perhaps only through steps */
+    bool reached;        /* an output reads the variable, even if only through step functions */
 } Gradient;
 
 /* One backward pass, in time linear in the size of the graph. It does not enter the nodes of

@@ -1,8 +1,9 @@
-/* Undoing the top layer of a view by another view, so that its gradient needs no scatter.
+/* Undoing the top layer of a view by another view, so that its gradient needs no scatter. The
+ * gradient of a[1:], for one, is the cotangent shifted by one place, with 0 in the first.
  *
- * The strides of an affine layer, if each divides the one before, cut the positions that it maps
- * to into a grid, and the layer shows one block of that grid. The inverse shows the whole grid: it
- * clamps each coordinate to the block, and has the condition that no clamping was needed. */
+ * If each stride of an affine layer divides the next longer one, the strides cut the operand into a
+ * grid, and the layer shows one block of that grid. The inverse shows the whole grid. It clamps
+ * each coordinate to the block, under the condition that no clamping was needed. */
 #ifndef CLVIEW_GRAD_INVERSE_H
 #define CLVIEW_GRAD_INVERSE_H
 

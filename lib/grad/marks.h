@@ -1,14 +1,15 @@
-/* How each node of a graph depends on the variables.
+/* Marks say how each node of a graph depends on the variables.
  *
- * Derivatives only pass through the nodes that do so smoothly. So an operation without one is an
- * error only if a derivative has to pass through it. */
+ * A node is smooth if it depends on one through floats alone, with no comparison, integer or
+ * stop_gradient between. Derivatives pass only through smooth nodes, so an operation that has no
+ * derivative is an error only if it is one of them. */
 #ifndef CLVIEW_GRAD_MARKS_H
 #define CLVIEW_GRAD_MARKS_H
 
 #include "grad/variable.h"
 
 typedef struct Mark {
-    bool smooth;            /* the node changes with a variable, and not only in steps */
+    bool smooth;            /* it depends smoothly on a variable */
     VariableList variables; /* those that it is, or reads */
 } Mark;
 
@@ -23,7 +24,8 @@ typedef struct Marks {
 clv_status marks_find(Marks *marks, size_t output_count, Node *const *outputs, size_t count,
                       const Gradient *gradients, const Order *fixed);
 
-/* Whether a derivative passes between a smooth node and the recipient for its input k. */
+/* Whether a derivative passes between a smooth node and its input k, or whatever rule_recipient
+ * names in its place. */
 bool derivative_passes(const Marks *marks, const Node *node, size_t k);
 
 clv_status refuse_reinterpreting(clv_dtype from, clv_dtype to);

@@ -163,7 +163,8 @@ static Cotangent place_parts(const Parts *parts, NodeKind kind, const Shape *sha
     Node *value = assemble(parts, kind, shape, dtype, cotangent_resolve);
     if (!value || !conditional)
         return cotangent_of(value);
-    /* It costs nothing unless a later product could turn the zeros into NaN. */
+    /* Which elements received anything. This is computed only if a later product could turn the
+     * zeros elsewhere into NaN. */
     Node *used = node_cast(assemble(parts, kind, shape, CLV_I32, part_condition), CLV_BOOL);
     return used ? (Cotangent){value, used, true} : NO_COTANGENT;
 }
@@ -171,7 +172,8 @@ static Cotangent place_parts(const Parts *parts, NodeKind kind, const Shape *sha
 clv_status parts_simplify(Parts *parts) {
     if (parts->placed.count == 0)
         return CLV_OK;
-    /* Products are summed apart, since a sum of two is no product of matrices. */
+    /* Large products are reduced before equal parts are added, since a sum of two products would no
+     * longer be recognised as a product of matrices. */
     for (size_t k = 0; k < parts->placed.count; k++)
         if (is_large_product(parts->placed.items[k].cotangent.value))
             TRY(simplify(&parts->placed.items[k]));

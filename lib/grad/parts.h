@@ -1,4 +1,6 @@
-/* Collecting what an array receives from each of its uses, and adding it all up. */
+/* Collecting the cotangents that an array receives from each of its uses, and adding them up. A use
+ * of the whole array gives one of the same shape. A use through a view gives a part, which belongs
+ * at the positions that the view shows. */
 #ifndef CLVIEW_GRAD_PARTS_H
 #define CLVIEW_GRAD_PARTS_H
 
@@ -25,14 +27,16 @@ static inline bool parts_are_empty(const Parts *parts) {
     return !parts->whole.value && !parts->placed.count;
 }
 
-/* The first steps of parts_total, for a caller that adds the parts to memory. The second finds the
- * shape, of `count` elements, on which the largest is a block, if any is worth inverting. The third
- * moves those that are to the whole. */
+/* The first steps of parts_total, for a caller that adds the parts to memory itself. parts_simplify
+ * makes each as plain as it can. parts_find_grid looks for a shape of `count` elements in which the
+ * largest part is a block (see grad/inverse.h). parts_invert_large adds each large block of that
+ * shape to `whole`. */
 clv_status parts_simplify(Parts *parts);
 bool parts_find_grid(const Parts *parts, int64_t count, Shape *grid);
 clv_status parts_invert_large(Parts *parts, const Shape *shape);
 
-/* The total for an array of `shape`, of parts that are not empty. It uses them up. */
+/* The sum of all the parts, of which there is at least one, for an array of `shape`. It uses them
+ * up. */
 Cotangent parts_total(Parts *parts, const Shape *shape);
 
 #endif

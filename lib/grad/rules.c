@@ -99,8 +99,9 @@ static clv_status through_elementwise(Node *node, size_t index, Cotangent cotang
     return parts_add_whole(parts, share.whole);
 }
 
-/* Ties are found by comparing bits, which two kernels need not compute alike. Even a reduction or a
- * join needs the store, since a short one becomes elementwise work. */
+/* Puts the operand of a minimum or a maximum in memory. Its gradient finds the elements that equal
+ * the extreme, and two kernels that each computed them might differ in the last bit. Even a
+ * reduction or a join needs this, since a short one becomes elementwise work. */
 static Node *computed_once(Node *node) {
     Node *source = node->kind == NODE_VIEW ? node->inputs[0] : node;
     if (source->kind == NODE_LOAD || source->kind == NODE_STORE)
@@ -127,7 +128,8 @@ static Cotangent through_extreme(Node *node, Cotangent spread) {
 
 static Cotangent share_of_terms(Node *node, Cotangent cotangent) {
     Node *operand = node->inputs[0];
-    /* A condition on each term would keep the gradient from being a product of matrices too. */
+    /* Apply the condition now, to the small result. On each term, it would keep the gradient from
+     * being a product of matrices. */
     if (is_large_contraction(node))
         cotangent = cotangent_of(cotangent_resolve(cotangent));
     Cotangent spread = cotangent_view(cotangent, move_broadcast(&node->shape, &operand->shape));
@@ -162,7 +164,8 @@ static clv_status through_store(Node *node, size_t index, Cotangent cotangent, P
     return parts_add_whole(parts, cotangent);
 }
 
-/* For the nodes that take neither a condition nor an operand of rank 0. */
+/* The cotangent as a plain array of the node's shape and type, for the rules that can't use a
+ * condition or rank 0. */
 static Node *in_full(const Node *node, Cotangent cotangent) {
     return node_broadcast(node_cast(cotangent_resolve(cotangent), node->dtype), &node->shape);
 }
@@ -194,7 +197,7 @@ static clv_status through_matrices(Node *node, size_t index, Cotangent cotangent
                            cotangent_of(through_linalg(node, index, in_full(node, cotangent))));
 }
 
-/* A member of rank 0 is the same in any order. */
+/* Reorders a cotangent's value or condition. One of rank 0 is the same in any order. */
 static Node *placed(Node *member, Node *order, int axis) {
     return member->shape.rank == 0 ? member : node_place(member, order, axis);
 }

@@ -11,7 +11,7 @@ static Node *in_full(const Node *node, Cotangent cotangent) {
     return node_filled(summing_type(node->dtype), &node->shape, cotangent_resolve(cotangent));
 }
 
-/* Where a term has a part in the loss. Together, the segments reach from their least bound on. */
+/* Which terms have a part in the loss. Without a condition, that is all from the least bound on. */
 static Node *terms_in_use(const Node *node, Node *condition, const Segments *segments) {
     if (condition)
         return node_segment_fill(node_filled(CLV_BOOL, &node->shape, condition), segments);
@@ -29,7 +29,8 @@ static Node *equals(Node *node, int64_t number) {
     return node_binary(OP_EQUAL, node, node_integer(number));
 }
 
-/* It never divides by 0, and is right to the second derivative. */
+/* For each factor, the product of the others in its segment. It never divides by 0, and its own
+ * derivative is right too. */
 static Node *others_in_segment(Node *factors, const Segments *segments) {
     Node *is_zero = equals(factors, 0);
     Node *zeros = node_where(is_zero, factors, node_integer(0));
@@ -54,7 +55,8 @@ static Cotangent share_among_ties(const Node *node, Cotangent spread, const Segm
     return cotangent_where(cotangent_with(spread, share), tied);
 }
 
-/* True, unless a term is in two segments, where it would have two totals. */
+/* A node that is true, and whose computation fails if the bounds don't rise. A term could then be
+ * in two segments, and have two totals. */
 static Node *require_rising(const Segments *segments) {
     static const Refusal overlapping = {
         CLV_ERR_GRADIENT,

@@ -1,4 +1,5 @@
-/* The rules of a sum over segments and of its transpose, which are each other's. */
+/* Gradients through reductions over segments, and through segment fills. A sum and a fill are each
+ * other's transpose. */
 #ifndef CLVIEW_GRAD_SEGMENTS_H
 #define CLVIEW_GRAD_SEGMENTS_H
 

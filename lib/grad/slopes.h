@@ -1,9 +1,9 @@
-/* Derivatives that are taken forwards.
+/* A shortcut in reverse mode, which keeps high derivatives small.
  *
  * A node is pointwise if each of its elements depends on the same element of one variable, and on
- * no other. Its slope is that derivative, for each element. Built from the variable upwards, the
- * slopes of one order recur as nodes of the next and merge with them, so repeated derivatives grow
- * as a power of their order. Built backwards they share little, and grow exponentially. */
+ * no other. Its slope is that derivative, for each element. Slopes are built forwards, from the
+ * variable up. Those of one order then recur as nodes of the next and merge with them, so repeated
+ * derivatives grow as a power of their order. Built backwards, they would grow exponentially. */
 #ifndef CLVIEW_GRAD_SLOPES_H
 #define CLVIEW_GRAD_SLOPES_H
 
@@ -17,11 +17,12 @@ typedef struct Slopes {
 
 clv_status slopes_start(Slopes *slopes, const Order *order);
 
-/* For each node that changes smoothly with a variable, after its inputs. `variables` are those
- * that the node itself is, or reads. */
+/* Finds whether a node is pointwise. Call it for each smooth node, after its inputs. `variables`
+ * are those that the node itself is, or reads. */
 void slopes_mark(Slopes *slopes, const Node *node, const VariableList *variables);
 
-/* Takes over a node's whole cotangent, if the node is pointwise and that is one known number. */
+/* If the node is pointwise and its cotangent is one known number, keeps that for slopes_finish and
+ * returns true. The caller then passes nothing down from the node. */
 bool slopes_take(Slopes *slopes, const Node *node, Cotangent cotangent);
 
 /* Gives the variables what follows from the cotangents that were taken. */

@@ -8,7 +8,8 @@
 /* The variables that have one source. */
 typedef struct Relatives {
     Interval *footprints;
-    VariableList all, placeless; /* the second are no stored elements, and have no footprint */
+    /* the second have no footprint: host scalars, loads and empty arrays */
+    VariableList all, placeless;
 } Relatives;
 
 static bool has_footprint(const Node *node) {
@@ -141,7 +142,8 @@ Node *variable_gradient(Variable *variable, const Node *loss) {
                                                : node_cast(gradient, host_gradient_type(own, loss));
     if (node_varies_smoothly(own))
         return node_broadcast(node_cast(gradient, own->dtype), &own->shape);
-    /* Not a literal, whose conversions would lose the mark. */
+    /* An integer variable gets zeros, marked no_step. They are no literal, since the cast of one
+     * would lose that mark. */
     Node *zero = node_constant(own->dtype, (Scalar){.integer = 0});
     if (zero)
         zero->no_step = true;

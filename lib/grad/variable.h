@@ -1,9 +1,9 @@
-/* What a loss is differentiated by: stored elements, or one host scalar.
+/* A variable is what a loss is differentiated by: stored elements, or one host scalar.
  *
- * A load belongs to a variable if they share memory, whichever handles they came from. Its
- * cotangent is placed in the variable's own shape where that can be proven to hold all its
- * elements. Otherwise it goes to a flat image of the storage, which the variable's map then reads.
- */
+ * A load belongs to a variable if they share memory, whichever handles they came from. If the load
+ * provably lies within the variable, its cotangent is placed in the variable's own shape. Otherwise
+ * it goes to an image: a flat array with an element for each offset in the storage. The variable's
+ * map then reads the gradient from that. */
 #ifndef CLVIEW_GRAD_VARIABLE_H
 #define CLVIEW_GRAD_VARIABLE_H
 

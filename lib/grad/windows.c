@@ -79,7 +79,8 @@ static double work_of(const Overlap *overlap) {
     return (double)overlap->rows * (double)overlap->step * (double)overlap->taps;
 }
 
-/* Takes each axis once, and leaves room for the axes of phases. */
+/* Pairs up the axes that overlap, each axis at most once. It stops while there is still room for
+ * the extra axis of phases that each pair may need. */
 static Fold find_fold(const Map *layer) {
     Fold fold = {0};
     AxisSet taken = 0;
@@ -111,7 +112,8 @@ static Node *zero_padded(Node *node, const int64_t *before, const Shape *shape) 
     return value_pad_filled(value_plain(node), before, shape, node_integer(0)).node;
 }
 
-/* Each window in the direction of the windows' order, and with its gaps if it needs them. */
+/* Reverses the elements of each window if they run against the order of the windows, and puts zeros
+ * between them if needs_gaps. */
 static Node *straightened(Node *node, const Overlap *overlap) {
     int axis = overlap->within;
     if (!node || node->shape.dims[axis] == 1)
@@ -183,7 +185,8 @@ static Node *shifted(const Fold *fold, Node *node, bool is_factor) {
     return shape_check(&draft.shape) ? NULL : node_view(node, map_finish(&draft));
 }
 
-/* Only a node that has an axis in full is padded along it, so the smallest gets it if none has. */
+/* The padding along an axis supplies the zeros at its ends, but a node of length 1 there is not
+ * padded. If all the nodes are so, this broadcasts the smallest along that axis. */
 static clv_status give_axis(int count, Node **nodes, const Shape *shape, int axis) {
     int smallest = 0;
     for (int k = 0; k < count; k++) {

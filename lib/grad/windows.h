@@ -1,4 +1,6 @@
-/* The gradient of overlapping windows, as a sum that gathers and needs no scatter. */
+/* The gradient of overlapping windows, as in a convolution. To fold windows is to add each of their
+ * elements back to the position that it came from. Here each position gathers and sums what it is
+ * due, which needs no scatter. */
 #ifndef CLVIEW_GRAD_WINDOWS_H
 #define CLVIEW_GRAD_WINDOWS_H
 

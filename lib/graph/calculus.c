@@ -1,4 +1,4 @@
-/* The arithmetic is in NumPy's order, so that the types and the roundings agree with its own. */
+/* The arithmetic is done in the same order as NumPy's, so that types and roundings agree. */
 #include "graph/calculus.h"
 
 #include "base/error.h"

@@ -15,7 +15,8 @@ Node *node_differences(Node *node, int axis, int64_t order);
 /* `edge_order` is 1 or 2. */
 Node *node_sampled_derivative(Node *samples, int axis, Node *spacing, int edge_order);
 
-/* `axis` is as the user gave it, since `spacing` may add axes before it. */
+/* `axis` may be negative, as the user gave it, since broadcasting with `spacing` may add leading
+ * axes. */
 Node *node_trapezoid(Node *samples, int axis, Node *spacing);
 
 /* The spacing for node_trapezoid, from the coordinates of samples of that rank. */

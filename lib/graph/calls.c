@@ -46,7 +46,8 @@ clv_status values_call(UserFunction *function, const Value *operands, Value *res
                 return error_status();
             continue;
         }
-        /* A kernel makes one call for all the results that have the very same inputs. */
+        /* Convert once here, so that all the results share their input nodes. A kernel then calls
+         * the function once for all of them. */
         scalars[count] = signature->result_count > 1
                              ? value_apply(convert, &callee, 1, &operands[k])
                              : operands[k];

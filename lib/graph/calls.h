@@ -4,7 +4,8 @@
 
 #include "graph/record.h"
 
-/* Gives each of the function's results. The operands of its array parameters are plain. */
+/* Sets one value for each of the function's results. An operand for an array parameter must have no
+ * fields. */
 clv_status values_call(UserFunction *function, const Value *operands, Value *results);
 
 #endif

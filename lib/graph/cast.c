@@ -1,8 +1,8 @@
 /* Host scalars, and conversions between types.
  *
- * The cast of a constant is folded, but keeps the constant as its input, so that a gradient can
- * reach the host scalar. Nobody differentiates by a literal, so its cast is just another literal.
- */
+ * The host works out the cast of a constant at once. The new node still keeps the constant as its
+ * input, so that a gradient by that host scalar can find it. A literal is never a variable, so its
+ * cast is just another literal. */
 #include "graph/elementwise.h"
 
 #include "base/error.h"

@@ -1,4 +1,6 @@
-/* Fields with a type code, such as text and dates, when records meet. */
+/* Combining records whose fields have type codes. A code (base/typecode.h) marks a NumPy type that
+ * clview only moves around, such as text or dates. Dates are stored as int64. The others are
+ * opaque: mere bytes, with no arithmetic. */
 #ifndef CLVIEW_GRAPH_CODED_H
 #define CLVIEW_GRAPH_CODED_H
 
@@ -7,12 +9,12 @@
 /* The code of the field of `owner` called `name`. NO_CODE if there is no such field. */
 TypeCode code_in(Value owner, const char *name);
 
-/* The code that holds the field called `name` of every one of `owners`, for a join or a choice
- * among them: text takes the greatest length, and a time that meets a number becomes one. */
+/* The code for the field `name` in a join of `owners`, or a choice among them. Text takes the
+ * greatest length. Times that are mixed with numbers become numbers. */
 clv_status codes_unite(const char *name, size_t count, const Value *owners, TypeCode *united);
 
-/* `field`, which is what `owner` has for `name`, ready to go where the type is `to`. Text is
- * lengthened. An owner without fields suits an opaque type only if it is 0, which means empty. */
+/* Converts `field`, the part of `owner` that goes with `name`, to the code `to`. Short text is
+ * padded. An owner without fields can fill an opaque field only if it is 0, which means empty. */
 Value field_as(const TypeCode *to, const char *name, Value owner, Value field);
 
 #endif

@@ -4,7 +4,7 @@
 #include "graph/elementwise.h"
 #include "graph/fieldwise.h"
 
-/* An array on its way to the result. It has no index twice, and no axis of length 1. */
+/* A factor or a partial product. It has no index twice, and no axis of length 1. */
 typedef struct Tensor {
     Node *node;
     Indices indices;
@@ -83,8 +83,8 @@ static Tensor summed_to(const Network *network, const Tensor *terms, IndexSet ke
     return (Tensor){node_reshape(node_sum_terms(terms->node, axes), &shape), indices};
 }
 
-/* For more indices than a kernel has loops. Those with the same role become one axis, as in a
- * stack of matrix products. */
+/* Contracts a pair that has more indices than a kernel has loops. Indices with the same role are
+ * merged into one axis, which makes it a stack of matrix products. */
 static Tensor contract_merged(const Network *network, const Tensor *a, const Tensor *b,
                               IndexSet kept) {
     enum { STACK, ROWS, COLUMNS, DEPTH, ROLES };
@@ -130,7 +130,8 @@ static Tensor contract_pair(const Network *network, const Tensor *a, const Tenso
     return summed_to(network, &terms, kept);
 }
 
-/* Components are paired by their places, so those that meet must have the same names. */
+/* A contraction pairs components by position, so factors whose last axes share an index must have
+ * the same names there. */
 static clv_status check_components(size_t count, const Factor *factors) {
     const Layout *names[MAX_INDICES] = {NULL};
     for (const Factor *factor = factors; factor < factors + count; factor++) {

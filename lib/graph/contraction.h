@@ -1,6 +1,7 @@
-/* Sums of products over numbered indices, which einsum and its relatives are written in.
+/* Contractions: sums of products over numbered indices, as in einsum. Its relatives, such as
+ * tensordot, are written in them too.
  *
- * Two arrays are contracted by multiplying views of them over all their indices and summing some
+ * Two arrays are contracted by multiplying views of them over all their indices, and summing some
  * axes of the product. No operand is copied, so the planner sees its strides. */
 #ifndef CLVIEW_GRAPH_CONTRACTION_H
 #define CLVIEW_GRAPH_CONTRACTION_H
@@ -8,7 +9,8 @@
 #include "graph/pair_order.h"
 #include "graph/record.h"
 
-/* The index of each axis, below MAX_INDICES. */
+/* For each axis of an array, the number of its index, as a letter names it in einsum. Each is below
+ * MAX_INDICES. */
 typedef struct Indices {
     int count;
     int items[MAX_AXES];
@@ -25,8 +27,8 @@ typedef struct Factor {
  * factor with nothing to sum gives a view. */
 Node *node_contract(size_t count, const Factor *factors, const Indices *output);
 
-/* The sum over `axes`, which stay, with length 1. It has the type of the terms: for bools, it
- * tells whether any is true. */
+/* The sum over `axes`, which stay, with length 1. It keeps the type of the terms, so for bools it
+ * is whether any is true. */
 Node *node_sum_terms(Node *terms, AxisSet axes);
 
 /* `count` indices that count up from `first`. */

@@ -49,8 +49,8 @@ static Value overhanging(Node *signal, Node *filter, int64_t count, bool at_star
                                node_cast(node_integer(0), signal->dtype)));
 }
 
-/* For CLV_CONVOLVE_SAME with a filter of even length, `leans_right` puts the odd window that hangs
- * over at the end and not at the start. */
+/* In CLV_CONVOLVE_SAME, a filter of even length hangs over one end by one more element than over
+ * the other. That end is the start, unless `leans_right`. */
 static Node *slide(Node *signal, Node *filter, clv_convolve_mode mode, bool leans_right) {
     if (!signal || !filter)
         return NULL;

@@ -1,10 +1,11 @@
 /* Elementwise nodes.
  *
- * An operation on constants is evaluated here, on the host. It keeps its inputs, so that a gradient
- * can reach the host scalars behind it, but no kernel computes it.
+ * An operation on constants is folded: the host evaluates it here, and no kernel computes it. It
+ * keeps its inputs, so that a gradient can reach the host scalars behind it.
  *
- * A weak array that computes in double precision gets a twin in single precision, built from the
- * twins of its operands. Meeting a narrower float array then costs no walk of the graph. */
+ * A weak array, such as where(mask, 1.0, 0.5), does not yet know its precision. So it is built
+ * twice: in double precision, and as a twin in single precision from the twins of its operands.
+ * When it meets a float32 array, the twin is ready, and the graph need not be rebuilt. */
 #include "graph/elementwise.h"
 
 #include "base/arithmetic.h"
@@ -22,7 +23,8 @@ static clv_status joint_shape(int count, Node *const *operands, Shape *shape) {
     return CLV_OK;
 }
 
-/* An operand as an input of a node of `shape`. */
+/* Converts and broadcasts an operand, to be an input of a node of `shape`. Rank 0 stays as it
+ * is. */
 static Node *conform(Node *node, clv_dtype dtype, const Shape *shape) {
     /* Broadcasting stored elements only changes their map. */
     if (node->kind == NODE_STORED && node->shape.rank)
@@ -101,7 +103,7 @@ Node *node_literal(clv_dtype dtype, double value) {
     return node;
 }
 
-/* `op` in `type`, which it accepts. */
+/* Builds `op` on operands converted to `type`, for which the operation must be defined. */
 static Node *apply_in(Op op, Node *const *operands, clv_dtype type) {
     Shape shape;
     if (joint_shape(ops[op].arity, operands, &shape) != CLV_OK)
@@ -150,7 +152,8 @@ static Node *compare_mixed_signs(Op op, Node *const *operands) {
     return choice[1] && compared ? apply_in(OP_WHERE, choice, CLV_BOOL) : NULL;
 }
 
-/* A host integer that bounds a narrower array is as good as the nearest value of its type. */
+/* clip may be given a host integer beyond the range of the array's type, as in clip(bytes, 0,
+ * 1000). Such a bound clips nothing, so `loosest`, the type's own limit, takes its place. */
 static Node *clip_bound(Node *bound, clv_dtype type, Wide loosest) {
     bool beyond = dtype_is_integer(type) && bound->constant && !weak_fits(bound, type) &&
                   (weak_least(bound) > 0) == (loosest > 0);

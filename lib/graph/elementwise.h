@@ -8,7 +8,8 @@
  */
 Node *node_weak(clv_dtype dtype, Scalar value);
 
-/* Weak literals, for the library's own formulas. They stay literal when they take a type. */
+/* Literals: weak constants for the library's own formulas. Their values may be written into a
+ * kernel's source, so use node_weak_integer and node_weak_real for any that vary. */
 Node *node_integer(int64_t value);
 Node *node_real(double value);
 

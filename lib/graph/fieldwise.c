@@ -46,7 +46,8 @@ Value align_field(OwnedField owned, OwnedField lead) {
         return NO_VALUE;
     int rank = value_record_rank(owned.owner);
     int missing = own_rank(lead) - own_rank(owned);
-    /* Columns that all end alike count those axes as the record's, and already line up. */
+    /* If all the columns of a record have the same trailing axes, those count as the record's axes.
+     * Such a field already lines up. */
     bool absorbed = owned.owner.layout && rank > value_record_rank(lead.owner);
     if (rank == 0 || missing <= 0 || absorbed)
         return owned.field;

@@ -11,16 +11,16 @@ typedef Node *(*NodeFunction)(Node *const *operands, const void *argument);
  * plain operand then broadcasts against the record's own axes. */
 Value value_apply(NodeFunction function, const void *argument, size_t count, const Value *operands);
 
-/* value_apply for a function whose every result is an element of one of its last `moved` operands,
- * as a choice is. Text and dates keep their types; value_apply refuses text, and dates become
- * integers. */
+/* value_apply for a function that computes nothing from its last `moved` operands, but only picks
+ * among their elements, as `where` does. Text and dates then keep their types. value_apply refuses
+ * text, and turns dates into integers. */
 Value value_choose(NodeFunction function, const void *argument, size_t count, const Value *operands,
                    size_t moved);
 
 /* The present value, as an expression. Structs become columns. */
 Value value_snapshot(Value value);
 
-/* Fails unless both are NULL or equal, or just one is NULL. */
+/* Fails if there are two layouts, and they differ. */
 clv_status components_agree(const Layout *a, const Layout *b);
 
 /* What in `value` goes with field number `index` of `names`: its field of that name, or all of it
@@ -32,11 +32,11 @@ typedef struct OwnedField {
     Value field, owner;
 } OwnedField;
 
-/* owned.field with axes of length 1 inserted, so that when it broadcasts against lead.field the
- * records' axes meet each other, and so do the fields' own. */
+/* owned.field with axes of length 1 inserted between the record's axes and its own. When it then
+ * broadcasts against lead.field, the records' axes line up, and so do the fields' own. */
 Value align_field(OwnedField owned, OwnedField lead);
 
-/* Adds the name of a field to the standing error, and returns its status. */
+/* Puts the name of a field before the message of the last error, and returns its status. */
 clv_status error_in_field(const Layout *names, size_t index);
 
 #endif

@@ -37,8 +37,9 @@ Node *node_fourier(Node *node, AxisSet axes, bool inverse) {
     return result;
 }
 
-/* Along the first `count` listed axes, which share a node until one comes again. The order is
- * NumPy's, which shows where an axis is listed with two lengths. */
+/* Transforms along the first `count` listed axes. One node does as many as it can, and an axis that
+ * is listed again starts a new node. The order is NumPy's, which matters if an axis is listed with
+ * two lengths. */
 static Node *complex_transform(Node *node, const Transform *transform, int count) {
     AxisSet pending = 0;
     for (int step = 0; step < count; step++) {

@@ -1,4 +1,5 @@
-/* Arguments whose validity depends on values that only the device has. */
+/* A guard checks an argument whose values only the device has, such as weights that must not sum to
+ * zero. It passes a value on, and fails the statement if the check does. */
 #ifndef CLVIEW_GRAPH_GUARD_H
 #define CLVIEW_GRAPH_GUARD_H
 
@@ -12,9 +13,9 @@ typedef struct Refusal {
 /* Sets the error, and returns its status. */
 clv_status refusal_raise(const Refusal *refusal);
 
-/* `value`, unless any of the bools `faults` is true. A fault that the host knows is an error now.
- * Any other fails the statement that computes the result, which waits to find out. `value` is
- * copied, so it should be small. `refusal` is static. */
+/* `value`, unless any of the bools `faults` is true. If the host knows of a fault, it is an error
+ * now. Otherwise the statement that computes the result waits for the check, and fails then.
+ * `value` is copied, so it should be small. `refusal` must have static storage. */
 Node *node_guarded(Node *value, Node *faults, const Refusal *refusal);
 
 #endif

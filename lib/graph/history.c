@@ -6,8 +6,8 @@
 #include "view/overlap.h"
 
 enum {
-    MAX_PARTS = 8,    /* of one storage that have stamps of their own; the rest share one */
-    MAX_RENEWALS = 4, /* the latest of one storage */
+    MAX_PARTS = 8,    /* views of one storage with a stamp each; any others share one */
+    MAX_RENEWALS = 4, /* how many of a storage's latest renewals are remembered */
     SHORT_GRAPH = 24,
 };
 
@@ -16,26 +16,27 @@ typedef struct Stamp {
     const Map *map; /* retained; NULL for all of a storage, and for a host scalar */
     int size;       /* of an element */
     bool expired;
-    bool per_trip; /* while a loop is noted: each trip has a new one */
-    size_t place;  /* in the list of ties that took it last */
+    bool per_trip; /* while a loop is noted: each trip overwrites these elements */
+    size_t place;  /* where add_tie last put it, so that a repeat is found at once */
 } Stamp;
 
 typedef struct Tie {
     Stamp *stamp;
     Ways ways;
-    Ways returning; /* those that came back into the stamp's own storage first */
+    Ways returning; /* ways that passed through the stamp's own storage again */
 } Tie;
 
 typedef LIST_OF(Tie) Ties;
 
-/* A write that replaced some elements. What came of their earlier values leads to them no more. */
+/* A renewal is a write that replaced part of a storage. Ways that ended before it started from the
+ * old contents, so they don't count for a variable in that part. */
 typedef struct Renewal {
     const Map *map; /* retained, or NULL for none */
     int size;
     uint64_t epoch; /* after the write */
 } Renewal;
 
-/* Of a storage, or of a node. */
+/* A storage keeps its history in Storage.history, and a host scalar in its Memo. */
 typedef struct History {
     Object object;
     bool automatic;
@@ -99,7 +100,7 @@ static bool lies_within(const Map *part, int part_size, const Map *whole, int wh
              map_locate(part, whole, &positions)));
 }
 
-/* The stamp for a node that has storage, or for a host scalar. */
+/* The stamp of a node that has storage, or of a host scalar. It is made if there is none. */
 static Stamp *stamp_of(Node *node) {
     History *history = history_at(node->storage ? &node->storage->history : &node->memo.history);
     if (!history)
@@ -175,6 +176,7 @@ clv_status history_show_origins(size_t count, Node **roots) {
     return graph_rewrite(count, roots, &(Rewrite){show_origin, NULL, is_kept});
 }
 
+/* Lists the nodes that a gradient of `source` could reach, looking through origins. */
 static clv_status walk_smooth(Node *source, Order *order) {
     TRY(graph_walk(1, &source, node_blocks_gradients, NULL, order));
     for (size_t k = 0; k < order->count; k++)
@@ -185,12 +187,14 @@ static clv_status walk_smooth(Node *source, Order *order) {
     return CLV_OK;
 }
 
-/* The ties of a node in such a walk. Those of an array with an origin are for when that is gone. */
+/* The history whose ties a node of such a walk hands on, or NULL. An array with a fresh origin
+ * hands on none, since the walk sees the origin itself. */
 static const History *history_that_counts(const Node *node) {
     return node_blocks_gradients(node, NULL) || origin_of(node) ? NULL : history_of(node);
 }
 
-/* A tie of `history`, for what a write computes from that. */
+/* The tie that a write's destination inherits from `tie`, which belongs to a source with that
+ * history. */
 static Tie passed_on(const History *history, Tie tie, Ways write) {
     for (int k = 0; k <= MAX_PARTS; k++)
         if (history->stamps[k] == tie.stamp)
@@ -269,7 +273,7 @@ clv_status history_forget_origins(Node *source) {
     return CLV_OK;
 }
 
-/* It takes the place of the same write's, or of the oldest. */
+/* Overwrites the renewal of the same elements if there is one, and otherwise the oldest. */
 static void note_renewal(History *history, const Node *written) {
     Renewal *place = history->renewals;
     for (Renewal *other = place; other < history->renewals + MAX_RENEWALS; other++) {
@@ -282,6 +286,7 @@ static void note_renewal(History *history, const Node *written) {
     *place = (Renewal){object_retain(written->map), node_item_size(written), epoch_advance()};
 }
 
+/* Drops the destination's origin, and if the write replaces its elements, their stamps. */
 static void outdate(Assignment pair, bool replaces) {
     History *history = history_of(pair.destination);
     history_forget_origin(pair.destination);
@@ -341,7 +346,8 @@ clv_status history_note_store(const Node *stored, Node *original) {
     if (!history_at(&stored->storage->history))
         return error_status();
     history_of(stored)->automatic = true;
-    /* The memory can be a variable, and what was built on the expression does not read it. */
+    /* The user may now differentiate by the new memory, but expressions that were already built on
+     * `original` don't read it. This tie makes such a gradient an error. */
     if (!original->memo.users || original->storage)
         return CLV_OK;
     Ties alias = {0};
@@ -370,7 +376,8 @@ static void mark_per_trip(size_t count, const Passage *passages, bool per_trip) 
                 history_of(passage->pair.destination)->stamps[k]->per_trip = per_trip;
 }
 
-/* It grows whenever a tie is added, or gains a kind of way. */
+/* A number that grows whenever a tie is added or gains a kind of way, so spread_ties can tell when
+ * it is done. */
 static size_t weigh_ties(const Node *node) {
     const History *history = history_of(node);
     size_t weight = 0;
@@ -415,13 +422,13 @@ clv_status history_shorten(Node *scalar) {
     return CLV_OK;
 }
 
-/* An update of an array from itself cuts nothing. */
+/* Drops WAY_CUT, for ways from an array back into itself: updating it in place is no cut. */
 static Ways uncut(Ways ways) {
     ways.kinds &= ~(unsigned)WAY_CUT;
     return ways;
 }
 
-/* Leaves out the ways that flowed before all of the variable was last replaced. */
+/* Drops the flowing ways that ended before the whole variable was last overwritten. */
 static Ways since_renewal(Ways ways, const History *own, const Node *variable) {
     for (const Renewal *last = own->renewals; last < own->renewals + MAX_RENEWALS; last++)
         if (last->map && ways.last && ways.last < last->epoch &&

@@ -1,18 +1,23 @@
-/* What stored elements were computed from, so that a gradient can tell which ways lead to them.
+/* A history says what a storage's contents were computed from. A gradient consults it to learn
+ * whether the loss depends on the variable through memory, and by which kinds of way
+ * (graph/ways.h). It holds no graphs, so it can't say how: the journal does that.
  *
- * A stamp stands for some elements of a storage as they are now, or for a host scalar. It expires
- * when they are overwritten or freed. A tie says that a storage was computed smoothly from a
- * stamp, directly or through other storages. Neither keeps any array or graph alive, and expired
- * ties are dropped, so a history does not grow with the trips of a loop.
+ * A stamp identifies the present contents of some elements of a storage, or a host scalar. It
+ * expires when they are overwritten or freed. A tie links a storage to a stamp that it depends on
+ * differentiably, directly or through other storages. Neither keeps any array alive, and ties to
+ * expired stamps are dropped, so a history does not grow with the trips of a loop.
  *
- * Ties are kept for whole storages, so they err towards finding a way. */
+ * Ties are kept for whole storages, so they may report a way that does not exist.
+ *
+ * The one exception to holding no graphs is an origin: the expression that clv_store computed an
+ * array from. While it is fresh, a gradient passes through it and needs no journal. */
 #ifndef CLVIEW_GRAPH_HISTORY_H
 #define CLVIEW_GRAPH_HISTORY_H
 
 #include "graph/ways.h"
 #include "graph/writes.h"
 
-/* A write, and the way that it makes. */
+/* A write, and what it does to a gradient. */
 typedef struct Passage {
     Assignment pair;
     Ways way;
@@ -21,44 +26,52 @@ typedef struct Passage {
 /* Ties the destinations of one statement to what its sources read. */
 clv_status history_note_writes(size_t count, const Passage *passages, bool adds);
 
-/* Forgets what a write replaces, where nothing else is noted of it. A NULL source is the host. */
+/* For a write that makes no ties: forgets the history of what it replaces. A NULL source means an
+ * upload from the host. */
 void history_note_overwrite(Assignment pair, bool adds);
 
-/* Adds one tie, to a stored node or a host scalar. */
+/* Notes that `destination` is a copy of `source`, a stored node or a host scalar, which cuts
+ * gradients. */
 clv_status history_note_cut(const Node *destination, Node *source);
 
-/* For new memory that a text has put in the place of the expression `original`. */
+/* Notes that a formula has put the expression `original` in memory, without the user asking. Such
+ * storage is automatic. */
 clv_status history_note_store(const Node *stored, Node *original);
 bool history_is_automatic(const Storage *storage);
 
-/* For the dense array that clv_store made of `origin`, which it keeps until it is written. */
+/* Gives `origin` to the dense array that clv_store made of it. The array keeps it until it is
+ * written. */
 clv_status history_note_origin(const Node *stored, Node *origin);
 bool history_has_origin(const Node *stored);
 
-/* For a write of which nothing else is noted. */
+/* Drops the origin of a storage that is being written. */
 void history_forget_origin(const Node *written);
 
-/* For what a capture reads: its program may run when the origins no longer hold. */
+/* Drops the origins of all that `source` reads. A capture must do so, since its program may run
+ * after they have gone stale. */
 clv_status history_forget_origins(Node *source);
 
-/* Puts an OP_KEPT in the place of each load of such an array, while its origin is fresh. */
+/* Rewrites the roots so that gradients can see origins: each load of an array whose origin is fresh
+ * becomes an OP_KEPT of the load and the origin. */
 clv_status history_show_origins(size_t count, Node **roots);
 
-/* For a node that a loop has put in the place of the host scalar `original`. */
+/* Notes that a loop has replaced the host scalar `original` by `node`. A gradient that would have
+ * to pass from one to the other is then an error, and not silently 0. */
 clv_status history_note_stand_in(Node *node, Node *original);
 
-/* For the writes of a body that was noted once, and runs many times. Ties then hold for any trip.
- */
+/* Takes the writes of a loop's body, which were noted for one trip, and adds the ties that further
+ * trips would make. */
 clv_status history_note_loop(size_t count, const Passage *passages);
 
-/* If a host scalar has a long graph, leaves it with ties in place of that. */
+/* If a host scalar has a long graph, drops it, and keeps only ties that make a gradient through it
+ * an error. A loop that updates a number thus holds no growing graph. */
 clv_status history_shorten(Node *scalar);
 
-/* The ways through memory from `variable`, which is stored or a host scalar, to `output`, whose
- * origins are shown. */
+/* The ways through memory from `variable`, which is stored or a host scalar, to `output`, which has
+ * been through history_show_origins. */
 clv_status history_find_ways(Node *output, const Node *variable, Ways *ways);
 
-/* The same for all that a stored node's storage holds. */
+/* The ways from `variable` to anything in the storage of `stored`. */
 Ways history_ways_into(const Node *stored, const Node *variable);
 
 /* Whether it writes some elements back as they were, as a write through a mask may. */

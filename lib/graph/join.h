@@ -11,13 +11,13 @@ Value value_concatenate(size_t count, const Value *values, int axis);
 Value value_tile(Value value, int axis, int64_t times);
 Value value_repeat(Value value, int axis, int64_t times);
 
-/* `value` with its first element at `before`, in a `padded` shape. What lies around it is a view of
- * its nearest element, for which a padded axis is not empty; or else `fill`, of rank 0. */
+/* Pads `value` to the shape `padded`, with its first element at `before`. The first repeats the
+ * nearest element, so a padded axis must not be empty. The second uses `fill`, of rank 0. */
 Value value_pad_edge(Value value, const int64_t *before, const Shape *padded);
 Value value_pad_filled(Value value, const int64_t *before, const Shape *padded, Node *fill);
 
-/* For each of `count` places, from `before` ahead of an axis of `length` > 0, the index of the
- * element that it shows when the axis wraps around or is mirrored. */
+/* The indices that pad an axis of `length` > 0 by wrapping it around or by mirroring it. There are
+ * `count` of them, and index 0 comes after the first `before`. */
 Node *node_periodic_indices(int64_t length, int64_t before, int64_t count);
 Node *node_mirrored_indices(int64_t length, int64_t before, int64_t count, bool repeat_edge);
 

@@ -1,19 +1,21 @@
 /* The table of node kinds.
  *
- * Each layer expands the columns that it needs, so a new kind does not compile until it has all:
+ * Each stage expands the columns that it needs, so a new kind does not compile until it has them
+ * all:
  *
  *     name      as explanations print it
  *     role      how it joins a kernel, or goes to memory
- *     routine   for the last two roles, the function of lib/command that adds its commands
- *     reverse   the function of grad/rules.c that passes a cotangent on to its inputs */
+ *     routine   for ROLE_ROUTINE and ROLE_SEGMENTS, the function of lib/command that lists its
+ *               commands
+ *     reverse   the function of lib/grad that passes a cotangent on to its inputs */
 #ifndef CLVIEW_GRAPH_KINDS_H
 #define CLVIEW_GRAPH_KINDS_H
 
 typedef enum Role {
     ROLE_LEAF,     /* has no inputs */
     ROLE_FUSED,    /* computed within the kernel of whatever reads it */
-    ROLE_TOTAL,    /* goes to memory; its input is computed within the kernel that reduces it */
-    ROLE_PRODUCT,  /* its inputs are computed within its kernel, as may be what reads it */
+    ROLE_TOTAL,    /* a reduction: it goes to memory, and its input fuses into its kernel */
+    ROLE_PRODUCT,  /* a matrix product: its inputs fuse into its kernel, as its reader may */
     ROLE_WRITTEN,  /* its inputs are assigned to parts of its memory */
     ROLE_ADDED,    /* its inputs are added to parts of its memory */
     ROLE_ROUTINE,  /* computed by fixed kernels or a library, from inputs in memory */

@@ -1,4 +1,6 @@
-/* The names of a record's fields, and where each lies.
+/* A layout holds the names of a record's fields, and where each lies. There are three kinds.
+ * Structs have members at byte offsets. Components are named parts of one vector, at offsets in
+ * elements. Columns are separate arrays, and have only names.
  *
  * A finished layout is immutable, has no name twice, and finds a name in constant time. */
 #ifndef CLVIEW_GRAPH_LAYOUT_H
@@ -14,8 +16,9 @@
 
 typedef struct Layout Layout;
 
-/* Columns use the name and the code alone. An opaque field is a nested record, with the layout that
- * layout_of_opaque gives, so it moves as any record does. Users never get a handle to one. */
+/* Columns use only the name and the code. An opaque field, such as text, is held as a nested struct
+ * of bytes (layout_of_opaque), so the code that moves records moves it too. Users never get a
+ * handle to one. */
 typedef struct Field {
     const char *name;
     TypeCode code;        /* NumPy's type, if it says more than the storage does */

@@ -13,7 +13,8 @@
 
 enum { DOWN = 1, ACROSS = 2 };
 
-/* Rounding leaves up to about this many epsilons of a column that depends on the others. */
+/* A column that depends on the others should factor to 0, but rounding leaves up to about this many
+ * epsilons. */
 enum { ROUNDING_NOISE = 16 };
 
 static Node *length_of(Node *node, AxisSet axes) {
@@ -40,7 +41,7 @@ static Node *has_full_rank(Node *r, Node *usable, double rcond) {
     return node_binary(OP_LOGICAL_AND, clear, node_binary(OP_EQUAL, r, usable));
 }
 
-/* True, or an error. */
+/* A node that is true, and whose computation fails unless the rank is full. */
 static Node *require_full_rank(Node *r, Node *usable, double rcond) {
     static const Refusal deficient = {
         CLV_ERR_SINGULAR,

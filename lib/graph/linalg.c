@@ -9,8 +9,8 @@
 
 #include <math.h>
 
-/* The stack's axes along which `a` repeats join the columns of `b`. So each matrix is factored
- * once, and an error names its place in `a` itself. */
+/* Where `a` is broadcast along the stack, those axes of `b` become more columns of its right-hand
+ * side. So each matrix is factored once, and an error gives its position in `a` itself. */
 Node *node_solve(NodeKind kind, Node *a, Node *b) {
     if (!a || !b)
         return NULL;

@@ -14,7 +14,8 @@ Node *node_as_line(Node *node) {
 Node *node_as_lines(Node *node, AxisSet axes) {
     if (!node)
         return NULL;
-    /* The axes gather at the last of them, so neighbouring ones don't move at all. */
+    /* The chosen axes are moved next to the last of them, so if they are neighbours nothing
+     * moves. */
     int order[MAX_AXES];
     int placed = 0;
     Shape lines = {3, {1, 1, 1}};

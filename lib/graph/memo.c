@@ -15,7 +15,7 @@ static Node *pop(Node **pending) {
     return node;
 }
 
-/* Whether that told `user` anything new. */
+/* Marks `user` stale or foreign if `input` is. Returns whether that changed anything. */
 static bool inherit(Node *user, const Node *input) {
     Memo *memo = &user->memo;
     bool news = (input->memo.stale && !memo->stale) || (input->memo.foreign && !memo->foreign);

@@ -1,9 +1,12 @@
-/* What the library has learnt about a node, as opposed to what the node means.
+/* A memo is what the library has learnt about a node, as opposed to what the node means.
  *
- * Staleness travels up from the written elements to every node that reads them, so asking about it
- * costs nothing. Demand travels down from the handles, and stops at a node that has a result. A
- * result is dropped with the last of its demand, so no memory is held for a value that nobody can
- * ask for. */
+ * A node is stale once elements that it reads have been written. A write marks every node above
+ * those elements at once, so asking costs nothing.
+ *
+ * A node's result is the memory in which an earlier statement left its elements, for later ones to
+ * reuse. A node is in demand while a handle can still reach it without passing a node that has a
+ * result. A result is dropped with the last of its demand, so no memory is held for a value that
+ * nobody can ask for. */
 #ifndef CLVIEW_GRAPH_MEMO_H
 #define CLVIEW_GRAPH_MEMO_H
 
@@ -22,8 +25,8 @@ typedef struct NodeUse {
 typedef struct Estimate {
     int work;           /* for each element, in additions */
     bool costly;        /* some of that is a costly operation */
-    bool has_short_sum; /* some of it is a reduction that was spelt out */
-    bool has_total;     /* it reads a reduction that was not */
+    bool has_short_sum; /* some of it is a short reduction, rewritten as elementwise work */
+    bool has_total;     /* it reads a NODE_REDUCE */
     AxisSet steady;     /* axes along which it does not change */
     AxisSet unrolled;   /* short axes along which a kernel should have a body for each slice */
     uint64_t reads;     /* a bit, chosen by hashing, for each array that it reads */
@@ -31,7 +34,7 @@ typedef struct Estimate {
 
 typedef struct Memo {
     NodeUse *users;
-    Node *pending; /* the next node that a change has yet to pass through */
+    Node *pending; /* links the nodes that a change has yet to visit */
 
     bool stale;   /* it reads elements that were written after it was built */
     bool foreign; /* it reads memory that the application can change unseen */
@@ -41,8 +44,9 @@ typedef struct Memo {
     Node *result;    /* where an earlier statement left its elements; retained */
     Object *tables;  /* index tables made from its elements; retained */
     Object *history; /* see graph/history.h; retained */
-    /* 0 until a statement computes it; then 1 more than the greatest among those of its inputs
-     * that an earlier statement computed. */
+    /* How many statements in a row have built on one another's expressions to reach this node. It
+     * is 0 until a statement computes it, and then 1 more than the greatest among the nodes under
+     * it that an earlier statement computed. */
     int generation;
 
     /* These two hold while one statement is compiled. */
@@ -50,7 +54,8 @@ typedef struct Memo {
     Node *memory; /* where its commands so far have put the node */
 } Memo;
 
-/* For node.c: enters `node` among the users of its input k, takes it out, and does that for all. */
+/* For node.c. The first two add `node` to the users of its input k, and remove it. The third
+ * removes it from all, and releases what the memo holds. */
 void memo_link(Node *node, size_t k);
 void memo_unlink(Node *node, size_t k);
 void memo_finish(Node *node);
@@ -58,7 +63,7 @@ void memo_finish(Node *node);
 /* For a NODE_LOAD whose elements were written, or whose storage became foreign. */
 void memo_spread_change(Node *load);
 
-/* A handle's claim on a node. Both accept NULL. */
+/* Add and remove a handle's demand for a node. Both accept NULL. */
 void node_demand(Node *node);
 void node_waive(Node *node);
 

@@ -64,7 +64,7 @@ Node *node_weighted_covariance(Node *rows, double ddof, Node *repeats, Node *wei
                            node_binary(OP_SUBTRACT, total, lost));
 }
 
-/* Undoes rounding alone, so the gradient passes as if it were not there. */
+/* Clips to [-1, 1]. That only corrects rounding, so the gradient ignores it. */
 static Node *within_one(Node *node) {
     return node_binary(OP_AS_IF, node_apply(OP_CLIP, (Node *[]){node, node_real(-1), node_real(1)}),
                        node);

@@ -1,7 +1,15 @@
-/* The expression graph.
+/* The expression graph. A node is an array of one numeric type, given as an operation on other
+ * nodes, its inputs. graph/kinds.h lists the kinds.
  *
- * A node is an array of one numeric type. Its meaning never changes once it is built. Constructors
- * return nodes that the pool owns, and return NULL when given NULL. */
+ * A stored node stands for elements in memory, whatever they hold, and can be written through. An
+ * expression never reads one directly. It reads a load, which stands for the values that those
+ * elements had when the expression was built, and goes stale when they are overwritten.
+ *
+ * A host scalar is a number from the user that the host knows. It is weak, as a Python number is in
+ * NumPy: it takes the type of the array that it meets. Any other node is strong.
+ *
+ * Invariants: a node's meaning never changes once it is built, and the graph has no cycles.
+ * Constructors return nodes that the pool owns, and return NULL when given NULL. */
 #ifndef CLVIEW_GRAPH_NODE_H
 #define CLVIEW_GRAPH_NODE_H
 
@@ -28,8 +36,10 @@ struct Node {
     bool distinct; /* NODE_PICK, NODE_DEPOSIT: no line has a position twice */
     Scalar value;
     Varying varying;
-    Node *single;      /* a weak float or complex array, computed in single precision; retained */
-    int64_t low, high; /* a weak integer array: the host scalars that it chooses between */
+    /* For a weak array in double precision, its twin: the same values computed in single precision.
+     * Retained. */
+    Node *single;
+    int64_t low, high; /* the bounds of a weak integer array's values */
 
     Storage *storage; /* retained */
     const Map *map;   /* retained */
@@ -65,7 +75,7 @@ Node *node_snapshot(Node *node);
 /* The NODE_LOAD that owns a watch, or NULL if something else does. */
 Node *node_of_watch(Watch *watch);
 
-/* Makes a host scalar a plain constant of the same value. */
+/* Cuts a host scalar off from the graph that computed it, leaving a plain constant. */
 void node_forget_inputs(Node *node);
 
 Node *node_constant(clv_dtype dtype, Scalar value);
@@ -84,7 +94,7 @@ Node *node_reshape(Node *node, const Shape *shape);
 Node *node_broadcast(Node *node, const Shape *shape);
 Node *node_permute(Node *node, const int *order); /* as for move_permute */
 
-/* What lies under the views that only change its shape, if there are any. */
+/* Skips any views that only reshape, and gives the node under them. */
 Node *node_beneath_reshape(Node *node);
 
 Node *node_reduce(Node *node, Reduction reduction, AxisSet axes);
@@ -93,6 +103,7 @@ Node *node_reduce(Node *node, Reduction reduction, AxisSet axes);
 Node *node_from_parts(NodeKind kind, clv_dtype dtype, const Shape *shape, size_t count,
                       Node *const *parts, const Map *const *maps);
 
+/* The same value, which a statement puts in memory and does not fuse into its readers. */
 Node *node_store(Node *node);
 
 /* A node like `node` but for its inputs, which have the same types and shapes as the old. */
@@ -120,7 +131,8 @@ static inline bool node_is_product(const Node *node) {
            (node->op == OP_MULTIPLY || node->op == OP_SQUARE);
 }
 
-/* True for floats, and for a host integer, which is differentiated as the real number it is. */
+/* Whether it can have a derivative: true of real and complex floats, and of a host integer, which
+ * is differentiated as a real number. */
 static inline bool node_varies_smoothly(const Node *node) {
     return dtypes[node->dtype].kind >= KIND_FLOAT || (node->weak && dtype_is_integer(node->dtype));
 }
@@ -138,7 +150,7 @@ static inline int node_item_size(const Node *node) {
     return dtypes[node->dtype].size;
 }
 
-/* As a float, since a broadcast of MAX_ELEMENTS may have more than an integer holds. */
+/* A double, since the bytes of a large broadcast may overflow an integer. */
 static inline double node_bytes(const Node *node) {
     return (double)shape_count(&node->shape) * node_item_size(node);
 }

@@ -1,9 +1,10 @@
-/* A norm is worked out on scaled elements, as a root times the unit that undoes the scale.
+/* A norm is worked out on elements that are scaled to a safe size. The result is their norm, called
+ * the root, times the unit that undoes the scale.
  *
  * The chain rule would multiply a cotangent by that unit and could overflow. So the last step is an
- * OP_NORM of the root, the unit and the order, whose gradient goes straight to the elements. The
- * rule finds them through two OP_AS_IF nodes: the root stands for a sum, and each term of that sum
- * for an element. */
+ * OP_NORM of the root, the unit and the order, whose gradient goes straight to the elements. Its
+ * rule finds them through the second inputs of two OP_AS_IF nodes: one from the root to a sum, and
+ * one from that sum's terms to the elements. */
 #include "graph/norm.h"
 
 #include "graph/elementwise.h"
@@ -73,8 +74,8 @@ static Node *euclidean_norm(Node *values, Node *elements, AxisSet axes) {
                   2);
 }
 
-/* The unit is the size whose power is greatest. Powers of an order between -1 and 1 are no further
- * from 1 than the sizes are, and need none. */
+/* The unit is the magnitude whose power is greatest. An order between -1 and 1 needs no unit, since
+ * its powers are nearer to 1 than the magnitudes are. */
 static Node *norm_by_powers(Node *elements, AxisSet axes, double order) {
     Node *sizes = node_unary(OP_ABS, elements);
     Node *unit = node_real(1);
@@ -102,7 +103,8 @@ Node *norm_elements(const Node *norm) {
     return sum->inputs[0]->inputs[1];
 }
 
-/* Each element over the norm. Where that overflowed or lost digits, its two factors serve. */
+/* Each element divided by the norm. Where the norm overflowed or is subnormal, it divides by the
+ * unit and then by the root. */
 static Node *shares(Node *norm) {
     Node *tiny = compare(OP_LESS, norm, is_single(norm) ? FLT_MIN : DBL_MIN);
     Node *unfit = node_binary(OP_LOGICAL_OR, tiny, node_unary(OP_ISINF, norm));

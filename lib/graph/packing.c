@@ -14,8 +14,8 @@ static clv_status advance(int64_t *end, const Field *field, int64_t item_size) {
 
 static const Layout *pack_struct(Value value, bool tight, int64_t *alignment);
 
-/* Fills in the type and shape of the member for `source`, whose first `rank` axes are not its own.
- */
+/* Fills in the type and shape of the member that will hold `source`. The first `rank` axes of that
+ * are the record's. */
 static clv_status describe_member(Value source, int rank, bool tight, Field *member,
                                   int64_t *alignment) {
     Shape shape = *value_shape(source);

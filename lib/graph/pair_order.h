@@ -14,6 +14,7 @@ static inline IndexSet index_set_of(int index) {
     return (IndexSet)1 << index;
 }
 
+/* The indices of each factor and of the output, and the length of each index. */
 typedef struct Network {
     int count;
     IndexSet factors[MAX_FACTORS]; /* 0 for one that has been contracted into another */

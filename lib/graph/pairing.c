@@ -16,7 +16,8 @@ static bool keeps_kind(PairRule rule, clv_dtype from, clv_dtype to) {
     return ranks[dtypes[from].kind] <= ranks[dtypes[to].kind];
 }
 
-/* As `p -= rate * grad(loss, p)` gives for an integer field, though the step is a float. */
+/* Whether the source is just the destination, perhaps cast. `p -= rate * grad(loss, p)` gives that
+ * for an integer field of `p`, which is then left alone, and is no error. */
 static bool only_converts(const Node *source, const Node *destination) {
     const Node *elements =
         source->kind == NODE_ELEMENTWISE && source->op == OP_CAST ? source->inputs[0] : source;

@@ -10,12 +10,13 @@ typedef enum PairRule {
     PAIR_UPDATE,     /* NumPy's same_kind conversions, and a source of the very shape */
 } PairRule;
 
-/* Told of each pair. The destination is stored; the source has its type, and its shape or rank 0.
- */
+/* pair_values calls `add` for each pair of nodes. The destination is stored. The source has its
+ * type, and its shape or rank 0. */
 typedef struct Pairing {
     PairRule rule;
     clv_status (*add)(struct Pairing *pairing, Node *destination, Node *source);
-    /* Structs of this epoch or later are not written as words, which have no gradient. */
+    /* Structs that were made at this epoch or later are copied field by field. Older ones may be
+     * copied as whole words, which is faster but has no gradient. */
     uint64_t by_fields_since;
 } Pairing;
 

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* A line for each node, which later ones call by its place in the order. */
+/* Prints a line for each node, named by its place in the order: n0, n1 and so on. */
 void graph_print(const Order *order, FILE *stream);
 
 #endif

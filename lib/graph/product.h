@@ -1,4 +1,5 @@
-/* Matrix products with NumPy's rules: NODE_MATMUL where CLBlast pays, else a fused reduction. */
+/* Matrix products with NumPy's rules. Each is built as a sum of elementwise products, and
+ * lib/simplify chooses how to multiply it. */
 #ifndef CLVIEW_GRAPH_PRODUCT_H
 #define CLVIEW_GRAPH_PRODUCT_H
 

@@ -5,7 +5,8 @@
 #include "graph/node.h"
 
 /* The type that `op` converts these operands to; for OP_WHERE, its two branches. A comparison of a
- * signed integer with a uint64 gets float64, which the caller must improve on. */
+ * signed integer with a uint64 gets float64, which is inexact, so the caller must treat that case
+ * apart. */
 clv_dtype operand_type(Op op, Node *const *operands);
 
 clv_dtype result_type(Op op, clv_dtype operand);

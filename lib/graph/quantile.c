@@ -15,7 +15,7 @@
 typedef struct Sorted {
     Node *lines;   /* (outer, length, inner), of a length above 0 */
     Node *counts;  /* int64: the elements that take part in each line; a constant if all do */
-    bool poisoned; /* a NaN, which is sorted last, is the answer for its line */
+    bool poisoned; /* a line with any NaN, which sorts last, gives NaN */
 } Sorted;
 
 static Sorted sort_lines(Reducing of, bool skip_nan) {
@@ -75,14 +75,15 @@ Node *reduce_nanmedian(Reducing of) {
     return median(of, true);
 }
 
-/* Hyndman and Fan's family of ranks. It rounds as NumPy's does, since the methods that jump would
- * turn a last bit into another element. */
+/* Hyndman and Fan's family of ranks. The steps round as NumPy's do, since in the discontinuous
+ * methods a difference in the last bit would select another element. */
 static Node *plotting_rank(Node *count, Node *levels, double alpha, double beta) {
     Node *shift = plus(node_binary(OP_MULTIPLY, levels, node_real(1 - alpha - beta)), alpha);
     return plus(node_binary(OP_ADD, node_binary(OP_MULTIPLY, count, levels), shift), -1);
 }
 
-/* Whole for the methods that choose an element. The two that may average two give a half there. */
+/* The rank of each level. It is a whole number for the methods that select an element, and ends in
+ * .5 where a method averages two. */
 static Node *rank_of(clv_quantile_method method, Node *count, Node *levels) {
     Node *linear = node_binary(OP_MULTIPLY, plus(count, -1), levels);
     Node *inverse = plus(node_binary(OP_MULTIPLY, count, levels), -1);
@@ -150,7 +151,8 @@ static clv_dtype blended_type(const Node *elements, const Quantiles *quantiles) 
     return dtype_promote(elements->dtype, is_float ? levels->dtype : quantiles->widest);
 }
 
-/* From the nearer element, so that each end is met exactly. */
+/* Interpolates between the two elements around each rank. It starts from the nearer one, so that a
+ * whole rank gives that element exactly. */
 static Node *blend(const Sorted *sorted, Node *ranks, const Quantiles *quantiles) {
     clv_dtype dtype = blended_type(sorted->lines, quantiles);
     /* Which neighbour a whole rank is blended with matters if that one is infinite. */

@@ -6,7 +6,7 @@
 
 #include <clview/statistics.h>
 
-/* With the contract of graph/statistics.h. */
+/* Operands and results are as in graph/statistics.h. */
 Node *reduce_median(Reducing of);
 Node *reduce_nanmedian(Reducing of);
 

@@ -19,7 +19,8 @@ Node *random_key(uint64_t seed, Node *stream) {
     return node_binary(OP_THREEFRY, node_cast(node_strong(stream), CLV_U64), word(seed));
 }
 
-/* An element that needs 128 bits takes the rest from a counter that no position reaches. */
+/* 64 random bits for each element. With `second`, 64 others, from counters with the top bit set,
+ * which no position has. */
 static Node *draw(const Shape *shape, Node *key, bool second) {
     Node *counter = node_cast(node_counting(shape), CLV_U64);
     if (second)

@@ -14,8 +14,8 @@
 /* Shorter blocks would not repay the launches that they add. */
 enum { SHORTEST_BLOCK = 8 };
 
-/* Keys that sort the largest or the smallest elements first. Those of real numbers are integers,
- * whose least in a block can't be a NaN. */
+/* Keys whose ascending order puts the largest or the smallest elements first. Floats get integer
+ * keys, so that a NaN can't become the minimum of a block. */
 static Node *keys_of(Node *node, bool largest) {
     TypeKind kind = dtypes[node->dtype].kind;
     if (kind != KIND_FLOAT)
@@ -39,7 +39,8 @@ static Shape with_length(Shape shape, int axis, int64_t length) {
     return shape;
 }
 
-/* The rising positions of the `count` best blocks of each line, and of what fills no block. */
+/* The positions, in ascending order, of the elements in the `count` best blocks of each line, and
+ * of those left over after the last whole block. */
 static Node *candidates(Node *node, int64_t count, int axis, bool largest, int64_t block) {
     int64_t length = node->shape.dims[axis], blocks = length / block, covered = blocks * block;
     Shape bests = with_length(node->shape, axis, blocks);

@@ -1,5 +1,8 @@
-/* A node as one kernel reads it. Grouping and lowering both follow a graph by these rules, so the
- * first knows what the second will make. */
+/* A reading is a node as one kernel sees it, through all the views between the two. A stencil's
+ * kernel has several readings of one node, each at another shift.
+ *
+ * lib/group and lib/plan both follow a graph with these functions, so a kernel holds what grouping
+ * expected. */
 #ifndef CLVIEW_GRAPH_READING_H
 #define CLVIEW_GRAPH_READING_H
 
@@ -19,7 +22,7 @@ Reading reading_of(Node *node, const Map *at);
 /* `map`, which has the node's shape, as seen from the kernel's coordinates. */
 const Map *reading_through(Reading reading, const Map *map);
 
-/* What a fused node reads in its turn. */
+/* The readings of a fused node's inputs. */
 typedef struct Readings {
     int count;
     Reading items[MAX_CHOICES];

@@ -66,7 +66,7 @@ static inline int value_record_rank(Value value) {
     return value_shape(value)->rank - (value_kind(value) == CLV_COMPONENTS);
 }
 
-/* Those axes. */
+/* The shape of those leading axes. */
 Shape value_record_shape(Value value);
 
 void value_retain(Value value);

@@ -10,7 +10,8 @@ static bool ends_walk(const Node *node, const void *context) {
     return node->constant || (rewrite->is_leaf && rewrite->is_leaf(node, rewrite->data));
 }
 
-/* A weak node's twin is a graph of its own, and comes before it in the order. */
+/* The single-precision twin of a weak node is a graph of its own, and must be rewritten too. Twins
+ * are walked first, so each comes before its node in the order. */
 static clv_status walk_with_twins(size_t count, Node *const *roots, const Rewrite *rewrite,
                                   Order *order) {
     Nodes starts = {0};

@@ -5,8 +5,8 @@
 #include "graph/walk.h"
 
 typedef struct Rewrite {
-    /* Is given each node but the host scalars, over its new inputs. Returns that node, or another
-     * of its type and shape. */
+    /* Is called for each node other than a host scalar, after its inputs have been replaced.
+     * Returns that node, or another of its type and shape. */
     Node *(*replace)(Node *node, void *data);
     void *data;
     IsLeaf is_leaf; /* may be NULL */
@@ -15,7 +15,7 @@ typedef struct Rewrite {
 /* Replaces the roots in place. */
 clv_status graph_rewrite(size_t count, Node **roots, const Rewrite *rewrite);
 
-/* A stored node or a load, as `node` is, of other elements. */
+/* A node of the same kind and type as `node`, which is stored or a load, on other elements. */
 Node *node_moved(const Node *node, Storage *storage, const Map *map);
 
 /* A copy of `node` that reads replacements[k] wherever it read node k of the order. If that changes

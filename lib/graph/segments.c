@@ -36,7 +36,8 @@ static Node *resized(NodeKind kind, size_t count, Node *const *inputs, const Seg
     shape.dims[segments->axis] = length;
     if (shape_check(&shape))
         return NULL;
-    /* A sum of nothing is 0, and unlike a constant it keeps its operand in the graph. */
+    /* The result is zeros. They are written as an empty sum, which keeps the operand in the graph
+     * for a gradient to find. */
     if (shape_count(&inputs[0]->shape) == 0 || length == 0) {
         Node *none = node_section(inputs[0], segments->axis, 0, 0);
         none = node_cast(none, summing_type(inputs[0]->dtype));

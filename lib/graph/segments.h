@@ -21,7 +21,8 @@ typedef struct Segments {
     int64_t longest; /* of their lengths, or a guess; it only steers how work is shared out */
 } Segments;
 
-/* By the two conventions. `table` may be NULL, after a failure. */
+/* The first is reduceat's convention, and the second the sparse matrix's. `table` may be NULL,
+ * after a failure. */
 Segments segments_from_starts(const Table *table, int axis, int64_t length);
 Segments segments_from_offsets(const Table *table, int axis, int64_t length);
 
@@ -32,10 +33,11 @@ static inline bool segments_may_be_empty(const Segments *segments) {
     return segments->bounds->shape.dims[0] > segments->count;
 }
 
-/* In the type of the terms. Empty segments only have a sum. */
+/* Reduces each segment, in the type of the terms. If segments may be empty, it must be a sum. */
 Node *node_segments(Node *terms, Reduction reduction, const Segments *segments);
 
-/* The transpose of that sum. The values are not float16. */
+/* The transpose of a sum over segments: each value is added to every element of its segment. The
+ * values are not float16. */
 Node *node_segment_fill(Node *values, const Segments *segments);
 
 #endif

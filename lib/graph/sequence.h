@@ -8,7 +8,7 @@
 Node *node_weak_integer(int64_t value);
 Node *node_weak_real(double value);
 
-/* `node` with the type that it has when it meets nothing. */
+/* Makes a weak node strong, in its default type. Any other is returned as it is. */
 Node *node_strong(Node *node);
 
 /* The same number everywhere. */

@@ -1,4 +1,4 @@
-/* Reductions that skip NaN, with the contract of graph/statistics.h. */
+/* Reductions that skip NaN. Their operands and results are as in graph/statistics.h. */
 #ifndef CLVIEW_GRAPH_SKIPPING_H
 #define CLVIEW_GRAPH_SKIPPING_H
 

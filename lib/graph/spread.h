@@ -1,4 +1,5 @@
-/* Distances from a mean, which stay accurate however large that mean is. */
+/* Distances from a mean, and their spread: the sum of their squares. Both stay accurate however
+ * large the mean is. */
 #ifndef CLVIEW_GRAPH_SPREAD_H
 #define CLVIEW_GRAPH_SPREAD_H
 

@@ -182,7 +182,8 @@ static Node *log_of_summed_exponentials(Node *values, AxisSet axes) {
 Node *reduce_logsumexp(Reducing of) {
     Node *values = exponents(of, "logsumexp");
     Node *peak = peak_of(of, values);
-    /* Elements that equal an infinite peak are 0 below it, and share the gradient. */
+    /* An infinite peak less itself would be NaN, so elements that equal the peak get 0 outright.
+     * OP_AS_IF lets the gradient reach them all the same. */
     Node *gaps = node_where(node_binary(OP_EQUAL, values, peak), node_real(0),
                             node_binary(OP_SUBTRACT, values, peak));
     Node *logarithm = log_of_summed_exponentials(node_binary(OP_AS_IF, gaps, values), of.axes);

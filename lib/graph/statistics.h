@@ -16,7 +16,8 @@ typedef struct Reducing {
 /* The type of a sum or a product. */
 clv_dtype total_type(clv_dtype dtype);
 
-/* One of the reductions of any node, with a parameter of 0. Passes NULL on. */
+/* Applies one of the reductions below to any node, even a weak or a stored one, with a parameter of
+ * 0. Passes NULL on. */
 Node *reduce_over(Node *(*reduction)(Reducing), Node *node, AxisSet axes);
 
 /* The type of a mean of such elements. */

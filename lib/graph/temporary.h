@@ -1,4 +1,5 @@
-/* Storage that a statement has planned, and that gets memory only when its commands run. */
+/* A temporary is storage that a statement has planned, but that has no memory yet. It gets some
+ * just before its first command runs, and gives it up after its last, unless it is kept. */
 #ifndef CLVIEW_GRAPH_TEMPORARY_H
 #define CLVIEW_GRAPH_TEMPORARY_H
 
@@ -12,8 +13,8 @@ typedef struct Temporary {
     const char *reason; /* why it is in memory */
     bool kept;          /* something reads it after the commands that fill it */
 
-    /* For placing it in a list of commands. */
-    size_t uses; /* that are still to come */
+    /* For command/lifetimes.c, which decides when it gets memory and who has that next. */
+    size_t uses; /* by commands that are still to come */
     bool placed, passed_on;
 } Temporary;
 

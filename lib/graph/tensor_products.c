@@ -50,7 +50,8 @@ Node *node_inner(Value a, Value b) {
     return sum_over_pairs("inner", a, b, a_axis >= 0 && b_axis >= 0, &a_axis, &b_axis);
 }
 
-/* Index `others` is for `axis`. The other axes take those before it, lined up from the right. */
+/* Gives `axis` the index `others`, which is the number of axes in the result. The remaining axes
+ * get the indices below that, lined up from the right as in broadcasting. */
 static Factor vectors_along(Value value, int axis, int others) {
     int rank = value.node->shape.rank;
     Factor factor = {value, {.count = rank}};

@@ -5,11 +5,12 @@
 #include "base/hash.h"
 #include "graph/node.h"
 
-/* Nodes, each after its inputs. It leaves no mark on them, so walks may nest. */
+/* The nodes of a graph, each listed after its inputs. A walk leaves no mark on them, so walks may
+ * nest. */
 typedef struct Order {
     Node **nodes;
     size_t count;
-    Numbering *places; /* NULL while there are few enough to search */
+    Numbering *places; /* each node's place; NULL while a linear search is fast enough */
 } Order;
 
 /* Whether a walk stops at a node, and leaves its inputs out. */

@@ -10,22 +10,23 @@
 
 /* What a way through memory does to a gradient. */
 typedef enum WayKind {
-    WAY_RECORDED = 1, /* it flows, through the journal of a text */
-    WAY_CAPTURED = 2, /* the same for a capture; once that has ended, it is cut */
-    WAY_CUT = 4,      /* by a copy or a write that the user asked for */
-    WAY_CREATED = 8,  /* refused: a C call made an array */
-    WAY_LOST = 16,    /* refused: nothing says how it went */
+    WAY_RECORDED = 1, /* it flows, through writes in the journal of a formula */
+    WAY_CAPTURED = 2, /* it flows through the writes of a capture, until that ends */
+    WAY_CUT = 4,      /* it stops at a copy, or at a write to the caller's array */
+    WAY_CREATED = 8,  /* an error: a C call made an array, and nothing recorded how */
+    WAY_LOST = 16,    /* an error: the graph that led there is no longer known */
 } WayKind;
 
 typedef struct Ways {
+    /* The WayKind of each way, as bits. */
     unsigned kinds;
-    uint64_t first, last; /* the epochs of the writes through which they flow */
-    uint64_t capture;     /* the epoch at which that of WAY_CAPTURED began */
-    const char *call;     /* one that created an array; a literal */
+    uint64_t first, last; /* the epochs of the first and last writes that they flow through */
+    uint64_t capture;     /* for WAY_CAPTURED: the epoch at which the capture began */
+    const char *call;     /* for WAY_CREATED: the name of such a call; a string literal */
 } Ways;
 
-/* Leaves out the ways of captures before that one. What they wrote is merely the state that it
- * starts from, as it is for the second run of one program. */
+/* Drops the ways through captures that began before the epoch `capture`. To a later capture, what
+ * those wrote is merely its starting state. */
 Ways ways_in_capture(Ways ways, uint64_t capture);
 
 /* The ways of `a` together with those of `b`. */

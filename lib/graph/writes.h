@@ -1,4 +1,5 @@
-/* A statement, as the stages take it. */
+/* A statement, as the stages take it: one or more pairs of a destination and a source, which take
+ * effect together. */
 #ifndef CLVIEW_GRAPH_WRITES_H
 #define CLVIEW_GRAPH_WRITES_H
 
@@ -14,7 +15,8 @@ typedef struct Writes {
     const Assignment *pairs;
     size_t count;
     bool adds; /* each source is added to its destination, repeated elements included */
-    /* REDUCE_SUM; or REDUCE_MIN or REDUCE_MAX, to take the place of that addition in one pair. */
+    /* How `adds` combines a source with its destination: REDUCE_SUM; or, with only one pair,
+     * REDUCE_MIN or REDUCE_MAX, as in minimum.at. */
     Reduction merge;
 } Writes;
 

@@ -3,10 +3,13 @@
 
 #include <assert.h>
 
-/* A smaller result gets memory of its own, where later writes can't force it to be recomputed. */
+/* To deliver a node is to compute it straight into the statement's destination, which saves a copy.
+ * A smaller result than this gets memory of its own instead, so that a later write to the
+ * destination does not force it to be computed again. */
 enum { LEAST_DELIVERED_BYTES = 1 << 12 };
 
-/* These fill their memory before they know whether the statement fails. */
+/* These routines fill their memory before they know whether the statement fails, and a failed
+ * statement must leave its destination alone. */
 static bool may_be_refused(const Node *node) {
     return node->kind == NODE_SOLVE || node->kind == NODE_SOLVE_LOWER ||
            node->kind == NODE_SOLVE_UPPER || node->kind == NODE_CHOLESKY;
@@ -73,8 +76,8 @@ static clv_status group_segments(Grouping *grouping, Node *node) {
     return add_output(grouping, group, memory, node->inputs[0]);
 }
 
-/* A group with no work stands between the array and its readers, so that none of them computes it.
- */
+/* An array that a user's function indexes must be complete in memory. An empty group is made its
+ * reader, so that it is stored before any kernel that calls the function. */
 static clv_status group_whole_array(Grouping *grouping, const Node *node) {
     OpenGroup *group = open_group(grouping, GROUP_ADDITION, &node->shape);
     if (!group)
@@ -124,8 +127,8 @@ static clv_status list_in_running_order(const Grouping *grouping, size_t final_c
     return CLV_OK;
 }
 
-/* Sets `overflowed` if a kernel was full. A optimistic attempt then leaves `groups` as they were.
- */
+/* Sets `overflowed` if a kernel was full. An optimistic attempt then leaves `groups` as they
+ * were. */
 static clv_status attempt(const Simplified *statement, const Capabilities *capabilities,
                           bool optimistic, Groups *groups, bool *overflowed) {
     const Order *order = &statement->order;
@@ -152,8 +155,9 @@ static clv_status attempt(const Simplified *statement, const Capabilities *capab
                                      : list_in_running_order(&grouping, final_count, groups);
 }
 
-/* A node that is yet to be visited counts as a load, so a graph that is wide in the middle seems
- * to fill a kernel that would hold it whole. It gets a second attempt. */
+/* A node that is yet to be visited counts as a load. So a graph that is wide in the middle can seem
+ * to fill a kernel that would in fact hold all of it. If any kernel seemed full, a second,
+ * optimistic attempt checks the budgets only at the end. */
 clv_status group_statement(const Simplified *statement, const Capabilities *capabilities,
                            Groups *groups) {
     bool overflowed;

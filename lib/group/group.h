@@ -1,15 +1,17 @@
-/* From a simplified graph to groups: what fuses into each kernel, and what goes to memory.
+/* From a simplified graph to groups. A group is the work of one kernel or one routine. Each node is
+ * either fused, which means computed inside each kernel that reads it, or stored: put in memory by
+ * one group for others to load.
  *
- * The graph is visited from its roots to its leaves, so each node is met when all its readings are
- * known: which kernels want it, and through which views. It is then either fused into each of
- * them, which passes the readings on to its inputs, or stored, in a group of its own or beside
- * others. Every group counts what it holds as it grows, so none outgrows a kernel.
+ * The graph is visited from its roots to its leaves, so each node is met when all its readings
+ * (graph/reading.h) are known: which kernels want it, and through which views. Fusing it passes
+ * those readings on to its inputs. Every group counts what it holds as it grows, so none outgrows a
+ * kernel.
  *
  *   writes.c   the groups that write the statement's destinations, or the parts of a join
  *   values.c   whether an elementwise value is fused or stored
  *   totals.c   which reductions share a pass, or a kernel with the rows that use them
  *   products.c which products take the place of the kernel that reads them
- *   room.c     the readings, and what they take of a kernel */
+ *   room.c     the readings, and how much of a kernel they take */
 #ifndef CLVIEW_GROUP_GROUP_H
 #define CLVIEW_GROUP_GROUP_H
 
@@ -29,7 +31,7 @@ enum {
 };
 
 typedef enum GroupKind {
-    GROUP_KERNEL,   /* computes its totals, and assigns its pairs */
+    GROUP_KERNEL,   /* computes its reductions, called totals, and assigns its pairs */
     GROUP_ADDITION, /* adds its pairs: several to distinct elements, or one to any */
     GROUP_ROUTINE,  /* computes its one stored value from inputs in memory */
 } GroupKind;
@@ -49,7 +51,7 @@ typedef struct Group {
     Reduction merge;             /* GROUP_ADDITION: as in Writes */
 
     AxisSet reduced;
-    bool chained; /* a total is read within the group, so the kernel makes passes along each row */
+    bool chained; /* it reads its own totals, so the kernel makes several passes along each row */
     size_t total_count;
     Assignment totals[MAX_TOTALS]; /* reductions over `reduced`, each with its memory */
 

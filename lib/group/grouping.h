@@ -13,7 +13,7 @@
 enum {
     /* A fused value with more readings than this is stored, which keeps grouping linear. */
     MAX_READINGS = 64,
-    /* A value looks for company among this many of the latest groups. */
+    /* A value that must be stored tries to join one of this many latest groups. */
     RECENT_GROUPS = 8,
 };
 
@@ -26,15 +26,18 @@ typedef struct Room {
 typedef struct OpenGroup {
     Group group;
     size_t number;
+    /* It writes destinations of the statement. */
     bool final;
     bool repeats;    /* a destination may show an element twice */
     bool overflow;   /* it was opened for a value that another group had no room for */
-    uint64_t reads;  /* as in Estimate, by the terms of its totals */
+    uint64_t reads;  /* the arrays that the terms of its totals read, as in Estimate */
     int total_bytes; /* of the running totals of one slice */
 
     int size, accesses;
     LIST_OF(const void *) buffers; /* storage, or a node that may get some */
     const void *few_buffers[8];
+    /* has_room_to_fuse counts a node in, and then restores this. `trial` says which call saved
+     * it. */
     Room before_trial;
     size_t trial;
 } OpenGroup;
@@ -47,6 +50,7 @@ typedef struct GroupReader {
     size_t next;     /* the node's next reader, counted from 1; or 0 */
 } GroupReader;
 
+/* Who reads one node. */
 typedef struct Usage {
     size_t first_reader; /* counted from 1; or 0 */
     size_t reader_count;
@@ -63,7 +67,7 @@ typedef struct Grouping {
     size_t trials;
     bool overflowed; /* a value was stored because a kernel seemed full */
     bool optimistic; /* no kernel is taken to be full until the whole graph has been visited */
-    /* If this node is stored, that can be in the statement's one destination. */
+    /* The node that may be delivered: computed straight into the statement's one destination. */
     const Node *deliverable;
     bool delivered;
 } Grouping;
@@ -85,6 +89,8 @@ static inline GroupReader reader_at(const Grouping *grouping, size_t k) {
 OpenGroup *open_group(Grouping *grouping, GroupKind kind, const Shape *shape);
 /* Unrolls as many of `axes` as leave at most `most` slices. */
 void choose_unrolled(OpenGroup *open, AxisSet axes, int64_t most);
+
+/* Notes that `node` must be computed by the time that `group` runs. */
 void note_need(Grouping *grouping, const Node *node, OpenGroup *group);
 int buffer_budget(const Grouping *grouping);
 clv_status add_reading(Grouping *grouping, OpenGroup *group, Reading reading, int64_t repeats);
@@ -97,7 +103,8 @@ bool has_room_for_output(const Grouping *grouping, const OpenGroup *group, const
 clv_status fuse(Grouping *grouping, Node *node, const OpenGroup *group);
 bool all_groups_fit(const Grouping *grouping);
 clv_status has_room_to_fuse(Grouping *grouping, Node *node, const OpenGroup *group, bool *fits);
-/* Promises memory for a node, which `group` fills. */
+/* Gives a node the stored node that `group` will fill: a temporary, or the destination if it is
+ * delivered. */
 Node *give_memory(Grouping *grouping, OpenGroup *group, Node *node, const char *reason);
 
 /* writes.c */

@@ -1,12 +1,13 @@
-/* A product computes its operands as it packs them. If one kernel alone reads it, element for
- * element, that kernel becomes the product's, and the product itself is never stored. */
+/* A tiled product computes its operands as it copies them into blocks. If only one kernel reads the
+ * product, and reads each element once, that kernel's work moves into the product's, and the
+ * product itself is never stored. */
 #include "base/integer.h"
 #include "base/product.h"
 #include "group/grouping.h"
 #include "view/movement.h"
 
-/* Sets `back` if the reading only reorders the axes of the node, or reshapes it: the reader's
- * position for each of the node's. */
+/* If the reading only reorders or reshapes the axes of the node, sets `back` to its inverse: the
+ * reader's position for each of the node's. */
 static clv_status find_way_back(const Node *node, const Shape *shape, const Map *at,
                                 const Map **back) {
     int order[MAX_AXES] = {0};

@@ -1,3 +1,5 @@
+/* Counting what each group's kernel will hold: instructions, memory accesses and buffers. The
+ * counts are estimates, which keep a kernel within the limits of its plan and of the device. */
 #include "base/integer.h"
 #include "graph/temporary.h"
 #include "group/grouping.h"
@@ -7,10 +9,11 @@ enum {
     /* Sizes are in instructions. A costly operation expands to many when it is compiled. */
     COSTLY_SIZE = 4,
     DIVISION_SIZE = 7,
-    /* The time to build a kernel grows faster than its loads, and small work would not repay it. */
+    /* Small work gets fewer buffers, since a kernel with many loads takes longer to build than such
+     * work could repay. */
     SMALL_WORK_BUFFERS = 32,
     OPTIMISTIC_SIZE_LIMIT = 4 * GROUP_SIZE_BUDGET,
-    SPARE_BUFFERS = 4, /* for a guard, the words, and what lib/command adds to a source */
+    SPARE_BUFFERS = 4, /* for a guard, the scalar arguments, and loads that lib/command adds */
 };
 
 int64_t group_slice_count(const Group *group) {

@@ -1,19 +1,21 @@
-/* A reduction goes to memory, from one of three kinds of kernel. If the first kernel to need it
- * works on the same rows, that one computes it on the way. Otherwise it shares a pass with other
- * reductions of the same elements, or has a kernel of its own. */
+/* A reduction, or total, goes to memory from one of three kinds of kernel. If the first kernel to
+ * need it works on the same rows, that one computes it on the way, and is called chained. Otherwise
+ * it shares a pass with its siblings, which are other reductions of the same arrays, or it has a
+ * kernel of its own. */
 #include "base/integer.h"
 #include "group/grouping.h"
 
 /* A longer row would leave the cache between passes. */
 enum { LONGEST_CHAINED_ROW = 1 << 14 };
 
-/* Of one lane of the running total. */
+/* The bytes that one vector lane needs for this reduction's running total. */
 static int running_bytes(const Node *node) {
     int size = (int)int_max(node_item_size(node->inputs[0]), 4);
     return reduction_streams(node->reduction) * (reduction_finds_place(node->reduction) ? 8 : size);
 }
 
-/* How many slices or totals of that size the items of a GPU's group can merge in local memory. */
+/* How many running totals of that size a kernel can have. A GPU must fit them all in local memory,
+ * for each item of a work-group. */
 static int64_t room_for_totals(const Grouping *grouping, int bytes) {
     const Capabilities *device = grouping->capabilities;
     int64_t most_bytes = MAX_GROUP_OUTPUTS * 4;

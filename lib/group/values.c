@@ -1,5 +1,6 @@
 /* Elementwise values and views are fused, unless that would repeat too much work or overfill a
- * kernel. The inputs of a stored value have one reading again, so nested stencils stay linear. */
+ * kernel. Each stencil of a stencil multiplies the readings of what lies under it. Storing a value
+ * brings them back to one, so the work stays linear in the depth. */
 #include "base/integer.h"
 #include "group/grouping.h"
 
@@ -17,8 +18,9 @@ enum {
 
 static const char FULL[] = "the kernel that reads it is full";
 
-/* How many times in a row a kernel reads one element. It computes that once for the whole row, if
- * its innermost loop is the one that the shape suggests. */
+/* How many neighbouring positions along the kernel's last axes read the same element. The kernel
+ * computes that once for the whole row, provided that lib/plan makes the last axis its innermost
+ * loop. */
 static double row_length(GroupReader reader) {
     AxisSet broadcast = reader.at ? map_broadcast_axes(reader.at) : 0;
     double row = 1;
@@ -28,6 +30,8 @@ static double row_length(GroupReader reader) {
     return row >= SHORTEST_HOISTING_ROW ? row : 1;
 }
 
+/* The reason to store a node that kernels would compute too often, or NULL. A reader's share is how
+ * many times it would compute each element. */
 static const char *repeated_work(const Grouping *grouping, const Node *node, const Usage *usage) {
     const Estimate *estimate = &node->memo.estimate;
     double count = (double)shape_count(&node->shape);
@@ -37,7 +41,8 @@ static const char *repeated_work(const Grouping *grouping, const Node *node, con
         double share = (double)reader.repeats *
                        (reader.at ? (double)shape_count(&reader.at->shape) / count : 1);
         passes += fmin(share / row_length(reader), 1);
-        /* To store what follows from a total would part the rows from their reduction. */
+        /* Storing a value that is computed from a reduction would stop that reduction from being
+         * chained, so the repeats within a row are not held against it. */
         share /= estimate->has_total ? row_length(reader) : 1;
         all_shares += share;
         greatest_share = fmax(greatest_share, share);
@@ -53,16 +58,17 @@ static const char *repeated_work(const Grouping *grouping, const Node *node, con
     return NULL;
 }
 
-/* A kernel that can't tell which part of a join it is in computes them all. */
-static clv_status is_choice_too_dear(const Grouping *grouping, Node *node, const Usage *usage,
-                                     bool *dear) {
-    *dear = false;
+/* A choice is a short join. A kernel that has not unrolled the joined axis computes every part at
+ * each position, and selects one. */
+static clv_status is_choice_too_costly(const Grouping *grouping, Node *node, const Usage *usage,
+                                       bool *costly) {
+    *costly = false;
     FOR_READERS (k, grouping, usage) {
         Readings parts;
         TRY(reading_inputs((Reading){node, reader_at(grouping, k).at}, &parts));
-        *dear = *dear ||
-                (parts.selector && (parts.selector->below || node->memo.estimate.costly ||
-                                    parts.count * node->memo.estimate.work > MOST_CHOICE_WORK));
+        *costly = *costly ||
+                  (parts.selector && (parts.selector->below || node->memo.estimate.costly ||
+                                      parts.count * node->memo.estimate.work > MOST_CHOICE_WORK));
     }
     return CLV_OK;
 }
@@ -79,7 +85,7 @@ static bool is_view_too_deep(const Grouping *grouping, const Node *node, const U
 /* Leaves `reason` NULL for a node that should be fused. */
 static clv_status find_reason_to_store(Grouping *grouping, Node *node, const char **reason) {
     const Usage *usage = usage_of(grouping, node);
-    bool dear = false, fits = true;
+    bool costly = false, fits = true;
     *reason = NULL;
     if (usage->whole)
         *reason = "a routine reads it from memory";
@@ -90,8 +96,8 @@ static clv_status find_reason_to_store(Grouping *grouping, Node *node, const cha
     else if (node->kind == NODE_ELEMENTWISE && node->shape.rank > 0)
         *reason = repeated_work(grouping, node, usage);
     else if (node->kind == NODE_CHOICE)
-        TRY(is_choice_too_dear(grouping, node, usage, &dear));
-    if (dear)
+        TRY(is_choice_too_costly(grouping, node, usage, &costly));
+    if (costly)
         *reason = "it is a join whose readers cross its parts";
     if (!*reason)
         TRY(has_room_to_fuse(grouping, node, NULL, &fits));

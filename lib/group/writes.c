@@ -10,7 +10,7 @@ static bool overlaps(const Group *group, const Node *destination) {
     return false;
 }
 
-/* At most: two arrays, the tables of each, and a guard. */
+/* The most buffers that a pair can need: two arrays, the index tables of each, and a guard. */
 static int count_buffers(Assignment pair) {
     return 1 + pair.destination->map->weight + (pair.source->map ? pair.source->map->weight : 1);
 }
@@ -71,7 +71,8 @@ static clv_status read_sources(Grouping *grouping, const ListGroups *list) {
     return CLV_OK;
 }
 
-/* With the large groups first, it is the small ones whose sources need temporaries. */
+/* A source goes to a temporary if an earlier group overwrites what it reads. Putting the large
+ * groups first leaves that cost to the small ones. */
 static void put_largest_first(Grouping *grouping) {
     OpenGroup **groups = grouping->groups.items;
     for (size_t next = 1; next < grouping->groups.count; next++)
@@ -107,8 +108,9 @@ static Node *place_of_input(const Node *node, size_t k, Node *memory) {
     return node_stored(memory->storage, map, input->dtype);
 }
 
-/* The first group runs last, so it is the one that completes the node. It has no work of its own.
- */
+/* Groups the writes of a node's inputs to their parts of its memory. An empty group is opened
+ * first, and so runs last. It is the one that stores the node, which thus counts as ready only
+ * after every part. */
 static clv_status group_parts(Grouping *grouping, Node *node, GroupKind kind, const char *reason,
                               Node **memory) {
     *memory =

@@ -1,8 +1,10 @@
-/* A ghost is active from the first step that computes any of it smoothly from a variable. */
+/* Finding the active ghosts. A ghost is active from the first step that computes any of it smoothly
+ * from a variable, or from another active ghost. Only active ghosts need shadows. */
 #include "grad/marks.h"
 #include "journal/derivation.h"
 
-/* Of one ghost that is used as floats of two sizes, as structs may be. */
+/* Structs may use one ghost as floats of two sizes. At most this many such uses are checked against
+ * one another for overlap. */
 enum { MOST_COMPARED_USES = 256 };
 
 typedef struct ActivitySurvey {
@@ -92,7 +94,8 @@ static bool fills_input(const Step *step) {
     return source && as_ghost(source->storage) && as_ghost(source->storage)->start_of;
 }
 
-/* Finds which unknowns the step reads, and refuses floats that it takes for others. */
+/* Finds which unknowns the step reads. It fails if the step reads active floats as floats of
+ * another size. */
 static clv_status inspect(Derivation *derivation, const Step *step, size_t position, Nodes *uses) {
     for (size_t k = 0; step->body && k < step->body->steps->list.count; k++)
         TRY(inspect(derivation, step->body->steps->list.items[k], position, uses));

@@ -1,7 +1,10 @@
-/* The adjoint of one statement. The shadow of each destination holds its cotangent. That is handed
- * to the shadows of what the source read, and unless the statement adds, it is replaced by zeros.
+/* The adjoint of a statement is the steps that pass cotangents back through it. The shadow of each
+ * destination holds that destination's cotangent. The adjoint adds a share of it to the shadow of
+ * each array that the source read. Then, unless the statement adds, it clears the destination's
+ * shadow, since the overwritten values had no effect on what followed.
  *
- * As much as can be is one statement, so that the shares have their common work done once. */
+ * As much as possible goes into one joint statement, so that the shares have their common work done
+ * once. */
 #include "grad/parts.h"
 #include "graph/elementwise.h"
 #include "graph/sequence.h"
@@ -34,7 +37,7 @@ typedef struct StatementAdjoint {
     Nodes leaves;
     bool detached; /* the cotangents were copied out of their shadows, and those were cleared */
     LIST_OF(Recipient) recipients;
-    LIST_OF(Assignment) pairs; /* of the one statement */
+    LIST_OF(Assignment) pairs; /* of the joint statement */
 } StatementAdjoint;
 
 clv_status reversal_append(Reversal *reversal, Step *step) {
@@ -81,7 +84,8 @@ static bool is_replaced_by(const StatementAdjoint *adjoint, const Node *load,
            load->dtype == destination->dtype && map_equal(load->map, destination->map);
 }
 
-/* Whether one element of a shadow might be handed on twice, or get a share before it is. */
+/* Whether the joint statement would go wrong: an element of a destination's shadow might be handed
+ * on twice, or also be due a share. The cotangents must then be detached first. */
 static bool is_tangled(const StatementAdjoint *adjoint) {
     const AdjointTarget *first = adjoint->targets.items;
     bool adds = adjoint->step->writes.adds;
@@ -100,7 +104,8 @@ static bool is_tangled(const StatementAdjoint *adjoint) {
     return false;
 }
 
-/* Of the positions that name one element, the last is the one that was written. */
+/* Where a destination shows an element several times, only the last write to it counts. This keeps
+ * the cotangent of that position, and gives the others 0. */
 static Node *of_last_writers(Reversal *reversal, const Node *destination, Node *cotangent) {
     clv_dtype dtype = counting_type(shape_count(&destination->shape));
     Node *positions = node_position(map_dense(&destination->shape, 0, 1), dtype);
@@ -110,6 +115,8 @@ static Node *of_last_writers(Reversal *reversal, const Node *destination, Node *
     return node_where(node_binary(OP_EQUAL, writers, positions), cotangent, node_real(0));
 }
 
+/* Copies a target's cotangent out of its shadow, and unless the statement adds, clears the
+ * shadow. */
 static clv_status detach(StatementAdjoint *adjoint, AdjointTarget *target) {
     const Node *destination = destination_of(adjoint, target);
     bool adds = adjoint->step->writes.adds;
@@ -176,15 +183,15 @@ static Node *value_for(const Node *shadow, Cotangent cotangent) {
     return shadow ? node_cast(cotangent_resolve(cotangent), shadow->dtype) : NULL;
 }
 
-/* It comes before the one statement. */
+/* Adds a share by a statement of its own, which comes before the joint one. */
 static clv_status add_apart(StatementAdjoint *adjoint, Facts *facts, Node *shadow,
                             Cotangent cotangent) {
     facts->is_zero = false;
     return reversal_append(adjoint->reversal, step_add(shadow, value_for(shadow, cotangent)));
 }
 
-static clv_status add_in_statement(StatementAdjoint *adjoint, const Facts *facts, Node *shadow,
-                                   Cotangent cotangent) {
+static clv_status add_jointly(StatementAdjoint *adjoint, const Facts *facts, Node *shadow,
+                              Cotangent cotangent) {
     Node *value = value_for(shadow, cotangent);
     return list_append(
         &adjoint->pairs,
@@ -237,8 +244,8 @@ static bool holds_a_cotangent(const StatementAdjoint *adjoint, const Facts *fact
     return false;
 }
 
-/* Leaves the parts that the one statement can take. Large ones that overlap, as a stencil's do,
- * become one stencil over the whole shadow. */
+/* Leaves only the parts that the joint statement can take, and adds the others apart. Large ones
+ * that overlap, as a stencil's do, become one stencil over the whole shadow. */
 static clv_status sort_out(StatementAdjoint *adjoint, Recipient *recipient) {
     Parts *parts = &recipient->parts;
     Facts *facts = recipient->facts;
@@ -259,13 +266,12 @@ static clv_status sort_out(StatementAdjoint *adjoint, Recipient *recipient) {
 static clv_status add_pairs(StatementAdjoint *adjoint, const Recipient *recipient) {
     const Parts *parts = &recipient->parts;
     if (parts->whole.value)
-        TRY(add_in_statement(adjoint, recipient->facts,
-                             elements_at(recipient, map_dense(&recipient->grid, 0, 1)),
-                             parts->whole));
+        TRY(add_jointly(adjoint, recipient->facts,
+                        elements_at(recipient, map_dense(&recipient->grid, 0, 1)), parts->whole));
     for (const Part *part = parts->placed.items; part < parts->placed.items + parts->placed.count;
          part++)
-        TRY(add_in_statement(adjoint, recipient->facts, elements_at(recipient, part->map),
-                             part->cotangent));
+        TRY(add_jointly(adjoint, recipient->facts, elements_at(recipient, part->map),
+                        part->cotangent));
     recipient->facts->is_zero = false;
     return CLV_OK;
 }
@@ -278,7 +284,7 @@ static clv_status hand_out(StatementAdjoint *adjoint) {
         if (share->variable->storage && share->cotangent.value) {
             TRY(receive(adjoint, share->variable, share->cotangent));
         } else if (!share->variable->storage) {
-            TRY(add_in_statement(adjoint, facts, facts->shadow, cotangent_of(share->value)));
+            TRY(add_jointly(adjoint, facts, facts->shadow, cotangent_of(share->value)));
             facts->is_zero = false;
         }
     }
@@ -308,7 +314,8 @@ clv_status append_adjoint(Reversal *reversal) {
     adjoint.detached = is_tangled(&adjoint);
     for (size_t k = adjoint.targets.count; adjoint.detached && k-- > 0;)
         TRY(detach(&adjoint, &adjoint.targets.items[k]));
-    /* A share that does not replace a target is apart from it, so it finds no zeros there. */
+    /* A shadow whose whole storage is a target counts as zeros from here on. Any share that it gets
+     * then is assigned, and not added. */
     for (size_t k = 0; k < adjoint.targets.count; k++)
         if (step_replaces_storage(adjoint.step, adjoint.targets.items[k].pair))
             adjoint.targets.items[k].facts->is_zero = true;

@@ -3,8 +3,8 @@
 #include "base/epoch.h"
 #include "base/integer.h"
 
-/* Bytes of graphs and host data. A text that asks for no gradient keeps only a short journal, for a
- * later call, and that counts its index tables too. */
+/* A chapter's room, in bytes of graphs and host data. A formula that asks for no gradient keeps
+ * only a short journal, in case a later call does, and its index tables count against that too. */
 enum { FULL_ROOM = 1 << 30, SPARE_ROOM = 4 << 20 };
 
 static void forget_acquaintances(Chapter *chapter) {

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-/* Whole stretches; or if `trips` has a count, those of one loop. */
+/* The stretches from `first` up to `end`; or, if `trips` has a count, those trips of one loop. */
 typedef struct Segment {
     size_t first, end;
     TripRange trips;
@@ -71,8 +71,9 @@ static clv_status weigh_written(Ghost *ghost, bool written, void *data) {
     return CLV_OK;
 }
 
-/* The most bytes that leave room for a checkpoint before each segment; or if none do, those for
- * which the two together are least. */
+/* Chooses how many bytes one segment may save. Shorter segments need more checkpoints, so this is
+ * the greatest size for which one segment and all the checkpoints fit the budget. If no size does,
+ * it is the one that needs least. */
 static clv_status choose_segment_bytes(const Timetable *table, double total, double budget,
                                        double *bytes) {
     double state = 0;
@@ -88,7 +89,8 @@ static clv_status choose_segment_bytes(const Timetable *table, double total, dou
     return CLV_OK;
 }
 
-/* The last segment is a whole one, since it is the only one that runs just once. */
+/* Cuts a loop into segments of equal numbers of trips. The short remainder goes first, since the
+ * last segment is the only one that is not run twice. */
 static clv_status split_loop(Timetable *table, size_t position, double most) {
     Stretch *stretch = &table->stretches[position];
     TripRange all = step_at(table, position)->trips;
@@ -162,7 +164,8 @@ static clv_status append_first_run(Timetable *table) {
     return CLV_OK;
 }
 
-/* What comes before the backward loop goes with the last trips, and what follows with the first. */
+/* Runs a segment of a loop forwards and then backwards. The statements before the backward loop go
+ * with the loop's last segment, and those after it with its first. */
 static clv_status append_trips(Timetable *table, const Segment *segment) {
     const Stretch *stretch = &table->stretches[segment->first];
     TripRange trips = segment->trips;

@@ -26,6 +26,8 @@ static clv_status fill_if_input(Ghost *ghost, bool written, void *data) {
                                                    ghost_contents(ghost, &start->storage)));
 }
 
+/* The chapter's steps, after steps that fill each input from its first contents, and before one
+ * that computes the output. */
 static Steps *whole_program(const Chapter *chapter, Node *output) {
     Steps *recorded = steps_new();
     Starts starts = {chapter, numbering_new(), steps_new()};

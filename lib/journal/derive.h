@@ -1,21 +1,23 @@
-/* From a program that has run to a program that computes a derivative of its result.
+/* From a recorded program to one that computes a derivative of its result. The passes are:
  *
  *   extremes.c     minimum.at and maximum.at become plain statements
- *   entries.c      a variable that was written in part gets a stand-in
+ *   entries.c      a variable that was partly overwritten gets a stand-in
  *   activity.c     finds which ghosts depend on the variables
  *   tangents.c     forward mode: each statement computes its tangent too
- *   reverse.c      reverse mode: each statement and loop, backwards, from adjoint.c
- *   saving.c       a second forward run saves what the backward one reads
- *   checkpoints.c  past a budget, it does so for one segment at a time
+ *   reverse.c      reverse mode: the steps from last to first, each statement by adjoint.c
+ *   saving.c       a second forward run saves the values that the backward one reads
+ *   checkpoints.c  past a budget of memory, it does so for one segment at a time
  *   liveness.c     drops whatever no result needs, and finds where memory can be freed
  *
- * What still has its final contents is read where it lies, so a second run may not be needed. */
+ * Values that the first run left in place are read from there (settled.c), so a second run may not
+ * be needed. */
 #ifndef CLVIEW_JOURNAL_DERIVE_H
 #define CLVIEW_JOURNAL_DERIVE_H
 
 #include "grad/grad.h"
 #include "journal/journal.h"
 
+/* A request for derivatives, with room for the answers. */
 typedef struct Question {
     Node *output;
     Node *seed;    /* its cotangent; or NULL, for forward mode */
@@ -23,10 +25,10 @@ typedef struct Question {
     size_t count;
     Gradient *gradients;     /* as for grad_backward or grad_forward; no variable is a load */
     const uint64_t *entered; /* for each, the epoch of its earliest way through memory, or 0 */
-    int64_t budget;          /* of bytes, for what is saved */
+    int64_t budget;          /* the most bytes to spend on saved values */
 } Question;
 
-/* The nodes that it is given are on real storages. Its answers are loads of the ghosts that the
+/* The question's nodes are on real storages. Its answers are loads of ghosts, which the returned
  * program writes. */
 Steps *derive_program(const Chapter *chapter, Question *question);
 

@@ -1,7 +1,9 @@
-/* A variable of which some elements were read, and then others written.
+/* A variable that was partly overwritten after the loss had begun to read it.
  *
- * Its present contents then enter the program at several points. So a new array becomes the
- * variable, and after each write, the elements that no later one reaches stand for that array's. */
+ * The gradient is by its present contents, and those entered the program at several points: each
+ * element at the last write to it. So a new array, the stand-in, becomes the variable. After each
+ * write, an OP_AS_IF sends the gradient of the elements that no later write reaches to the
+ * stand-in. */
 #include "graph/elementwise.h"
 #include "graph/history.h"
 #include "graph/sequence.h"

@@ -1,5 +1,7 @@
-/* After minimum.at or maximum.at, each element keeps its value, and stands for the mean of the
- * terms that equal it, its own old value among them. */
+/* Rewriting minimum.at and maximum.at as statements that have derivatives.
+ *
+ * Each element still gets its extreme. For gradients, an OP_AS_IF makes it the mean of the terms
+ * that equal that extreme, which may include the element's old value. */
 #include "graph/elementwise.h"
 #include "graph/sequence.h"
 #include "journal/derivation.h"

@@ -1,5 +1,9 @@
 /* What a derivation knows about each ghost of a program, and about each host scalar that is a
- * variable. Positions count the steps of the program that are in no loop. */
+ * variable.
+ *
+ * A ghost's shadow is a second ghost with the same layout, which holds its cotangents or tangents.
+ * So the shadow of any view or field is that same view of the shadow. Positions count the steps of
+ * the program that are in no loop. */
 #ifndef CLVIEW_JOURNAL_FACTS_H
 #define CLVIEW_JOURNAL_FACTS_H
 
@@ -27,7 +31,8 @@ typedef struct FactTable {
 
 FactTable *fact_table_new(void);
 
-/* For a node that is stored, a load or a host scalar. The first two give NULL if there are none. */
+/* A node here is stored, a load or a host scalar. The first two give NULL if nothing is known of
+ * it, and the other two then add new facts. */
 Facts *facts_find(const FactTable *fact_table, const Node *node);
 Facts *facts_find_storage(const FactTable *fact_table, const Storage *storage);
 Facts *facts_of(FactTable *fact_table, const Node *node);
@@ -38,8 +43,8 @@ static inline bool is_active(const FactTable *fact_table, const Node *node, size
     return facts && facts->active_from <= position && node_varies_smoothly(node);
 }
 
-/* The shadow of a ghost has its layout, so each view of the one is a view of the other. That of a
- * host scalar is given beforehand. */
+/* These make a ghost's shadow at its first use. shadow_of gives the view of it that matches `node`.
+ * The shadow of a host scalar must have been set beforehand. */
 Storage *shadow_storage(Facts *facts);
 Node *shadow_of(Facts *facts, const Node *node);
 

@@ -36,7 +36,8 @@ void journal_end(Journal *journal) {
         known->held = known->start = NULL;
         Storage *real = known->ghost->real;
         known->version = real ? real->version : 0;
-        /* An array of integers may be a table that the journal holds. */
+        /* An array of integers may be an index table that the journal retains, so it must not
+         * retain the journal in turn. */
         if (!real || !known->written || known->ghost->float_type == DTYPE_NONE ||
             real->epoch < journal->flowing_since)
             continue;
@@ -68,7 +69,8 @@ static Node *onto_ghost(Node *node, void *data) {
     weigh_tables(cost, node->map);
     for (size_t k = 0; node->part_maps && k < node->input_count; k++)
         weigh_tables(cost, node->part_maps[k]);
-    /* A cotangent that is 0 still has a derivative. */
+    /* OP_MATTERS skips the elements whose cotangent is 0. Such a cotangent may still have a
+     * derivative, so a recorded gradient skips nothing. */
     if (node->kind == NODE_ELEMENTWISE && node->op == OP_MATTERS)
         return node_broadcast(node_literal(CLV_BOOL, 1), &node->shape);
     if (!node->storage)
@@ -180,7 +182,7 @@ clv_status journal_meet_upload(Journal *journal, Node *destination, const void *
     return meet_step(journal, *step, cost, threats);
 }
 
-/* A copy of what a chapter started with goes before that chapter. */
+/* Moves the last step, which copies one of the chapter's inputs, to just before that chapter. */
 static void move_before(Journal *journal, const Chapter *chapter) {
     Step **steps = journal->steps->list.items, *last = *list_last(&journal->steps->list);
     size_t place = chapter->first;
@@ -212,7 +214,8 @@ clv_status journal_open_loop(Journal *journal) {
 
 void journal_close_loop(Journal *journal) {
     size_t depth = --journal->loop_starts.count;
-    /* A trip whose trace is cut short goes on outside it. */
+    /* If tracing a trip was given up, the trip's chapter stays open after the loop has closed
+     * here. */
     for (size_t k = 0; k < journal->chapters.count; k++)
         if (journal->chapters.items[k]->loop_depth > depth)
             journal->chapters.items[k]->loop_depth = depth;

@@ -194,11 +194,12 @@ Steps *program_prune(const Steps *program, size_t count, Node *const *results) {
                : NULL;
 }
 
-/* A loop's commands name their memory, so its ghosts last from its first trips to its last. */
+/* A loop's body is planned once, on particular memory. So if several steps run trips of one body,
+ * its ghosts are pinned: they must last from the first of those steps to the last. */
 typedef struct DeathSearch {
     const Liveness *liveness;
     size_t position, first_trips;
-    size_t *pinned_after; /* for each ghost: 1 more than such a first position, or 0 */
+    size_t *pinned_after; /* for each ghost: 1 more than the position of that first step, or 0 */
     Ghosts *dead;
 } DeathSearch;
 

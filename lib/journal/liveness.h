@@ -1,4 +1,5 @@
-/* Which ghosts of a program hold something that its results will need. */
+/* Which ghosts of a program are live at each step: they hold something that its results will
+ * need. */
 #ifndef CLVIEW_JOURNAL_LIVENESS_H
 #define CLVIEW_JOURNAL_LIVENESS_H
 

@@ -1,7 +1,8 @@
 /* The backward pass of a program: its steps from last to first, and each loop as a loop.
  *
- * A shadow that is known to hold zeros passes nothing back, and is assigned to, not added to. In a
- * loop that must hold for every trip. The zeros are written all the same, and pruned if unread. */
+ * It tracks which shadows are known to hold zeros. Such a shadow passes nothing back, and its first
+ * share is assigned, not added. In a loop, that knowledge must hold for every trip. The steps that
+ * write the zeros are always listed, and pruning drops those that nothing reads. */
 #include "graph/elementwise.h"
 #include "journal/derivation.h"
 
@@ -41,7 +42,8 @@ static void undo_swaps(const Reversal *reversal, const Body *body) {
     }
 }
 
-/* What reversing the step leaves known, whatever its shares turn out to be. */
+/* Updates which shadows are known to be zeros as reversing the step would, without building its
+ * adjoint. */
 static clv_status foresee_zeros(const Reversal *reversal, const Step *step) {
     FactsList active = {0};
     Nodes leaves = {0};
@@ -60,7 +62,8 @@ static clv_status foresee_zeros(const Reversal *reversal, const Step *step) {
     return CLV_OK;
 }
 
-/* Leaves known only the zeros that each trip finds: the first, and those that follow another. */
+/* A loop's body is reversed once for all its trips. So a shadow counts as zeros only if it is so
+ * both before the first backward trip and after any other. */
 static clv_status keep_steady_zeros(const Reversal *reversal, const Body *body, FactsList active) {
     bool *at_first = pool_array(active.count, sizeof *at_first);
     if (!at_first)

@@ -1,7 +1,8 @@
-/* Saving what the backward pass reads, and would not find later.
+/* Saving the values that the backward pass reads, and that later steps overwrite.
  *
- * Before a statement, each such view of a ghost is copied; or one range of it, where that is less,
- * as for a stencil. In loops the copy is a row of a stack, which the loops' counters choose. */
+ * Before a statement, each such view of a ghost is copied. If several views overlap, as a stencil's
+ * do, one range that covers them is copied instead. In loops the copy goes to a row of a stack, and
+ * the loops' counters choose the row. */
 #include "base/integer.h"
 #include "journal/derivation.h"
 #include "view/movement.h"

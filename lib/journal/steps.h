@@ -1,5 +1,7 @@
-/* Programs as data: statements and loops, on ghosts. A journal records one, and a derivative is
- * another. Loads of real storages may stand among those of ghosts. */
+/* Programs as data. A program is a list of steps, and a step is a statement, an upload from the
+ * host, or a loop. The journal records one program, and its derivative is another.
+ *
+ * Every destination is on a ghost. Sources may load real storages too. */
 #ifndef CLVIEW_JOURNAL_STEPS_H
 #define CLVIEW_JOURNAL_STEPS_H
 
@@ -14,7 +16,8 @@ typedef struct Steps {
     LIST_OF(Step *) list; /* retained */
 } Steps;
 
-/* Several loops may share one, each for some of the trips. All that it holds is retained. */
+/* One trip of a loop, and the swaps of memory that hand its results to the next. Several steps may
+ * share a body, each for some of the trips. All that it holds is retained. */
 typedef struct Body {
     Object object;
     Steps *steps;
@@ -60,7 +63,7 @@ void steps_reverse(Steps *steps);
 HostData *host_data_new(int64_t first);
 clv_status host_data_append(HostData *data, const void *bytes, size_t count);
 
-/* A body with the counter and the swaps of `like`, or with none. */
+/* body_new makes a body with no swaps. body_like takes the counter and the swaps of `like`. */
 Body *body_new(Steps *steps, Counter *counter);
 Body *body_like(const Body *like, Steps *steps);
 clv_status body_add_swap(Body *body, Storage *a, Storage *b);
@@ -81,7 +84,7 @@ Step *step_add(Node *destination, Node *source);
 Step *step_upload(Node *destination, HostData *data);
 Step *step_loop(Body *body, TripRange trips, HostData *rows);
 
-/* A statement like `step` but for its pairs, and a loop but for its body. */
+/* Copies of a statement with other pairs, and of a loop with another body. */
 Step *step_with_pairs(const Step *step, size_t count, const Assignment *pairs);
 Step *step_with_body(const Step *step, Body *body);
 

@@ -3,7 +3,8 @@
 #include "graph/history.h"
 #include "journal/derivation.h"
 
-/* Then each trip has a new variable, and no way from the last one's counts. */
+/* Whether the body overwrites the whole variable. Each trip then has a new one, on which nothing
+ * from an earlier trip can depend. */
 static bool is_replaced(const Body *body, const Node *variable) {
     FOR_EACH_STEP (step, body->steps)
         for (size_t k = 0; k < step->writes.count; k++)

@@ -1,4 +1,5 @@
-/* Terms that are added along a broadcast axis of their destination all meet, so they are a sum. */
+/* Terms that are added along a broadcast axis of their destination all go to the same element.
+ * Summing them first turns a contended scatter into a reduction. */
 #include "graph/elementwise.h"
 #include "simplify/rewrites.h"
 #include "view/movement.h"

@@ -1,3 +1,6 @@
+/* Estimates (graph/memo.h) of what each node would cost if it were fused, and of which axes a
+ * kernel should unroll for it. To unroll a short axis is to write the kernel's body once for each
+ * slice along it, so that the slices can share their common work. */
 #include "base/integer.h"
 #include "simplify/rewrites.h"
 #include "view/movement.h"
@@ -8,7 +11,7 @@ enum {
     MOST_WORK = 1 << 20,
 };
 
-/* The view's axes that move along an axis that its input would have unrolled. */
+/* Adds the view's axes that run along an axis that its input wants unrolled. */
 static clv_status add_axes_from_below(const Node *view, AxisSet *axes) {
     const Node *input = view->inputs[0];
     for (int axis = 0; axis < input->shape.rank; axis++) {

@@ -5,8 +5,9 @@
 #include "graph/rewrite.h"
 #include "simplify/rewrites.h"
 
-/* A copy of a forward reduction would not find its result, nor a copy of a host scalar be the
- * variable that it may be. */
+/* Whether a node of the forward graph must not be copied or merged. A copy of a reduction would
+ * lose the result that the original has or will get. A host scalar may be a variable, and those are
+ * known by their addresses. */
 static bool must_stay(const Node *node, const void *forward) {
     if (node->constant ? node->literal || node->memo.inner
                        : node_is_fusible(node) && !node->memo.result)

@@ -1,4 +1,5 @@
-/* Rewrites that keep every bit of every number. Gradients are full of their occasions.
+/* Dropping products with 1 and needless negations, of which gradients have many. No rewrite here
+ * changes a bit of any number.
  *
  * Negations move outwards until a sum absorbs them, so terms that differ only in sign can merge. */
 #include "graph/elementwise.h"

@@ -9,12 +9,14 @@ enum {
      * operands costs more than it saves. */
     TINY_MATRIX = 8 * 8 * 8,
     TINY_STACK = 32 * 32 * 32,
-    /* A shallower product is spelt out, and so fuses into whatever reads it. */
+    /* With a shorter inner axis, the sum becomes elementwise work (short_axes.c), which fuses into
+     * its reader. */
     SHALLOWEST = 13,
     /* A narrower result would leave most of a tile empty. */
     NARROWEST_ON_CPU = 5,
     NARROWEST_ON_GPU = 16,
-    /* What a GPU leaves to CLBlast. */
+    /* A GPU uses CLBlast if every side is this long, and one matrix takes this many
+     * multiplications. */
     LARGE_SIDE = 64,
     LARGE_MATRIX = 1 << 24,
     /* CLBlast adds the terms of an element one after another, so its rounding error grows with
@@ -42,7 +44,8 @@ static bool suits_tiles(const Capabilities *device, clv_dtype dtype, ProductSize
            (!gpu || device->local_bytes >= gpu_product_local_bytes(size));
 }
 
-/* Spelt out on a CPU, each of their rows would be loaded lane by lane, once for each term. */
+/* Whether it is a stack of small matrices whose rows fill no whole vector. As elementwise work, a
+ * CPU would load each row lane by lane, once for each term, so tiles are faster. */
 static bool is_stack_of_short_rows(const Capabilities *device, clv_dtype dtype, ProductSizes s) {
     return device->schedule == SCHEDULE_CPU &&
            s.n * dtypes[dtype].size % device->vector_bytes != 0 &&
@@ -94,8 +97,9 @@ static Node *sum_of_blocks(NodeKind kind, Node *left, Node *right, int64_t start
     return node_reshape(sum, &shape);
 }
 
-/* CLBlast's partial products take no more memory than its larger operand. Generated kernels cut the
- * inner axis to bound their error too, and to occupy a device that few tiles would leave idle. */
+/* Into how many blocks to cut the inner axis. For CLBlast, the blocks' partial products must take
+ * no more memory than the larger operand. Tiled kernels use blocks to bound their rounding error,
+ * and to occupy a device that too few tiles would leave idle. */
 static int64_t count_blocks(const Capabilities *device, NodeKind kind, ProductSizes s) {
     if (kind == NODE_MATMUL)
         return s.k > LONGEST_CLBLAST_RUN ? s.k / int_max(SHORTEST_BLOCK, int_min(s.m, s.n)) : 1;

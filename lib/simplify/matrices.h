@@ -1,4 +1,5 @@
-/* Who multiplies a stack of matrices, and in what pieces. Private to lib/simplify. */
+/* Choosing between a tiled kernel, CLBlast and a plain reduction for a stack of matrix products,
+ * and cutting a long inner axis into blocks. Private to lib/simplify. */
 #ifndef CLVIEW_SIMPLIFY_MATRICES_H
 #define CLVIEW_SIMPLIFY_MATRICES_H
 

@@ -1,8 +1,9 @@
 /* Equal nodes become one.
  *
- * A kernel should not change when two host scalars happen to agree, or a loop would build a new one
- * in mid-run. So nodes that are equal only through the values of their scalars merge only if they
- * are dear to compute. */
+ * Each node is looked up twice. Its form is its operation and its very inputs, and nodes of one
+ * form always merge. Its meaning also treats host scalars with equal values as the same, and nodes
+ * of one meaning make a class. Those merge only if they are expensive. Otherwise a kernel would
+ * change whenever two scalars happened to agree, and a loop would build a new one in mid-run. */
 #include "base/integer.h"
 #include "simplify/rewrites.h"
 
@@ -84,7 +85,7 @@ static clv_status number_of(const Merger *merger, const Node *node, bool by_clas
                          key.count * sizeof *key.items, number);
 }
 
-static bool is_dear(const Node *node) {
+static bool is_expensive(const Node *node) {
     return !node_is_fusible(node) ||
            (node->kind == NODE_ELEMENTWISE && !node->constant && ops[node->op].costly);
 }
@@ -113,7 +114,7 @@ static clv_status merge(Merger *merger, Node **node) {
     bool is_first = meaning == merger->by_meaning.count;
     if (is_first)
         TRY(list_append(&merger->by_meaning, *node));
-    if (!is_first && is_dear(*node))
+    if (!is_first && is_expensive(*node))
         *node = merger->by_meaning.items[meaning];
     else
         TRY(admit(merger, *node, meaning));
@@ -140,6 +141,6 @@ Node *merge_node(Merger *merger, Node *node) {
 }
 
 Node *merge_opaque(Merger *merger, Node *node) {
-    /* The classes of other nodes count up from 0. */
+    /* It gets a class of its own, far above those of other nodes, which count up from 0. */
     return admit(merger, node, SIZE_MAX / 2 - merger->classes.count) ? NULL : node;
 }

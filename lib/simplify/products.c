@@ -14,8 +14,9 @@ static AxisSet changing_axes(const Node *node) {
     return shape_long_axes(&node->shape) & ~node->memo.estimate.steady;
 }
 
-/* The last of `axes`, and those that lead up to it with no other of `among` between. A longer reach
- * would rarely be evenly spaced in memory. */
+/* The last unbroken run of `axes`: it ends at the last of them, and goes back until another axis of
+ * `among` comes between. Only such a run is likely to be evenly spaced in memory, as one axis of a
+ * matrix must be. */
 static AxisSet last_run(AxisSet axes, AxisSet among) {
     AxisSet run = 0;
     for (int axis = MAX_AXES - 1; axis >= 0; axis--) {

@@ -9,7 +9,8 @@
 #include "graph/reading.h"
 #include "simplify/simplify.h"
 
-/* Unrolled code is built for one length, which fewer results than this don't repay. */
+/* Unrolled code suits only one length of the axis, so it needs this many results to repay its
+ * build. */
 enum { LEAST_UNROLLED_RESULTS = 8 };
 
 static inline bool axis_is_unrollable(const Shape *shape, int axis) {
@@ -23,6 +24,7 @@ static inline bool needs_no_computing(const Node *node, const void *unused) {
     return node_role(node) == ROLE_LEAF || node_result(node);
 }
 
+/* The new graph as it grows. merge.c explains forms, meanings and classes. */
 typedef struct Merger {
     /* Host scalars may be variables of a later gradient, so equal ones must stay apart. */
     bool differentiable;
@@ -42,8 +44,8 @@ Node *merge_node(Merger *merger, Node *node);
 /* Makes a node a member as it is, whatever its inputs are. */
 Node *merge_opaque(Merger *merger, Node *node);
 
-/* Sets node->memo.estimate from those of its inputs. `array` numbers what a node that is in memory,
- * or will be, is read from. */
+/* Sets node->memo.estimate from those of its inputs. If the node is in memory, or will be, `array`
+ * is a number for that memory, which gives its bit in Estimate.reads. */
 clv_status estimate_node(Node *node, size_t array);
 
 Node *drop_identity(Node *node);
@@ -55,7 +57,8 @@ Node *sum_as_product(Node *node, const Capabilities *capabilities);
 /* Where all lines of a reduction are the same, one is reduced and its total is broadcast. */
 Node *reduce_steady_terms_once(Node *node);
 
-/* Sums the broadcast axes of destinations beforehand, since all their terms meet. */
+/* Sum the terms along the broadcast axes of a destination, or of a scatter's parts, before they are
+ * added. */
 Assignment sum_broadcast_terms(Assignment pair);
 Node *sum_broadcast_parts(Node *scatter);
 

@@ -1,4 +1,4 @@
-/* A statement on tiny arrays, as one on their single elements.
+/* Spelling out a statement on tiny arrays: rewriting it with a scalar node for each element.
  *
  * Its joins, sums and scatters then vanish, and it is one kernel of one item. That kernel suits no
  * other sizes, so it only repays its build in commands that run many times. */

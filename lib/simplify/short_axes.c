@@ -1,5 +1,6 @@
-/* Reductions and joins along a short axis, such as 3 coordinates or 9 directions, as elementwise
- * work on its slices. They then fuse into whatever reads them, even another reduction. */
+/* Spelling out reductions and joins along a short axis, such as 3 coordinates or 9 directions: each
+ * becomes elementwise work on the slices along that axis. It then fuses into whatever reads it,
+ * even another reduction. */
 #include "graph/elementwise.h"
 #include "graph/reading.h"
 #include "simplify/rewrites.h"
@@ -67,7 +68,8 @@ Node *spell_out_reduction(Merger *merger, Node *node, double operand_bytes) {
         return node;
     if (is_short(node, operand_bytes))
         return combine_slices(merger, terms, node->reduction, node->axes);
-    /* The terms want some of the reduced axes unrolled, so those are summed first. */
+    /* The terms would share work if some of the reduced axes were unrolled, so spell out the
+     * reduction over those, and leave the rest to a NODE_REDUCE. */
     AxisSet first = node->axes & terms->memo.estimate.unrolled;
     if (!first || shape_count_over(&terms->shape, first) > MAX_CHOICES)
         return node;
@@ -77,7 +79,8 @@ Node *spell_out_reduction(Merger *merger, Node *node, double operand_bytes) {
     return node_reduce(terms, node->reduction, node->axes);
 }
 
-/* Where along `axis` part k lies, if it is a block that spans all other axes. */
+/* Sets `start` to where part k begins along `axis`, if it is a block that spans all other axes;
+ * otherwise to -1. */
 static clv_status locate_part(const Node *join, size_t k, int axis, int64_t *start, Shape *block) {
     const Map *map = join->part_maps[k];
     int64_t strides[MAX_AXES], corner[MAX_AXES] = {0};

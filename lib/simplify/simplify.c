@@ -6,10 +6,12 @@
 #include <math.h>
 
 enum {
-    /* Up to this many elementwise nodes have nothing to gain that lowering them would miss. */
+    /* A purely elementwise graph this small is not rebuilt, since lib/plan merges its repeats
+     * anyway. */
     FEW_NODES = 24,
-    /* A value of this generation is kept when a new one is built on it. Otherwise a host loop that
-     * extends an expression and reads it at each step would compute it from the start each time. */
+    /* A value of this generation (see Memo) is kept in memory when a new one is built on it.
+     * Otherwise a host loop that extends an expression, and reads it at each step, would compute it
+     * from the start each time. */
     KEPT_GENERATION = 2,
 };
 
@@ -55,7 +57,8 @@ static Node *simplify_node(Simplifier *simplifier, Node *node, bool kept) {
         return NULL;
     Node *simple = reduce_steady_terms_once(copy);
     simple = simple == copy ? sum_as_product(copy, simplifier->capabilities) : simple;
-    /* A product may fuse into its reader and leave no result. Once is enough. */
+    /* A product that fuses into its reader leaves no result. So if a second statement needs it, it
+     * is stored, and never computed a third time. */
     kept = kept || (simple != copy && node->memo.generation > 0 && node->memo.demand > 0 &&
                     !node->memo.foreign && !is_oversized(node, simplifier->operand_bytes));
     simple = merge_node(merger, simple == copy ? rewrite_for_kernels(simplifier, copy) : simple);
@@ -133,8 +136,8 @@ static clv_status walk_sources(const Writes *writes, IsLeaf is_leaf, Order *orde
     return graph_walk(writes->count, sources, is_leaf, NULL, order);
 }
 
-/* A lone addition to distinct elements is an assignment. Several are made one after another, so
- * their sources are stored beforehand. */
+/* A single addition to distinct elements becomes an assignment. Several additions run one after
+ * another, so their sources are stored first, before any destination changes. */
 static clv_status simplify_additions(Writes *writes) {
     Assignment *pairs = pool_array(writes->count, sizeof *pairs);
     if (!pairs)

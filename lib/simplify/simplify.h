@@ -1,13 +1,16 @@
-/* From a graph to a simpler one with the same values.
+/* From a graph to a simpler one with the same values. simplify.c rebuilds the graph from its leaves
+ * up, and offers each node to the rewrites:
  *
  *   merge.c        equal nodes become one
- *   identities.c   products with 1, and other work that changes nothing
+ *   identities.c   products with 1, and other work that changes nothing, are dropped
  *   powers.c       small powers become multiplications
  *   short_axes.c   reductions and joins along a short axis become elementwise work
  *   products.c     sums of products become products of matrices
+ *   matrices.c     each of those goes to a tiled kernel or to CLBlast
  *   additions.c    terms that are added to one element become a sum
  *   scalars.c      a repeated statement on tiny arrays becomes one on their elements
- *   estimate.c     what each node would cost a kernel
+ *   estimate.c     what each node would cost a kernel, for lib/group
+ *   gradients.c    the first two, for a gradient that has just been built
  *
  * Nodes never change, so whatever lies above a rewritten node is copied. The rest is shared. */
 #ifndef CLVIEW_SIMPLIFY_SIMPLIFY_H
@@ -17,7 +20,7 @@
 #include "graph/walk.h"
 #include "graph/writes.h"
 
-/* For Estimate.work. */
+/* What a load and a costly operation, such as exp, count for in Estimate.work. */
 enum { LOAD_WORK = 2, COSTLY_WORK = 8 };
 
 typedef struct Simplified {
@@ -25,7 +28,8 @@ typedef struct Simplified {
     Order order;          /* of the new sources, down to leaves and host scalars */
     double operand_bytes; /* that the statement reads and writes */
 
-    /* The graph as it was given, down to the nodes that have results. For each of those nodes: */
+    /* The graph as it was given, down to the nodes that have results. The two arrays have an item
+     * for each of its nodes. */
     Order originals;
     Node **replacements; /* NULL if nothing changed */
     int *generations;    /* see Memo */

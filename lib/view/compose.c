@@ -12,16 +12,20 @@ static void clear_unit_strides(Affine *affine, const Shape *shape) {
             affine->strides[axis] = 0;
 }
 
+/* Whether the layer can do without a table term. A value that the host knows joins the offset. */
 static bool absorb_table(Map *layer, const Term *term, IntRange index) {
     if (term->table->known && index.low == index.high) {
         layer->offset.base += term->scale * term->table->known_values[index.low];
         return true;
     }
-    /* A table into an axis of length 1 stays: it repeats an element, and is no broadcast. */
+    /* A scale of 0 usually means that the term has no effect. But an index array into an axis of
+     * length 1 is kept, or its repeats would be taken for a broadcast, which can't be assigned
+     * to. */
     return term->scale == 0 && term->extent > 1;
 }
 
-/* Adds a wrap or a clamp to the offset if, over this shape, it never wraps or clamps part way. */
+/* Moves a term into the layer's offset if it is affine over this shape, as a wrap or a clamp is
+ * when it does not take effect part way along. Returns whether it did. */
 static bool absorb_term(Map *layer, const Term *term) {
     IntRange index = affine_range(&term->index, &layer->shape);
     if (term->kind == TERM_TABLE)
@@ -54,7 +58,8 @@ static void simplify(Map *layer) {
     layer->term_count = kept;
 }
 
-/* Rewrites `upper` to give what `lower`, which is collapsed, gives for upper's results. */
+/* Makes one layer of two, in `upper`. `lower` has been through draft_collapse. Returns false, and
+ * changes nothing, if no single layer can do the work of both. */
 static bool merge(Map *upper, const Map *lower) {
     int rank = upper->shape.rank;
     if (upper->term_count + lower->term_count > MAX_TERMS)
@@ -99,6 +104,7 @@ static IntRange layer_range(const Map *layer) {
     return range;
 }
 
+/* Copies a drafted layer into a counted map, and works out its bounds and weight. */
 static const Map *freeze(const Map *layer) {
     Map *map = object_new(sizeof *map + (size_t)layer->term_count * sizeof(Term), release_parts);
     if (!map)
@@ -136,7 +142,8 @@ const Map *map_finish(const Map *layer) {
             simplify(&top.map);
             continue;
         }
-        /* Each axis of a lower layer costs kernels a division. */
+        /* The layers stay apart. Each axis of the lower one costs kernels a division, so keep the
+         * form with fewer axes. */
         if (lower.map.shape.rank < top.map.below->shape.rank) {
             top.map.below = freeze(&lower.map);
             if (!top.map.below)

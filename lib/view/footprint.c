@@ -1,4 +1,5 @@
-/* Each period has a stretch of 2^64 positions of its own. Period 0 holds plain ranges of bytes. */
+/* One tree of intervals holds every period, each in its own stretch of 2^64 positions. Period 0
+ * holds plain ranges of bytes. */
 #include "view/footprint.h"
 
 #include "view/overlap.h"
@@ -11,7 +12,8 @@ static int64_t period_of(const Interval *interval) {
     return (int64_t)(interval->low >> 64);
 }
 
-/* A range of remainders starts below its period, and may run past it. */
+/* The interval under which a map is filed. A range of remainders starts below the period and may
+ * run past it, so a search also looks one period to either side. */
 static Interval place(const Map *map, int64_t size, int64_t period) {
     Wide low = start_of(period) + (period ? map->low % period : map->low);
     return (Interval){.low = low, .high = low + map_width(map, size, period)};

@@ -11,7 +11,8 @@ void draft_copy(LayerDraft *draft, const Map *layer) {
         draft->terms[t] = layer->terms[t];
 }
 
-/* Part 0 is the offset, and the others are the indices of the terms. */
+/* The strides of one affine part of a layer: part 0 is the offset, and part t + 1 is the index of
+ * term t. */
 static int64_t *part_strides(Map *layer, int part) {
     return part == 0 ? layer->offset.strides : layer->terms[part - 1].index.strides;
 }
@@ -83,6 +84,7 @@ static Grid grid_of(const Map *layer) {
     return grid;
 }
 
+/* Finds the coordinates at which the grid gives `result`, if there are any. */
 static bool grid_find(const Grid *grid, int64_t result, int64_t *coordinates) {
     int64_t rest = result - grid->low;
     if (rest < 0)
@@ -100,8 +102,9 @@ static bool grid_find(const Grid *grid, int64_t result, int64_t *coordinates) {
     return rest == 0;
 }
 
-/* One step along each axis gives its direction in the grid. Those directions hold everywhere if
- * following all of them to their ends stays inside the grid, since then nothing ever carries. */
+/* The first step along each axis gives that axis's direction in the grid. If following all the
+ * directions to their ends stays inside the grid, no coordinate ever carries into the next, so the
+ * directions hold for every step. */
 bool layer_trace(const Map *layer, const Map *grid_layer, LayerTrace *trace) {
     Grid grid = grid_of(grid_layer);
     int rank = layer->shape.rank;

@@ -1,4 +1,4 @@
-/* Working with one layer of a map. Private to lib/view. */
+/* Editing one layer of a map, and finding its results in another layer. Private to lib/view. */
 #ifndef CLVIEW_VIEW_LAYER_H
 #define CLVIEW_VIEW_LAYER_H
 
@@ -16,7 +16,8 @@ typedef struct IntRange {
 
 void draft_copy(LayerDraft *draft, const Map *layer);
 
-/* Drops axes of length 1, and joins neighbours that every affine part walks as one axis. */
+/* Drops axes of length 1, and joins neighbouring axes wherever the offset and each term's index
+ * step evenly across both. */
 void draft_collapse(LayerDraft *draft);
 
 IntRange affine_range(const Affine *affine, const Shape *shape);
@@ -27,7 +28,9 @@ IntRange term_range(const Term *term, const Shape *shape);
 /* `map` with its bottom layer exchanged for one of the same shape. */
 const Map *map_with_bottom(const Map *map, const Map *bottom);
 
-/* A layer's results as coordinates in a grid. Its terms count as axes after its own. */
+/* Where the results of one layer lie in another, called the grid. The layer's first result is at
+ * the grid's coordinates `origin`, and a step along its axis k moves those by steps[k]. The layer's
+ * terms count as more axes, after its own. */
 typedef struct LayerTrace {
     int rank; /* of the grid */
     int64_t origin[MAX_AXES];

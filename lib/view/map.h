@@ -1,14 +1,21 @@
-/* Index maps: from the coordinates of a view to an offset.
+/* Index maps: from the coordinates of a view to the offset of its element.
  *
- * A map is a stack of layers. Each layer gives
+ * A map is a stack of layers, and most have only one. Each layer gives
  *
  *     offset(i) + sum over terms t of t.scale * t.function(t.index(i))
  *
- * where `offset` and `index` are affine in the coordinates i. The result of a layer with one
- * below it is a row-major position in that layer's shape. The bottom layer's result is a byte
- * offset for a stored array, and a row-major position in the operand for a movement.
+ * where `offset` and `index` are affine in the coordinates i: a base, plus a stride times each
+ * coordinate. Slices, flips and transposes need only the offset. A term holds what strides can't
+ * say: a look-up in an index array, the wrap of a roll, or the clamp of edge padding. A second
+ * layer is needed for a reshape that no strides can express.
  *
- * Invariants of a finished map:
+ * The result of a layer with one below it is a row-major position in that layer's shape. The bottom
+ * layer's result is a byte offset for a stored array. For a movement (view/movement.h) it is a
+ * row-major position in the operand.
+ *
+ * A map is drafted as a plain struct on the stack, and map_finish makes the lasting one. Invariants
+ * of a finished map:
+ *
  *   - It is immutable, counted, and retains its tables and the layer below.
  *   - Axes of length 1 have stride 0, and a map of no elements is one layer of zeros.
  *   - Every combination of coordinates and term values in [0, extent) gives a valid result, so a
@@ -23,21 +30,22 @@
 
 enum { MAX_TERMS = CLV_MAX_RANK, MAX_KNOWN_VALUES = 32 };
 
-/* The captured values of an index array: dense, never negative, never written again. */
+/* A table is a private copy of an index array's values: dense and never negative. Unless it is
+ * `varying` or `pending`, it never changes. */
 typedef struct Table {
     Object object;
-    Storage *values; /* NULL if its one value is `varying` */
+    Storage *values; /* NULL for a loop's index, whose one value is `varying` */
     Varying varying;
-    bool pending;    /* commands that have yet to run fill it, and may fill it again */
+    bool pending;    /* filled by collected commands, which may run many times */
     clv_dtype dtype; /* CLV_I32 or CLV_I64 */
     int64_t count;
     int64_t low, high; /* no value is outside [low, high] */
     bool distinct;     /* proven to hold no value twice */
-    bool checked;      /* its check waited for the device, so a write may wait to study it */
-    bool searched;     /* for repeats, so `distinct` will not change */
+    bool checked;      /* the host waited for its bounds, so may wait to look for repeats too */
+    bool searched;     /* repeats were looked for, so `distinct` is final */
     int64_t repeats;   /* no value occurs more often; 0 until they have been counted */
-    /* From its check, or 0: the greatest rise from one value to the next, and the last value. They
-     * only steer how work is shared out. */
+    /* The greatest rise from one value to the next, and the last value; 0 if the check of its
+     * bounds did not find them. They only steer how work is shared out. */
     int64_t longest_step, last;
     bool known; /* the host has its values too */
     int64_t known_values[MAX_KNOWN_VALUES];
@@ -76,10 +84,10 @@ typedef struct Map {
 /* Retains `values`. Its bounds start as [0, extent - 1]. */
 Table *table_new(Storage *values, clv_dtype dtype, int64_t count, int64_t extent);
 
-/* The value must stay in [0, extent). */
+/* A table of one value that changes from trip to trip of a loop. It must stay in [0, extent). */
 Table *table_of_varying(Varying varying, int64_t extent);
 
-/* Whether any of its tables is varying, or any is varying or pending. */
+/* The first asks whether any of its tables is varying, and the second also counts pending ones. */
 bool map_varies(const Map *map);
 bool map_may_change(const Map *map);
 
@@ -116,7 +124,7 @@ bool affine_equal(const Affine *a, const Affine *b, int rank);
 
 bool map_equal(const Map *a, const Map *b);
 
-/* A description of something, for a hash table. */
+/* A key for a hash table, built up word by word. */
 typedef LIST_OF(int64_t) Key;
 
 /* Appends words that only an equal map gives. Accepts NULL, as a map unlike any other. */
@@ -125,7 +133,7 @@ clv_status map_add_to_key(const Map *map, Key *key);
 /* Whether a movement from `shape` leaves everything where it is. */
 bool map_moves_nothing(const Map *movement, const Shape *shape);
 
-/* Its result at a row-major position. It must have no tables. */
+/* The map's result at a row-major position of its shape. It must have no tables. */
 int64_t map_result_at(const Map *map, int64_t position);
 
 /* One layer and no terms. */
@@ -134,7 +142,7 @@ bool map_is_affine(const Map *map);
 /* Whether it is base + step * position, for any base. */
 bool map_is_dense(const Map *map, int64_t step);
 
-/* The axes longer than 1 that the top layer ignores. */
+/* The broadcast axes: those longer than 1 along which the top layer's result does not change. */
 AxisSet map_broadcast_axes(const Map *map);
 
 const Map *map_bottom(const Map *map);

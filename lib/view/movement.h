@@ -1,7 +1,9 @@
-/* Movements: each kind of view, as a map to row-major positions in the shape `from`.
+/* A movement is one kind of view, such as a slice or a transpose, apart from any array. It is a map
+ * from the view's coordinates to row-major positions in the operand's shape, `from`. Composing it
+ * with an array's map gives the view of that array.
  *
- * Arguments are valid: axes and indices are in range and not negative, and the result has at
- * most MAX_AXES axes. */
+ * Arguments are valid: axes and indices are in range and not negative, and the result has at most
+ * MAX_AXES axes. */
 #ifndef CLVIEW_VIEW_MOVEMENT_H
 #define CLVIEW_VIEW_MOVEMENT_H
 
@@ -22,7 +24,8 @@ const Map *move_first_along(const Shape *from, AxisSet axes);
 /* Not a movement: each position's coordinate along `axis`. */
 const Map *move_to_coordinate(const Shape *shape, int axis);
 
-/* Slice k, in row-major order, of those along `axes`, which stay, with length 1. */
+/* Fixes the coordinates along `axes` at their k-th combination, in row-major order. Those axes
+ * stay, with length 1. */
 const Map *move_to_slice(const Shape *from, AxisSet axes, int64_t k);
 
 /* Axis k of the result is axis order[k]. */

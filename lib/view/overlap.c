@@ -1,5 +1,6 @@
-/* All of these questions are asked of a layer's box: its axes and its terms alike, each as a
- * stride and a number of steps. The box of the bottom layer holds every offset of a map. */
+/* The proofs work on a layer's box. Each axis and each term of the layer is one side of the box,
+ * with a stride and a number of steps, and the box is every sum of steps along its sides. The box
+ * of the bottom layer holds every offset of a map, and perhaps more. */
 #include "view/overlap.h"
 
 #include "base/integer.h"
@@ -14,7 +15,7 @@ typedef struct Side {
     int axis; /* terms follow the layer's own axes */
 } Side;
 
-/* Those of two layers. */
+/* A box may hold the sides of two layers. */
 enum { MAX_SIDES = 2 * (MAX_AXES + MAX_TERMS) };
 
 /* Once sorted, its sides go from the longest stride to the shortest. */
@@ -58,7 +59,7 @@ static void box_add_layer(Box *box, const Map *layer, bool whole_terms) {
     box_sort(box);
 }
 
-/* Each side must clear everything that the shorter ones reach. */
+/* Holds if each side's stride is at least the whole span of the sides with shorter strides. */
 static bool box_is_one_to_one(const Box *box, int64_t size) {
     int64_t span = size;
     for (int k = box->count - 1; k >= 0; k--) {
@@ -120,7 +121,8 @@ bool maps_may_ever_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b
     return box_may_reach(&box, 0, (IntRange){gap - (a_size - 1), gap + (b_size - 1)}, &tries);
 }
 
-/* A map whose terms all follow one loop's trips in steps, as it is in the first trip. */
+/* A map that moves by a fixed number of bytes with each trip of one loop, as that of a[i] does. Two
+ * that move alike overlap in any trip just as they do in the first, which `start` shows. */
 typedef struct Drift {
     Map start;
     const Counter *counter;
@@ -192,22 +194,24 @@ static int64_t term_repeats(const Term *term, const Shape *shape) {
     return term->kind == TERM_WRAP && index.high - index.low < term->extent ? 1 : INT64_MAX;
 }
 
-/* Of the `unknown` axes, those that can be told from the index of a term. */
-static AxisSet axes_told_by(const Term *term, const Shape *shape, AxisSet unknown) {
+/* The `unknown` axes whose coordinates can be worked out from the term's index. That is all of
+ * those that the index uses, if no two combinations of them give the same index; otherwise none. */
+static AxisSet axes_determined_by(const Term *term, const Shape *shape, AxisSet unknown) {
     Box box;
     box.count = 0;
-    AxisSet told = 0;
+    AxisSet determined = 0;
     for (int axis = 0; axis < shape->rank; axis++)
         if (axes_have(unknown, axis) && term->index.strides[axis] != 0) {
             box_add(&box, term->index.strides[axis], shape->dims[axis] - 1, axis);
-            told |= 1U << axis;
+            determined |= 1U << axis;
         }
     box_sort(&box);
-    return box_is_one_to_one(&box, 1) ? told : 0;
+    return box_is_one_to_one(&box, 1) ? determined : 0;
 }
 
-/* Whether the layer's result tells the coordinate of each strided axis, and each term's value. */
-static bool layer_tells_its_sides(const Map *layer, int64_t size) {
+/* Whether the layer's result determines the coordinate along each axis that has a stride, and the
+ * value of each term. */
+static bool result_determines_sides(const Map *layer, int64_t size) {
     Box box;
     box.count = 0;
     box_add_layer(&box, layer, true);
@@ -216,22 +220,24 @@ static bool layer_tells_its_sides(const Map *layer, int64_t size) {
 
 static int64_t layer_most_repeats(const Map *layer, int64_t size) {
     const Shape *shape = &layer->shape;
-    if (!layer_tells_its_sides(layer, size))
+    if (!result_determines_sides(layer, size))
         return int_max(shape_count(shape), 2);
+    /* Positions with the same result can now differ only along the axes that have no stride. */
     AxisSet unknown = 0;
     for (int axis = 0; axis < shape->rank; axis++)
         if (shape->dims[axis] > 1 && layer->offset.strides[axis] == 0)
             unknown |= 1U << axis;
-    /* Each term leaves a few choices along the axes of its index. Distinct ones go first. */
+    /* A term's value limits the coordinates that its index uses to as many choices as the value has
+     * repeats. Terms without repeats go first, since they leave just one. */
     int64_t choices = 1;
     for (int pass = 0; pass < 2; pass++)
         for (int t = 0; unknown && t < layer->term_count; t++) {
             int64_t repeats = term_repeats(&layer->terms[t], shape);
             if (repeats == INT64_MAX || (repeats == 1) != (pass == 0))
                 continue;
-            AxisSet told = axes_told_by(&layer->terms[t], shape, unknown);
-            choices *= int_min(repeats, shape_count_over(shape, told));
-            unknown &= ~told;
+            AxisSet determined = axes_determined_by(&layer->terms[t], shape, unknown);
+            choices *= int_min(repeats, shape_count_over(shape, determined));
+            unknown &= ~determined;
         }
     return choices * shape_count_over(shape, unknown);
 }
@@ -250,7 +256,7 @@ bool map_is_one_to_one(const Map *map, int64_t size) {
 }
 
 AxisSet map_row_axes(const Map *map, int64_t size) {
-    if (map->below || !layer_tells_its_sides(map, size))
+    if (map->below || !result_determines_sides(map, size))
         return 0;
     AxisSet rows = 0;
     for (int axis = 0; axis < map->shape.rank; axis++) {

@@ -6,8 +6,9 @@
 
 #include "view/map.h"
 
-/* Whether elements of those sizes, at those byte offsets of one storage, may share a byte: within
- * one trip of each loop, or from any trip to any other. */
+/* Whether an element of `a` may share a byte with one of `b`. Both maps give byte offsets in one
+ * storage. They differ for maps that follow a loop's index: the first compares them within the same
+ * trip, and the second compares any trip with any other. */
 bool maps_may_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size);
 bool maps_may_ever_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b_size);
 
@@ -15,18 +16,19 @@ bool maps_may_ever_overlap(const Map *a, int64_t a_size, const Map *b, int64_t b
  * period other than 0 they are taken modulo that period, and the length is at most the period. */
 int64_t map_width(const Map *map, int64_t size, int64_t period);
 
-/* The period whose width is the least share of it; 0 if the plain width is a lesser share of
- * `bytes`. */
+/* The period under which to file the map's footprint (view/footprint.h): the one for which width /
+ * period is least. 0 if the plain width over the storage's `bytes` is less still. */
 int64_t map_best_period(const Map *map, int64_t size, int64_t bytes);
 
-/* Whether no two positions share any of the `size` units from their offsets. */
+/* Whether no two positions share memory, if each element takes `size` units from its offset. */
 bool map_is_one_to_one(const Map *map, int64_t size);
 
 /* At most this many positions share an element of `size` units. */
 int64_t map_most_repeats(const Map *map, int64_t size);
 
-/* Axes along which a map moves whole rows: positions that differ along one of them share no
- * element, and whether two others do is the same all along it. */
+/* The axes along which repeats can't occur, as along the columns of a[indices, :]. Positions that
+ * differ along one of them never share an element, and the repeats among the other axes are the
+ * same at each coordinate along it. */
 AxisSet map_row_axes(const Map *map, int64_t size);
 
 /* Splits `map` as box(positions(i)), where `box` is affine and one-to-one. Returns false, with no

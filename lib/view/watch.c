@@ -1,5 +1,5 @@
-/* Most watches end before the next write, so they start in a plain list. Those that outlast a write
- * move to a set of footprints, which later writes search instead of going through. */
+/* Most watches end before the next write, so new ones go in a plain list. Those that outlast a
+ * write move to a set of footprints, so that later writes need not test each of them. */
 #include "view/watch.h"
 
 #include "base/epoch.h"

@@ -1,4 +1,9 @@
-/* Watches: how an expression or a captured table learns that what it read was written. */
+/* A watch is how an expression, or a table made from an index array, learns that the elements that
+ * it read have been written.
+ *
+ * Every write to a storage is reported here. Each watch that the write may overlap becomes stale,
+ * and stays so. Storage is foreign once the application can reach its buffer, and so can write it
+ * without a report. */
 #ifndef CLVIEW_VIEW_WATCH_H
 #define CLVIEW_VIEW_WATCH_H
 
@@ -26,8 +31,8 @@ void watch_expire(Watch *watch);
 /* Makes stale, and stops, each watch that a write through `map` may touch. */
 void watch_report_write(Storage *storage, const Map *map, int64_t size);
 
-/* The same for a write that is only being captured, which the watches from before `epoch` must not
- * hear of. */
+/* The same, but only for watches that started at `epoch` or later. It is for a write that is being
+ * captured, and has not run: expressions from before the capture still hold. */
 void watch_report_write_since(Storage *storage, const Map *map, int64_t size, uint64_t epoch);
 
 /* Visits each watch that such a write would make stale. */
