@@ -8,8 +8,10 @@ execute_process(COMMAND localedef -c -f ./charmap.txt -i ./comma.txt ./comma
     WORKING_DIRECTORY "${locales}" OUTPUT_QUIET ERROR_QUIET)
 target_compile_definitions(test_tiny_formula_syntax PRIVATE CLVIEW_TEST_LOCALES="${locales}")
 
-target_compile_definitions(test_host_formula_names PRIVATE
-    CLVIEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Prints the manual's list of functions, for ci/stages/docs.sh.
+add_executable(list_functions formulas/list_functions.c)
+target_link_libraries(list_functions PRIVATE clview_internal)
+target_compile_definitions(list_functions PRIVATE CLVIEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 if(CLVIEW_BUILD_TOOLS)
     clview_add_test(tool device COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/tool/tool.sh"
