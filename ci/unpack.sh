@@ -42,3 +42,12 @@ unpack() (
     done >versions
     mv versions .. && rm -r ../downloads
 )
+
+# over_usr FOLDER[:FOLDER...] COMMAND...: runs it with those folders laid over /usr, the first on
+# top. Compilers need their own C library, and find their headers by absolute paths. The mount is in
+# a namespace that only the command sees, which needs Linux 5.11 but not root.
+over_usr() {
+    # shellcheck disable=SC2016
+    unshare --map-root-user --mount \
+        sh -c 'mount -t overlay overlay -o "lowerdir=$0:/usr" /usr && exec "$@"' "$@"
+}

@@ -21,11 +21,8 @@ fetch_compilers() {
     unpack sid "$VENDORS_ROOT" $packages libnvidia-nvvm4 nvidia-cuda-toolkit
 }
 
-# The compilers need sid's C library, so sid's loader and Python run them.
 check_kernels() {
-    local libraries=$VENDORS_ROOT/usr/lib/x86_64-linux-gnu
-    PYTHONHOME=$VENDORS_ROOT/usr "$libraries/ld-linux-x86-64.so.2" --library-path "$libraries" \
-        "$VENDORS_ROOT/usr/bin/python3" -B -s "$root/ci/vendors/check_kernels.py" "$@"
+    over_usr "$VENDORS_ROOT/usr" /usr/bin/python3 -BES "$root/ci/vendors/check_kernels.py" "$@"
 }
 
 [[ -e $VENDORS_ROOT/versions ]] || fetch_compilers

@@ -3,14 +3,14 @@
 from contextlib import ExitStack
 from ctypes import CDLL, byref, c_char_p, c_size_t, c_uint64, create_string_buffer
 
-from compiler import LIBRARIES, Code, Rejected, build_options, figure
+from compiler import Code, Rejected, build_options, figure
 
 # From amd_comgr.h, where each handle is a structure of one 64-bit integer.
 OPENCL_1_2 = 1
 SOURCE, LOG = 1, 5
 ADD_PRECOMPILED_HEADERS, CODEGEN_BC_TO_ASSEMBLY, COMPILE_WITH_DEVICE_LIBS = 1, 5, 12
 
-comgr = CDLL(str(LIBRARIES / "libamd_comgr.so.3"))
+comgr = CDLL("libamd_comgr.so.3")
 
 
 def call(name: str, *arguments: object) -> None:

@@ -12,8 +12,9 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
-from compiler import ROOT, Code, Rejected
+from compiler import Code, Rejected
 
+ROOT = Path(os.environ["VENDORS_ROOT"])  # where the compilers are unpacked
 TARGETS = "sm_90,gfx942,gfx1201,pvc"
 
 

@@ -1,13 +1,7 @@
 """What the drivers of the three compilers have in common."""
 
-import os
 import re
 from dataclasses import dataclass
-from pathlib import Path
-
-# Where ci/vendors.sh has unpacked the compilers.
-ROOT = Path(os.environ["VENDORS_ROOT"])
-LIBRARIES = ROOT / "usr/lib/x86_64-linux-gnu"
 
 
 class Rejected(Exception):

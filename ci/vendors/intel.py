@@ -3,11 +3,11 @@
 import re
 from ctypes import CDLL, POINTER, byref, c_char_p, c_uint32, c_uint64, c_void_p, string_at
 
-from compiler import LIBRARIES, Code, Rejected, build_options, figure
+from compiler import Code, Rejected, build_options, figure
 
-ocloc = CDLL(str(LIBRARIES / "libocloc.so"))
+ocloc = CDLL("libocloc.so")
 # Loaded here, they stay loaded. Otherwise ocloc would load them again for each kernel.
-kept = [CDLL(str(LIBRARIES / name)) for name in ("libigc.so.2", "libigdfcl.so.2")]
+kept = [CDLL(name) for name in ("libigc.so.2", "libigdfcl.so.2")]
 
 
 def invoke(words: list[str], source: bytes) -> dict[str, bytes]:

@@ -3,11 +3,12 @@
 import subprocess
 from ctypes import CDLL, byref, c_char_p, c_size_t
 
-from compiler import LIBRARIES, ROOT, Code, Rejected, build_options, figure
+from compiler import Code, Rejected, build_options, figure
+
+nvvm = CDLL("/usr/lib/x86_64-linux-gnu/nvidia/current/libnvidia-nvvm.so.4")
 
 
 def to_ptx(source: str, target: str) -> str:
-    nvvm = CDLL(str(LIBRARIES / "nvidia/current/libnvidia-nvvm.so.4"))
     options = [*build_options(source), "-cl-nv-cstd=CL1.2", "-cl-nv-arch", target, "-nv-m64"]
     text, log, ptx = source.encode(), c_char_p(), c_char_p()
     # This is the driver's own entry point, and has no header.
@@ -26,7 +27,7 @@ def to_ptx(source: str, target: str) -> str:
 
 def compile_for(source: str, target: str) -> Code:
     ptx = to_ptx(source, target)
-    command = [str(ROOT / "usr/bin/ptxas"), "-v", f"-arch={target}", "-", "-o", "/dev/null"]
+    command = ["/usr/bin/ptxas", "-v", f"-arch={target}", "-", "-o", "/dev/null"]
     ptxas = subprocess.run(command, input=ptx, capture_output=True, text=True)
     report = ptxas.stderr + ptxas.stdout
     if ptxas.returncode:
