@@ -67,8 +67,9 @@ clv_status clv_accumulate(clv_array *dst, clv_array *src) {
     return run_statement(PAIR_ACCUMULATE, 1, &dst, &src);
 }
 
-/* An integer that `dtype` can't hold, on the side where it loses anyway, must not wrap around. */
-static Node *within_reach(Node *terms, clv_dtype dtype, Reduction reduction) {
+/* Clamps integer terms to the range of `dtype`, on the side where they can't be the extreme anyway.
+ * Otherwise a large term of a minimum could wrap around to a small one. */
+static Node *clamped_to_type(Node *terms, clv_dtype dtype, Reduction reduction) {
     if (!terms || terms->weak || !dtype_is_integer(terms->dtype) || !dtype_is_integer(dtype))
         return terms;
     bool least = reduction == REDUCE_MIN;
@@ -84,7 +85,7 @@ clv_status keep_extremes(Reduction reduction, clv_array *dst, clv_array *src, FI
     CALL(call);
     if (!call_begin(&call, CLV_ARRAYS(dst, src)) || !handle_node(dst))
         return error_status();
-    Node *terms = within_reach(handle_node(src), clv_dtype_of(dst), reduction);
+    Node *terms = clamped_to_type(handle_node(src), clv_dtype_of(dst), reduction);
     Statement statement;
     statement_start(&statement, call.executor, PAIR_ACCUMULATE);
     TRY(pair_values(&statement.pairing, handle_value(dst),

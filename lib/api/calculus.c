@@ -6,7 +6,8 @@
 
 #include <inttypes.h>
 
-/* Components keep their names unless the work ran across them. */
+/* Returns a result along `axis`. It keeps the operand's component names, unless `axis` is the last
+ * one, which they label, or that axis has changed its length. */
 static clv_array *return_along(Call *call, Node *result, clv_array *operand, int axis) {
     const Layout *names = handle_value(operand).layout;
     bool kept = result && names && axis < clv_rank(operand) - 1 &&

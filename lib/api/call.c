@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-/* A NULL comes before any other fault, so that the error behind it stands. */
+/* NULL handles are looked for before any other fault, so that the error which caused one is not
+ * replaced. */
 static bool all_present(size_t count, clv_array *const *arrays) {
     if (count > 0 && check_pointer(arrays, "the list of arrays"))
         return false;

@@ -37,7 +37,7 @@ bool call_begin_along(Call *call, clv_array *a, int *axis);
 /* Checks more arrays for a call that has begun. */
 bool call_check(const Call *call, size_t count, clv_array *const *arrays);
 
-/* CALL runs this. */
+/* Runs by itself when the block with CALL is left. */
 void call_end(const Call *call);
 
 /* Each gives a new handle, or NULL for a failed result. */
@@ -57,10 +57,12 @@ void extras_clear(size_t count, const Extra *extras);
  */
 clv_array *call_return_with(Call *call, Node *result, size_t count, const Extra *extras);
 
-/* call_return for a view, which folds a stack of views that has grown too deep. */
+/* call_return for a view. If its map has too many layers, they are first replaced by one table of
+ * offsets, which runs a kernel. */
 clv_array *call_return_view(Call *call, Value view);
 
-/* clv_field_at for a valid index. It gives an opaque field too, which users must not get. */
+/* clv_field_at for a valid index. It also gives fields that can't be computed with, such as text,
+ * which clv_field_at refuses. */
 clv_array *handle_field(clv_array *a, size_t index);
 
 /* A whole public elementwise function: value_apply over handles, giving a new handle. */

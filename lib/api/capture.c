@@ -1,3 +1,4 @@
+/* Capturing calls as a program, loops inside a capture, and running the program. */
 #include "api/capture.h"
 
 #include "api/call.h"
@@ -59,7 +60,8 @@ clv_array *clv_loop_begin(clv_context *ctx, int64_t count) {
                             node_varying(CLV_I64, (Varying){tape->counter, 0, 1, NO_COLUMN}));
 }
 
-/* What the second trip would refuse, if the calls were made again. */
+/* The body of a captured loop is built only once. This finds the errors that building it again for
+ * the second trip would give: a stale expression, or a gradient through the first trip. */
 static clv_status check_later_trips(const Executor *executor) {
     const Tape *tape = executor->tape;
     const Node *broken = tape_find_broken(tape, tape->written.count, tape->written.items);

@@ -1,4 +1,7 @@
-/* The state of a context's capture, besides its tapes. */
+/* The state of a capture that is open, apart from its tapes (exec/tape.h).
+ *
+ * A program with a call missing would be silently wrong. So the first call that fails inside a
+ * capture is remembered, and clv_capture_end reports it, even if the application ignored it. */
 #ifndef CLVIEW_API_CAPTURE_H
 #define CLVIEW_API_CAPTURE_H
 
@@ -12,12 +15,13 @@ typedef struct Capture {
     bool tracks_cuts;
     int loop_depth;
 
-    const uint64_t *tally; /* of the thread that used the context last */
+    const uint64_t *tally; /* error_tally of the thread that used the context last */
     uint64_t tally_seen;
-    ErrorState failure; /* the first */
+    ErrorState failure; /* the first one since the capture began */
 } Capture;
 
-/* Call as the application's calls start and end. A failure in between fails the capture. */
+/* Call this as each of the application's calls starts and ends. It keeps the thread's error if one
+ * was recorded since the last time. */
 static inline void capture_notice_failures(Capture *capture) {
     const uint64_t *tally = error_tally();
     if (tally == capture->tally && *tally != capture->tally_seen && !capture->failure.status) {

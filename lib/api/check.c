@@ -87,7 +87,8 @@ clv_status check_index(int64_t index, int axis, int64_t length, int64_t *place) 
     return CLV_OK;
 }
 
-/* Where one end of a slice falls among the positions from `least` to `least + length`. */
+/* Clamps one end of a slice to the positions from `least` to `least + length`. An end that is left
+ * out becomes `open`. */
 static int64_t slice_end(int64_t end, int64_t open, int64_t least, int64_t length) {
     if (end == CLV_NONE)
         return open;

@@ -1,4 +1,5 @@
-/* Checks of users' arguments. Each sets an error that names the fault. */
+/* Checks of users' arguments, so that the layers below can trust theirs. Each sets an error that
+ * names the fault, unless the bad value came from a failed call, whose error then stands. */
 #ifndef CLVIEW_API_CHECK_H
 #define CLVIEW_API_CHECK_H
 
@@ -36,7 +37,8 @@ typedef struct Slice {
 /* Python's rules, with CLV_NONE for a part left out. */
 clv_status check_slice(int64_t start, int64_t stop, int64_t step, int64_t length, Slice *slice);
 
-/* That the value has names, and that it has a field of this number. */
+/* The first requires a record or a component vector. The second also requires a field of that
+ * number. */
 clv_status check_has_fields(Value value);
 clv_status check_field_number(Value value, int64_t index);
 

@@ -7,7 +7,8 @@
 
 #include "api/context.h"
 
-/* Closed contexts are reused, oldest first, once this many have been opened. */
+/* A closed context's memory is reused only once this many have been opened, and then oldest first.
+ * Until then, a call on it gets a clear error. */
 enum { RESTING_CONTEXTS = 1024 };
 
 /* An empty context that this thread has claimed, or NULL. */

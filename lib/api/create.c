@@ -25,7 +25,8 @@ clv_array *clv_empty(clv_context *ctx, clv_dtype dtype, int rank, const int64_t 
     return call_return(&call, allocate(&call, dtype, rank, dims));
 }
 
-/* The number is a kernel's argument, so all fills of one type share that kernel. */
+/* A new array filled with `number`. That is passed as an argument, so all fills of one type share a
+ * kernel. */
 static clv_array *filled(clv_context *ctx, clv_dtype dtype, int rank, const int64_t *dims,
                          int64_t number) {
     CALL(call);

@@ -16,25 +16,25 @@
 enum { MAX_DERIVATIVES = MAX_RESULTS * MAX_OPERANDS };
 
 /* A function of the module: the one to register, or a derivative. */
-typedef struct Member {
+typedef struct ModuleFunction {
     const char *name, *symbol;
     const char *expression; /* of a derivative */
-    int first_line;         /* of that in the whole text */
+    int first_line;         /* where that expression starts in the whole text */
     int result, parameter;
     UserFunction *function;
-} Member;
+} ModuleFunction;
 
-typedef struct Definition {
+typedef struct Registration {
     UserFunction *newest;
     const char *source;
-    uint32_t id; /* the highest that it takes, so that the next function can count on from it */
+    uint32_t id; /* of the main function; its derivatives count down from it */
     Signature signature;
     Text whole;
-    int lines_before; /* the whole text, in the program that tries it */
+    int lines_before; /* how many lines of the trial program come before `whole` */
     int count;
-    Member members[1 + MAX_DERIVATIVES];
+    ModuleFunction members[1 + MAX_DERIVATIVES];
     UserFunction *derivatives[MAX_RESULTS][MAX_OPERANDS];
-} Definition;
+} Registration;
 
 static const KernelItem *find_entry(const Outline *outline, const char *name) {
     for (size_t k = outline->items.count; k-- > 0;) {
@@ -57,27 +57,27 @@ static clv_status check_plain(const Outline *outline, const Signature *signature
                                              "result; clv_define_with takes more");
 }
 
-static const char *symbol_for(const Definition *definition, const char *name) {
+static const char *symbol_for(const Registration *registration, const char *name) {
     Text symbol = {0};
-    text_format(&symbol, MODULE_PREFIX_FORMAT "%s", definition->id, name);
+    text_format(&symbol, MODULE_PREFIX_FORMAT "%s", registration->id, name);
     return text_string(&symbol);
 }
 
-static clv_status read_entry(Definition *definition, const char *wanted, bool plain) {
+static clv_status read_entry(Registration *registration, const char *wanted, bool plain) {
     Outline outline;
-    TRY(outline_read(definition->source, &outline));
+    TRY(outline_read(registration->source, &outline));
     const KernelItem *entry = find_entry(&outline, wanted);
-    TRY(entry ? outline_signature(&outline.text, entry, &definition->signature) : error_status());
+    TRY(entry ? outline_signature(&outline.text, entry, &registration->signature) : error_status());
     if (plain)
-        TRY(check_plain(&outline, &definition->signature));
+        TRY(check_plain(&outline, &registration->signature));
     const char *name = kernel_token_string(entry->name);
     if (!name)
         return error_status();
-    if (function_find(definition->newest, name))
+    if (function_find(registration->newest, name))
         return error_set(CLV_ERR_NAME, "there is already a function named %s", name);
-    definition->members[definition->count++] =
-        (Member){name, .symbol = symbol_for(definition, name)};
-    text_append(&definition->whole, definition->source);
+    registration->members[registration->count++] =
+        (ModuleFunction){name, .symbol = symbol_for(registration, name)};
+    text_append(&registration->whole, registration->source);
     return CLV_OK;
 }
 
@@ -107,13 +107,13 @@ static void append_heading(Text *text, const Signature *signature, int result, c
     text_append(text, ") {");
 }
 
-static clv_status add_expression(Definition *definition, Member member) {
-    const Signature *signature = &definition->signature;
-    Text name = {0}, *whole = &definition->whole;
+static clv_status add_expression(Registration *registration, ModuleFunction member) {
+    const Signature *signature = &registration->signature;
+    Text name = {0}, *whole = &registration->whole;
     text_append(&name, "the derivative of ");
     if (signature->result_count > 1)
         text_format(&name, "result %d of ", member.result);
-    text_format(&name, "%s by %s", definition->members->name,
+    text_format(&name, "%s by %s", registration->members->name,
                 signature->parameter_names[member.parameter]);
     if (!(member.name = text_string(&name)))
         return error_status();
@@ -122,20 +122,20 @@ static clv_status add_expression(Definition *definition, Member member) {
     if (kernel_tokenize(member.expression, &(KernelText){0}))
         return error_set(error_status(), "in %s, %s", member.name, error_message());
     char own_name[40];
-    snprintf(own_name, sizeof own_name, "clview_derivative_%d", definition->count);
-    member.symbol = symbol_for(definition, own_name);
+    snprintf(own_name, sizeof own_name, "clview_derivative_%d", registration->count);
+    member.symbol = symbol_for(registration, own_name);
     append_heading(whole, signature, member.result, own_name);
     if (whole->failed)
         return error_status();
     member.first_line = kernel_line_at(whole->characters, whole->characters + whole->length);
     text_format(whole, " return %s\n; }", member.expression);
-    definition->members[definition->count++] = member;
+    registration->members[registration->count++] = member;
     return CLV_OK;
 }
 
-static clv_status add_derivative(Definition *definition, int result, int k, const char *text) {
-    const Signature *signature = &definition->signature;
-    const char *name = definition->members->name;
+static clv_status add_derivative(Registration *registration, int result, int k, const char *text) {
+    const Signature *signature = &registration->signature;
+    const char *name = registration->members->name;
     if (dtypes[signature->results[result]].kind != KIND_FLOAT)
         return error_set(CLV_ERR_TYPE, "result %d of %s is %s, so it can't have derivatives",
                          result, name, dtypes[signature->results[result]].name);
@@ -143,54 +143,56 @@ static clv_status add_derivative(Definition *definition, int result, int k, cons
         return error_set(CLV_ERR_ARGUMENT, "%s can have no derivative by its array %s; give NULL",
                          name, signature->parameter_names[k]);
     UserFunction *named =
-        is_parameter(signature, text) ? NULL : function_find(definition->newest, text);
+        is_parameter(signature, text) ? NULL : function_find(registration->newest, text);
     if (!named)
-        return add_expression(definition,
-                              (Member){.expression = text, .result = result, .parameter = k});
+        return add_expression(
+            registration, (ModuleFunction){.expression = text, .result = result, .parameter = k});
     if (!can_be_derivative(signature, &named->signature))
         return error_set(CLV_ERR_TYPE,
                          "to be a derivative of %s, %s must take the same types and return a float",
                          name, named->name);
-    definition->derivatives[result][k] = named;
+    registration->derivatives[result][k] = named;
     return CLV_OK;
 }
 
-static clv_status add_derivatives(Definition *definition, size_t count, const char *const *texts) {
-    int arity = definition->signature.arity, wanted = arity * definition->signature.result_count;
+static clv_status add_derivatives(Registration *registration, size_t count,
+                                  const char *const *texts) {
+    int arity = registration->signature.arity,
+        wanted = arity * registration->signature.result_count;
     if (count)
         TRY(check_pointer(texts, "derivatives"));
     if (count && count != (size_t)wanted)
         return error_set(CLV_ERR_ARGUMENT, "%s needs no derivatives or %d, but was given %zu",
-                         definition->members->name, wanted, count);
+                         registration->members->name, wanted, count);
     for (int k = 0; k < (int)count; k++)
         if (texts[k])
-            TRY(add_derivative(definition, k / arity, k % arity, texts[k]));
+            TRY(add_derivative(registration, k / arity, k % arity, texts[k]));
     return CLV_OK;
 }
 
-static clv_status make_functions(Definition *definition, bool plain) {
+static clv_status make_functions(Registration *registration, bool plain) {
     Outline outline;
-    TRY(outline_read(text_string(&definition->whole), &outline));
-    UserModule *module = kernel_rewrite(&outline, definition->id, !plain);
-    for (int k = 0; k < definition->count; k++) {
-        Member *member = &definition->members[k];
-        Signature signature = definition->signature;
+    TRY(outline_read(text_string(&registration->whole), &outline));
+    UserModule *module = kernel_rewrite(&outline, registration->id, !plain);
+    for (int k = 0; k < registration->count; k++) {
+        ModuleFunction *member = &registration->members[k];
+        Signature signature = registration->signature;
         if (member->expression) {
             signature.returns = true;
             signature.result_count = 1;
             signature.results[0] = signature.results[member->result];
         }
-        member->function = function_new(definition->id - (uint32_t)k, member->name, member->symbol,
-                                        module, &signature);
+        member->function = function_new(registration->id - (uint32_t)k, member->name,
+                                        member->symbol, module, &signature);
         if (!member->function)
             return error_status();
         if (member->expression)
-            definition->derivatives[member->result][member->parameter] = member->function;
+            registration->derivatives[member->result][member->parameter] = member->function;
     }
     return CLV_OK;
 }
 
-/* A kernel that calls the function, and keeps the compiler from dropping it. */
+/* Appends a call of the function that stores its result, so that the compiler can't drop it. */
 static void append_trial(Text *text, const UserFunction *function, const char *name) {
     const Signature *signature = &function->signature;
     bool several = signature->result_count > 1;
@@ -217,12 +219,12 @@ static void append_trial(Text *text, const UserFunction *function, const char *n
                 result, several ? "y.r0[0]" : "y");
 }
 
-static const char *trial_source(Definition *definition, uint32_t types) {
+static const char *trial_source(Registration *registration, uint32_t types) {
     Text text = {0};
     Templates templates = {.source = &text, .lanes = 1};
     FunctionUse uses[1 + MAX_DERIVATIVES];
-    for (int k = 0; k < definition->count; k++)
-        uses[k] = (FunctionUse){.op = OP_USER, .user = definition->members[k].function};
+    for (int k = 0; k < registration->count; k++)
+        uses[k] = (FunctionUse){.op = OP_USER, .user = registration->members[k].function};
     /* To the compiler a path with no return is only worth a warning, but its result is garbage. */
     text_append(&text, "#pragma clang diagnostic ignored \"-Weverything\"\n"
                        "#pragma clang diagnostic error \"-Wreturn-type\"\n");
@@ -231,34 +233,36 @@ static const char *trial_source(Definition *definition, uint32_t types) {
     if (text.failed)
         return NULL;
     const char *module = text.characters + text.length - strlen(uses->user->module->text);
-    definition->lines_before = kernel_line_at(text.characters, module) - 1;
+    registration->lines_before = kernel_line_at(text.characters, module) - 1;
     text_append(&text, "#line 1 \"clview\"\n");
-    functions_define(&templates, types, (size_t)definition->count, uses);
+    functions_define(&templates, types, (size_t)registration->count, uses);
     text_append(&text, "kernel void run(global uchar *data) {\n");
-    for (int k = 0; k < definition->count; k++)
+    for (int k = 0; k < registration->count; k++)
         append_trial(&text, uses[k].user, function_name(&uses[k]).text);
     text_append(&text, "}\n");
     return text_string(&text);
 }
 
 /* The line of the whole text that the compiler's log names first. Below 1 if there is none. */
-static int line_in_log(const Definition *definition, const char *log) {
+static int line_in_log(const Registration *registration, const char *log) {
     const char *place = strstr(log, TEXT_NAME ":");
     if (place)
         return (int)strtol(place + sizeof TEXT_NAME, NULL, 10);
     /* Some compilers, such as Oclgrind's, ignore #line. */
     place = strstr(log, ".cl:");
-    int line = place ? (int)strtol(place + strlen(".cl:"), NULL, 10) - definition->lines_before : 0;
-    const Text *whole = &definition->whole;
+    int line =
+        place ? (int)strtol(place + strlen(".cl:"), NULL, 10) - registration->lines_before : 0;
+    const Text *whole = &registration->whole;
     return line <= kernel_line_at(whole->characters, whole->characters + whole->length) ? line : 0;
 }
 
-/* Puts the first line that the compiler's log names before it, and the user's names into it. */
-static clv_status blame_line(const Definition *definition) {
+/* Rewrites the standing error, which is the compiler's log: it quotes the user's line that the log
+ * names first, and removes the prefixes from the user's names. */
+static clv_status blame_line(const Registration *registration) {
     clv_status status = error_status();
     char prefix[24];
     size_t prefix_length =
-        (size_t)snprintf(prefix, sizeof prefix, MODULE_PREFIX_FORMAT, definition->id);
+        (size_t)snprintf(prefix, sizeof prefix, MODULE_PREFIX_FORMAT, registration->id);
     Text plain = {0};
     const char *rest = error_message();
     for (const char *found; (found = strstr(rest, prefix)); rest = found + prefix_length)
@@ -267,8 +271,8 @@ static clv_status blame_line(const Definition *definition) {
     const char *log = text_string(&plain);
     if (!log)
         return error_status();
-    int line = line_in_log(definition, log);
-    const Member *member = &definition->members[definition->count - 1];
+    int line = line_in_log(registration, log);
+    const ModuleFunction *member = &registration->members[registration->count - 1];
     while (member->first_line > line && member->expression)
         member--;
     if (line <= 0)
@@ -277,12 +281,13 @@ static clv_status blame_line(const Definition *definition) {
         return error_set(status, "in %s:\n  %s\n%s", member->name,
                          kernel_quote_line(member->expression, 1), log);
     return error_set(status, "in %s, line %d:\n  %s\n%s", member->name, line,
-                     kernel_quote_line(definition->source, line), log);
+                     kernel_quote_line(registration->source, line), log);
 }
 
-/* The text is its own key. */
-static clv_status check_compiles(const Executor *executor, Definition *definition) {
-    const Signature *signature = &definition->signature;
+/* Builds a trial program. It is cached under its own text, so registering the function again costs
+ * no build. */
+static clv_status check_compiles(const Executor *executor, Registration *registration) {
+    const Signature *signature = &registration->signature;
     uint32_t types = 0;
     for (int k = 0; k < signature->arity; k++)
         types |= 1U << signature->parameters[k];
@@ -290,26 +295,27 @@ static clv_status check_compiles(const Executor *executor, Definition *definitio
         types |= 1U << signature->results[k];
     if ((types & (1U << CLV_F64 | 1U << CLV_C128)) && !executor->capabilities->fp64)
         return error_set(CLV_ERR_UNSUPPORTED, "%s uses double, which this device lacks",
-                         definition->members->name);
-    const char *source = trial_source(definition, types);
+                         registration->members->name);
+    const char *source = trial_source(registration, types);
     if (!source)
         return error_status();
     return device_find_program(executor->device, source, strlen(source)) ||
                    device_build_program(executor->device, source, strlen(source), source)
                ? CLV_OK
-               : blame_line(definition);
+               : blame_line(registration);
 }
 
 UserFunction *function_define(const Executor *executor, UserFunction *newest, const char *source,
                               const clv_define_options *options, bool plain) {
-    Definition definition = {newest, source, .id = (newest ? newest->id : 0) + 1 + MAX_DERIVATIVES};
-    if (read_entry(&definition, options->name, plain) ||
-        add_derivatives(&definition, options->derivative_count, options->derivatives) ||
-        make_functions(&definition, plain) || check_compiles(executor, &definition))
+    Registration registration = {newest, source,
+                                 .id = (newest ? newest->id : 0) + 1 + MAX_DERIVATIVES};
+    if (read_entry(&registration, options->name, plain) ||
+        add_derivatives(&registration, options->derivative_count, options->derivatives) ||
+        make_functions(&registration, plain) || check_compiles(executor, &registration))
         return NULL;
-    UserFunction *function = definition.members->function;
+    UserFunction *function = registration.members->function;
     for (int result = 0; result < MAX_RESULTS; result++)
         for (int k = 0; k < MAX_OPERANDS; k++)
-            function->derivatives[result][k] = object_retain(definition.derivatives[result][k]);
+            function->derivatives[result][k] = object_retain(registration.derivatives[result][k]);
     return function;
 }

@@ -34,7 +34,8 @@ static clv_status check_ways(clv_context *context, Ways *ways) {
                          "stop_gradient(...) around what is copied or written");
 }
 
-/* The epochs of all the writes through which anything flows. */
+/* Checks the ways from each variable, and sets `span` to the first and last epoch of the writes
+ * that they pass through. */
 static clv_status find_span(clv_context *context, Question *question, Ways *span) {
     uint64_t *entered = pool_array(question->count + 1, sizeof *entered);
     if (!(question->entered = entered))

@@ -1,15 +1,19 @@
-/* Answering a question about derivatives: as an expression where the ways to the variables pass
- * through no memory, and otherwise as a program from the journal that has them. */
+/* Computing the derivatives that a Question asks for.
+ *
+ * A way is a path from a variable to the output (graph/history.h). If no way passes through a
+ * write, the derivative is an expression. Otherwise it is a program, which is made from the journal
+ * of the text or capture that did the writes, and is run at once. */
 #ifndef CLVIEW_API_DERIVE_H
 #define CLVIEW_API_DERIVE_H
 
 #include "api/context.h"
 #include "journal/derive.h"
 
-/* The answers are expressions. */
+/* Fills in the gradients or the tangent of `question`, running a program if one is needed. */
 clv_status derive_answers(clv_context *context, Question *question);
 
-/* The same, but a program is not run. It is empty, and `chapter` NULL, if there is none. */
+/* Like derive_answers, but returns the program without running it. If none is needed, it is empty,
+ * and `chapter` is NULL. */
 Steps *derive_steps(clv_context *context, Question *question, Chapter **chapter);
 
 #endif

@@ -1,4 +1,5 @@
-/* Reads the user's description of a C struct, in either of its forms. */
+/* Turns the user's description of a C struct into a layout. It is a clv_struct, or a
+ * clv_struct_spec, which starts with one. */
 #include "api/check.h"
 
 #include "base/error.h"
@@ -25,7 +26,8 @@ static clv_status list_members(const clv_struct *type, MemberList *list) {
     return list->count > 0 ? check_pointer(list->first, "the list of members") : CLV_OK;
 }
 
-/* What an older program does not have is zero. What a newer one adds must be. */
+/* A program may have been compiled with a clv_member_spec of another size. Fields that it lacks are
+ * taken as zero, and fields that this version does not know must be zero. */
 static clv_status read_member(const MemberList *list, size_t index, clv_member_spec *spec) {
     const char *bytes = list->first + index * list->stride;
     *spec = (clv_member_spec){0};

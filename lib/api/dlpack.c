@@ -15,7 +15,7 @@ static const uint8_t type_codes[KIND_COUNT] = {
 /* The consumer gets one of the two tensors, which describe the same elements. */
 typedef struct Export {
     DLManagedTensor managed;
-    VersionedTensor versioned;
+    struct DLManagedTensorVersioned versioned;
     Lease lease;
     int64_t shape[CLV_MAX_RANK], strides[CLV_MAX_RANK];
 } Export;
@@ -64,7 +64,8 @@ static Value wrap_tensor(Device *device, const DLTensor *tensor) {
                        (int)tensor->device.device_type);
 }
 
-/* The flag belongs to the storage, which other arrays on the same memory share. */
+/* Being read-only is a property of the storage, so it would spread to any array that already wraps
+ * the same memory. */
 static Value wrap_read_only(Device *device, const DLTensor *tensor) {
     int64_t shares = device_counters(device)->shares;
     Value value = wrap_tensor(device, tensor);
@@ -95,7 +96,7 @@ static void delete_import(void *tensor) {
 }
 
 static void delete_versioned_import(void *tensor) {
-    VersionedTensor *versioned = tensor;
+    struct DLManagedTensorVersioned *versioned = tensor;
     if (versioned->deleter)
         versioned->deleter(versioned);
 }
@@ -130,7 +131,7 @@ static void delete_export(DLManagedTensor *managed) {
     end_export(managed->manager_ctx);
 }
 
-static void delete_versioned_export(VersionedTensor *versioned) {
+static void delete_versioned_export(struct DLManagedTensorVersioned *versioned) {
     end_export(versioned->manager_ctx);
 }
 
@@ -213,12 +214,12 @@ DLManagedTensor *clv_to_dlpack_host(clv_array *a) {
     return export ? &export->managed : NULL;
 }
 
-VersionedTensor *clv_to_dlpack_versioned(clv_array *a) {
+struct DLManagedTensorVersioned *clv_to_dlpack_versioned(clv_array *a) {
     Export *export = export_tensor(a, locate_on_device, true);
     return export ? &export->versioned : NULL;
 }
 
-VersionedTensor *clv_to_dlpack_host_versioned(clv_array *a) {
+struct DLManagedTensorVersioned *clv_to_dlpack_host_versioned(clv_array *a) {
     Export *export = export_tensor(a, locate_on_host, true);
     return export ? &export->versioned : NULL;
 }

@@ -18,6 +18,4 @@ struct DLManagedTensorVersioned {
 };
 #endif
 
-typedef struct DLManagedTensorVersioned VersionedTensor;
-
 #endif

@@ -1,4 +1,5 @@
-/* Derivatives of handles: each array in a variable, or in a record, gets one. */
+/* The public derivatives. A variable may be a record, and then each array in it gets a
+ * derivative. */
 #include "api/grad.h"
 
 #include "api/call.h"
@@ -39,7 +40,8 @@ static Node *unit_seed(const Node *loss) {
     return loss->weak ? node_real(1) : node_cast(node_real(1), loss->dtype);
 }
 
-/* A cotangent or a tangent, as `what` says, in that type and of the node's shape or rank 0. */
+/* Converts a cotangent or a tangent to `dtype`, and broadcasts it to the shape of `like` unless it
+ * is 0-d. `what` says which of the two it is. */
 static Node *fitted(Value given, Value like, clv_dtype dtype, const char *what) {
     if (value_failed(given) || value_failed(like))
         return NULL;
@@ -268,7 +270,8 @@ clv_array *clv_jvp(clv_array *output, clv_array *wrt, clv_array *tangent) {
     return clv_jvp_many(output, 1, &wrt, &tangent);
 }
 
-/* The gradient of a derivative along the vector, which suits a variable with fields too. */
+/* Takes the gradient of the derivative along `vector`. In that order it also works for a variable
+ * with fields. */
 clv_array *clv_hvp(clv_array *loss, clv_array *wrt, clv_array *vector) {
     CALL(call);
     if (!call_begin(&call, CLV_ARRAYS(loss, wrt, vector)))

@@ -92,7 +92,8 @@ static bool refill(clv_context *context) {
         if (!slot)
             break;
         LL_PREPEND(context->free_slots, slot);
-        /* Only the first may need memory, so a refill that gives slots leaves no error. */
+        /* Stop before a new chunk is needed. So only the first slot can fail for lack of memory,
+         * and a refill that succeeds leaves no error. */
         if (!spare_slots && slot_count % CHUNK_SLOTS == 0)
             break;
     }

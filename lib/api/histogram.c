@@ -40,7 +40,8 @@ static Node *compare_neighbours(Op op, Node *edges) {
     return node_binary(op, node_section(edges, 0, 0, pairs), node_section(edges, 0, 1, pairs));
 }
 
-/* Rounds as NumPy does, so that an element on an edge falls in the same bin. */
+/* The edges of `bins` equal bins. They are rounded as NumPy's are, so that an element on an edge
+ * falls in the same bin. */
 static Node *equal_edges(const Call *call, Node *elements, int64_t bins, Node *low, Node *high) {
     if (!elements || !low || !high)
         return NULL;

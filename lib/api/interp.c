@@ -1,5 +1,5 @@
-/* Linear interpolation: a search for each interval, one table of them, and arithmetic that fuses.
- */
+/* Linear interpolation. A search finds the interval of each x, and those form one index table. The
+ * rest is elementwise arithmetic on views through that table. */
 #include "api/call.h"
 #include "api/take.h"
 #include "base/integer.h"
@@ -54,8 +54,9 @@ static Node *along_line(Node *slope, Node *x, Node *from, Node *height) {
                        height);
 }
 
-/* Real `heights`, between the first point and the last. An infinite height makes the line NaN from
- * one of its ends, so NumPy then tries from the other. */
+/* Interpolates real `heights`, for each x between the first point and the last. If a height is
+ * infinite, the line from one end of its interval gives NaN; NumPy then tries from the other
+ * end. */
 static Node *between(const Curve *curve, Node *heights, const Map *intervals) {
     Node *x = curve->x;
     Node *x0 = at_end(curve->xp, intervals, 0);
@@ -74,7 +75,8 @@ static Node *between(const Curve *curve, Node *heights, const Map *intervals) {
     return node_where(node_binary(OP_EQUAL, x, x1), f1, inside);
 }
 
-/* Counting only the inner points puts what lies outside into the first interval or the last. */
+/* The map from each x to its interval. Only the inner points are searched, so an x outside the
+ * points gets the first interval or the last. */
 static const Map *find_intervals(Executor *executor, const Curve *curve) {
     Shape intervals = {1, {curve->xp->shape.dims[0] - 1}};
     Node *inner = node_section(curve->xp, 0, 1, intervals.dims[0] - 1);

@@ -158,7 +158,8 @@ clv_array *clv_repeat(clv_array *a, int axis, int64_t repeats) {
     return return_as_expression(&call, value_repeat(handle_value(a), axis, repeats));
 }
 
-/* Each place in the result shows the first element whose running count passes it. */
+/* For each place in the result, the index of its element: the first whose running total of repeats
+ * exceeds that place. It waits for the total. */
 static Node *repeated_indices(Executor *executor, Node *repeats, int64_t length) {
     Shape line = {1, {length}};
     int64_t greatest;

@@ -13,7 +13,8 @@
 #include <float.h>
 #include <math.h>
 
-/* In numpy.linalg's type: float64 for integers, and none for float16. */
+/* Converts to the type that numpy.linalg computes in: integers become float64, and float16 is
+ * refused. */
 static Node *inexact(const char *name, Node *node) {
     if (node && node->dtype == CLV_F16)
         return error_null(CLV_ERR_TYPE, "%s takes no float16, as in NumPy; convert it to float32",
@@ -41,7 +42,8 @@ static Node *inexact_squares(const char *name, clv_array *a) {
     return inexact(name, squares(name, handle_node(a)));
 }
 
-/* Gives both one type, and makes a column of a `b` of one axis. */
+/* Converts both sides of a system to one type. If `b` is a vector, it becomes a matrix of one
+ * column. */
 static clv_status pair_sides(const char *name, Node **a, Node **b) {
     if (!*a || !*b)
         return error_status();
@@ -59,7 +61,7 @@ static clv_status pair_sides(const char *name, Node **a, Node **b) {
     return *a && *b ? CLV_OK : error_status();
 }
 
-/* Takes the column away again if `b` had one axis. */
+/* Undoes that for the solution `x`: it loses its last axis if `b` was a vector. */
 static Node *shaped_like(Node *x, const clv_array *b) {
     if (!x || handle_shape(b)->rank > 1)
         return x;

@@ -27,7 +27,7 @@ clv_array *clv_sort(clv_array *a, int axis) {
     return call_return_node(&call, node_sort(handle_node(a), axis));
 }
 
-/* A sorted line is partitioned at every position. */
+/* Partitions by sorting, since a sorted line is a valid partition at every position. */
 static clv_array *partition(Node *(*sort)(Node *, int), clv_array *a, int count, const int64_t *kth,
                             int axis) {
     CALL(call);
@@ -79,7 +79,8 @@ clv_array *clv_lexsort(size_t count, clv_array *const *keys, int axis) {
     return nodes ? call_return_node(&call, node_lexsort(count, nodes, axis)) : NULL;
 }
 
-/* The float32 that has the same place among others as a host number has. */
+/* Rounds a host number to float32, in the direction that leaves the result of the search unchanged.
+ * The search then needs no doubles. */
 static Node *single_in_same_place(const Node *number, bool right) {
     Number exact = number_from_scalar(number->dtype, number->value);
     double wide = number_to_scalar(exact, CLV_F64).real;

@@ -7,7 +7,9 @@
 #include "graph/product.h"
 #include "graph/tensor_products.h"
 
-/* A sum along a vector on the right pairs the operands' last axes, which names label. */
+/* Whether the operands have component names that disagree, in which case the error is set. It
+ * matters only if `b` is a vector, since then the product pairs their last axes, which the names
+ * label. */
 static bool mixes_layouts(Value a, Value b) {
     return value_kind(a) == CLV_COMPONENTS && value_kind(b) == CLV_COMPONENTS &&
            value_shape(b)->rank == 1 && components_agree(a.layout, b.layout) != CLV_OK;

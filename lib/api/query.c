@@ -5,15 +5,16 @@
 
 #include <string.h>
 
-/* Passes on whether a query can answer. If not, its error must outlast the answer's later uses. */
-static bool answers(bool able) {
+/* Returns `able`. If it is false, the error is marked as a query's, so that it is not replaced when
+ * the -1 that the query returns is passed to another call. */
+static bool can_answer(bool able) {
     if (!able)
         error_mark_query();
     return able;
 }
 
 static bool begin(Call *call, const clv_array *a) {
-    return answers(call_begin_on(call, a));
+    return can_answer(call_begin_on(call, a));
 }
 
 int clv_rank(const clv_array *a) {
@@ -28,7 +29,7 @@ const int64_t *clv_shape(const clv_array *a) {
 
 int64_t clv_dim(const clv_array *a, int axis) {
     CALL(call);
-    if (!begin(&call, a) || !answers(!check_axis(axis, handle_shape(a)->rank, &axis)))
+    if (!begin(&call, a) || !can_answer(!check_axis(axis, handle_shape(a)->rank, &axis)))
         return -1;
     return handle_shape(a)->dims[axis];
 }
@@ -100,14 +101,14 @@ int64_t clv_field_count(const clv_array *a) {
 
 const char *clv_field_name(const clv_array *a, int64_t index) {
     CALL(call);
-    if (!begin(&call, a) || !answers(!check_field_number(handle_value(a), index)))
+    if (!begin(&call, a) || !can_answer(!check_field_number(handle_value(a), index)))
         return NULL;
     return handle_value(a).layout->fields[index].name;
 }
 
 const char *clv_field_numpy_type(const clv_array *a, int64_t index) {
     CALL(call);
-    if (!begin(&call, a) || !answers(!check_field_number(handle_value(a), index)) ||
+    if (!begin(&call, a) || !can_answer(!check_field_number(handle_value(a), index)) ||
         value_field_code(handle_value(a), (size_t)index).kind == CODE_NONE)
         return NULL;
     return handle_value(a).layout->fields[index].code.text;
@@ -122,7 +123,7 @@ int64_t clv_field_index(const clv_array *a, const char *name) {
 
 int64_t clv_field_offset(const clv_array *a, int64_t index) {
     CALL(call);
-    if (!begin(&call, a) || !answers(!check_field_number(handle_value(a), index)))
+    if (!begin(&call, a) || !can_answer(!check_field_number(handle_value(a), index)))
         return -1;
     return offset_in(a, (size_t)index);
 }

@@ -56,7 +56,8 @@ static Node *integers(const Draw *draw, const Shape *shape, Node *key) {
     return node_binary(OP_ADD, least, node_cast(steps, dtype));
 }
 
-/* The generator is one-to-one in its counter, so no two keys tie. */
+/* Sorts random 64-bit keys. The generator gives another value for each position, so no two keys are
+ * equal. */
 static Node *permutation(const Draw *draw, const Shape *shape, Node *key) {
     return node_argsort(bits(draw, shape, key), 0);
 }

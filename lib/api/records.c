@@ -109,8 +109,9 @@ static Node *joined_parts(Leaves leaves, clv_dtype dtype, int64_t count) {
                 : NULL;
 }
 
-/* A few parts are one statement, and share their work. Of more, each is a statement of its own, so
- * any number of them share a few small kernels. */
+/* Copies the fields of `records` into one vector. Up to FEW_PARTS are copied by one statement, so
+ * they share their work. Beyond that each has a statement of its own, which keeps the kernels small
+ * and lets the parts reuse them. */
 static Value copy_to_components(clv_context *context, Value records) {
     enum { FEW_PARTS = 8 };
     Executor *executor = &context->executor;

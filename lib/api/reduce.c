@@ -245,7 +245,7 @@ static clv_array *running(Reduction reduction, clv_array *a, int axis, bool skip
     return call_return(&call, value_labelled(node_running(terms, reduction, axis), names));
 }
 
-/* `totals` after `initial`, at the start of each line. Releases `totals`. */
+/* Puts `initial` before each line of `totals`, and releases `totals`. */
 static clv_array *started_with(int64_t initial, clv_array *totals, int axis) {
     CALL(call);
     if (!call_begin_along(&call, totals, &axis))

@@ -1,4 +1,4 @@
-/* reduceat. */
+/* NumPy's reduceat: a reduction over each of the segments that indices cut an axis into. */
 #include "graph/segments.h"
 #include "api/call.h"
 #include "api/check.h"

@@ -17,7 +17,8 @@ enum {
 
 enum { FIRSTS, INVERSE, COUNTS, EXTRA_COUNT };
 
-/* Items are the slices along the middle axis of (outer, length, inner). */
+/* What `unique` compares. The array is reshaped to (outer, length, inner), and each slice along the
+ * middle axis is one item. */
 typedef struct Items {
     Node *sorted;
     Node *order; /* a vector of the positions that sort them; NULL if nothing needs it */
@@ -88,7 +89,8 @@ static clv_array *unique(Call *call, Node *node, int axis, bool equal_nan, Extra
     Items items = {.order = bare ? NULL : order_of_items(lines), .equal_nan = equal_nan};
     if (!(items.sorted = bare ? node_sort(lines, 1) : pick_items(lines, items.order)))
         return NULL;
-    /* Counting sorts them. In demand, they stay in memory until the results' handles take over. */
+    /* Counting the distinct items runs the sort. Demanding its results keeps them in memory, so
+     * that the nodes returned here don't sort again. */
     node_demand(items.sorted);
     node_demand(items.order);
     Node *values = distinct_items(call->executor, &items, extras);
@@ -133,7 +135,8 @@ static Node *is_member(Node *elements, Node *members) {
         Node *column = node_reshape(elements, &(Shape){2, {elements->shape.dims[0], 1}});
         return reduce_over(reduce_any, node_binary(OP_EQUAL, column, members), 1U << 1);
     }
-    /* An integer that wraps in the members' type finds a wrong one, which it does not equal. */
+    /* An integer that does not fit the members' type wraps, and may find the wrong member. The
+     * comparison at the end uses the original, so the answer is still right. */
     bool integers = dtype_is_integer(elements->dtype) && dtype_is_integer(members->dtype);
     clv_dtype dtype = integers ? members->dtype : dtype_promote(elements->dtype, members->dtype);
     Node *sorted = node_sort(node_cast(members, dtype), 0);

@@ -1,5 +1,6 @@
-/* Products with sparse matrices. Along the rows, one is a gather and a sum over segments. Its
- * transpose spreads each element of the operand over a segment, and scatters. */
+/* Products with sparse matrices in compressed rows. A product gathers rows of `x` by column index,
+ * multiplies them by the entries, and sums each row's segment. The transposed product repeats each
+ * row of `x` over its segment, multiplies, and scatter-adds by column index. */
 #include "api/call.h"
 #include "api/take.h"
 #include "graph/elementwise.h"
@@ -37,7 +38,7 @@ static clv_status check_shapes(const Csr *matrix, const Node *x, bool transposed
     return CLV_OK;
 }
 
-/* `x` has a row for each entry. */
+/* Multiplies row k of `x` by entry k of the matrix. */
 static Node *times_entries(Node *data, Node *x) {
     if (!x)
         return NULL;
@@ -110,7 +111,8 @@ static clv_status find_member(Value record, const char *name, Node **member) {
     return field.node ? CLV_OK : error_status();
 }
 
-/* Reads a few counts. They are remembered as an index array is, so a loop waits for them once. */
+/* Reads a few small integers to the host. They go through the cache of index tables, so a loop
+ * waits for them only once. */
 static clv_status read_counts(Executor *executor, Node *counts, int64_t *values) {
     const Table *table =
         capture_axis(executor, &(Shape){1, {MAX_ELEMENTS}}, 0, counts, INDEX_POSITION).table;

@@ -7,7 +7,9 @@
 #include "journal/journal.h"
 #include "simplify/scalars.h"
 
-/* An origin keeps its inputs alive, which a loop could not afford, and must not go stale. */
+/* A stored array can remember its origin, the expression that it was computed from, for gradients
+ * to pass through. That is done only outside writes and loops: a write would make the origin stale,
+ * and a loop would keep every trip's inputs alive. There the journal serves instead. */
 clv_status store_nodes(Executor *executor, size_t count, Node **nodes) {
     bool keeps_origins = !executor->journal || executor->journal->is_straight;
     Assignment *pairs = pool_array(count + 1, sizeof *pairs);

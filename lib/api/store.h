@@ -1,4 +1,5 @@
-/* Copies through which gradients flow. */
+/* Storing expressions so that gradients still flow through them, which they don't through
+ * clv_copy. */
 #ifndef CLVIEW_API_STORE_H
 #define CLVIEW_API_STORE_H
 
@@ -11,7 +12,8 @@ clv_status store_nodes(Executor *executor, size_t count, Node **nodes);
  * must, as it does any computed local. */
 bool stays_expression(const clv_context *context, int64_t count);
 
-/* For formulas: clv_copy, but like any other new array of a text. */
+/* clv_copy for the functions of formulas that make a new array. Gradients flow through it, and a
+ * tiny one may stay an expression. */
 clv_array *copy_as_new_array(clv_array *a);
 
 #endif

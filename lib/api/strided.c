@@ -94,7 +94,8 @@ clv_status strided_describe(Value value, int64_t *strides) {
         return error_set(CLV_ERR_TYPE, "an expression has no buffer; export a clv_copy of it");
     if (!map_is_affine(node->map))
         return error_set(CLV_ERR_TYPE, "strides can't describe this view; export a clv_copy of it");
-    /* Consumers take these for leading dimensions, even where they are never used. */
+    /* Consumers such as BLAS check the stride of an axis even where it is never used, as for a
+     * length of 1. Such an axis gets the stride that it would have in a dense array. */
     int64_t dense = strided_item_bytes(value);
     for (int axis = node->shape.rank - 1; axis >= 0; axis--) {
         bool unused = node->shape.dims[axis] == 1 || shape_count(&node->shape) == 0;

@@ -31,7 +31,8 @@ static inline int64_t strided_item_bytes(Value value) {
     return value_is_record(value) ? value.layout->size : node_item_size(value.node);
 }
 
-/* Refuses memory whose contents or place a captured program has yet to settle. */
+/* Refuses an export inside a capture, where nothing has been computed yet, and of an array that a
+ * captured loop moves between buffers. */
 clv_status check_exportable(Executor *executor, Value value);
 
 #endif

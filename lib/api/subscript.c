@@ -20,8 +20,8 @@ typedef struct Subscripting {
     AxisIndex gathers[MAX_TERMS];
     Shape joint;
 
-    /* The gathered axes take the place of their subscripts if those are neighbours, and else come
-     * first. For this rule integers count among them. */
+    /* Where the gathered axes go in the result. By NumPy's rule, if the index arrays and integers
+     * form one run of neighbouring subscripts, they go in its place; otherwise they go first. */
     int place;
     int runs;
     bool in_run;

@@ -6,7 +6,8 @@
 #include "graph/record.h"
 #include "view/movement.h"
 
-/* Captures integer `indices` for one axis of `shape`. On failure the table is NULL. */
+/* Makes a table of the present values of integer `indices`, for one axis of `shape`. On failure the
+ * table is NULL. */
 AxisIndex capture_axis(Executor *executor, const Shape *shape, int axis, Node *indices,
                        IndexMode mode);
 
@@ -14,7 +15,7 @@ AxisIndex capture_axis(Executor *executor, const Shape *shape, int axis, Node *i
 const Map *checked_gather(const Shape *from, int count, const AxisIndex *indices,
                           const Shape *joint, int place);
 
-/* `axis` is valid. Both pass failures on. */
+/* clv_take on a value, along a valid axis. A failed argument gives a failed result. */
 Value value_take(Executor *executor, Value value, int axis, Node *indices, IndexMode mode);
 Value value_take_along(Executor *executor, Value value, int axis, Node *indices, IndexMode mode);
 

@@ -1,4 +1,5 @@
-/* Views that need no index array. Each checks its arguments and builds one movement. */
+/* Views that need no index array. Each function checks its arguments and builds one movement: a map
+ * from the view's coordinates to positions in the array. */
 #include "api/call.h"
 #include "api/check.h"
 #include "view/movement.h"

@@ -10,7 +10,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* The attributes that NumPy also has as functions are those functions. */
+/* Each attribute of an array calls a function: `x.T` is `transpose(x)`. */
 static const struct {
     const char *name, *function;
 } attributes[] = {
@@ -18,7 +18,7 @@ static const struct {
     {"real", "real"},   {"imag", "imag"},   {"mT", "matrix_transpose"}, {"dtype", "dtype"},
 };
 
-/* Past either end of any axis, one bound is as good as another. */
+/* A bound beyond int64 is clamped. That changes no slice, since no axis is that long. */
 static clv_status slice_part(const Datum *datum, int64_t *part) {
     if (datum->kind == DATUM_NONE)
         *part = CLV_NONE;
@@ -122,7 +122,7 @@ static Datum refuse_attribute(clv_array *array, const char *name) {
     for (size_t k = 0; k < COUNT_OF(attributes); k++)
         suggestion_consider(&suggestion, attributes[k].name);
     if (!suggestion.text[0] && clv_field_count(array) > 0)
-        return datum_of(clv_field(array, name)); /* whose refusal lists the fields */
+        return datum_of(clv_field(array, name)); /* this fails, and its error lists the fields */
     return error_datum(CLV_ERR_NAME, "this array has no field or attribute '%s'%s", name,
                        suggestion.text);
 }

@@ -1,4 +1,5 @@
-/* Square brackets and dots. */
+/* What `x[...]` and `x.name` give, for arrays, records, lists and tuples. These functions only take
+ * the view; formula/views.h also keeps track of what it shares with its base. */
 #ifndef CLVIEW_FORMULA_ACCESS_H
 #define CLVIEW_FORMULA_ACCESS_H
 

@@ -1,4 +1,5 @@
-/* The scripts that a context ran last. */
+/* A context's cache of parsed formulas, so that a text that runs again is not parsed again. The key
+ * is the text together with the names of its arguments and outputs. */
 #ifndef CLVIEW_FORMULA_CACHE_H
 #define CLVIEW_FORMULA_CACHE_H
 

@@ -39,7 +39,7 @@ static Datum none_unless(clv_status failure) {
 }
 
 static Datum iterate(Machine *machine, const ScriptStep *step, const Datum *arguments) {
-    Iterator kind = (Iterator)callee_of(machine->script, step)->special->variant;
+    IteratorKind kind = (IteratorKind)callee_of(machine->script, step)->special->variant;
     Datum iterator = iterator_new(kind, step->count, arguments);
     return step->iterated ? iterator : iterable_collect(machine, &iterator, DATUM_LIST);
 }
@@ -110,7 +110,7 @@ static Datum at(Machine *machine, const ScriptStep *step, const Datum *arguments
                         pair);
 }
 
-/* Those without an `apply` go through apply_callee, so that they take `out`. */
+/* The ones without an `apply` are called by apply_callee, so that they accept `out=`. */
 static const Special specials[] = {
     {"range", iterate, .variant = ITERATE_RANGE},
     {"zip", iterate, .iterates = true, .variant = ITERATE_ZIP},
@@ -203,7 +203,7 @@ static Datum call_user_function(clv_context *ctx, const char *name, size_t count
     return result_count == 1 ? items[0] : datum_sequence(DATUM_TUPLE, result_count, items);
 }
 
-/* Takes from `keywords` those that it uses. */
+/* Clears each member of `keywords` that it has dealt with. */
 static Datum apply_callee(const Machine *machine, const ScriptStep *step, size_t count,
                           const Datum *arguments, Keywords *keywords) {
     clv_context *ctx = machine->ctx;

@@ -16,27 +16,27 @@ typedef struct Comparison {
     LIST_OF(Succession) successions;
 } Comparison;
 
-static clv_status refuse_unless(Comparison *comparison, bool holds) {
+static clv_status repeat_only_if(Comparison *comparison, bool holds) {
     comparison->recipes->unrepeatable = comparison->recipes->unrepeatable || !holds;
     return CLV_OK;
 }
 
-/* Names that shared memory must still do so, and no others. */
+/* Locals that shared a storage before the trip must share one after it, and no others may. */
 static clv_status add_succession(Comparison *comparison, Storage *old, Storage *new) {
     for (size_t k = 0; k < comparison->successions.count; k++) {
         Succession known = comparison->successions.items[k];
         if (known.old == old || known.new == new)
-            return refuse_unless(comparison, known.old == old && known.new == new);
+            return repeat_only_if(comparison, known.old == old && known.new == new);
     }
     return list_append(&comparison->successions, (Succession){old, new});
 }
 
 static clv_status compare_nodes(Comparison *comparison, const Node *old, const Node *new) {
     if (old->kind != NODE_STORED || new->kind != NODE_STORED)
-        return refuse_unless(comparison, old == new);
-    refuse_unless(comparison,
-                  old->dtype == new->dtype &&map_equal(old->map, new->map) &&
-                      history_is_automatic(old->storage) == history_is_automatic(new->storage));
+        return repeat_only_if(comparison, old == new);
+    repeat_only_if(comparison,
+                   old->dtype == new->dtype &&map_equal(old->map, new->map) &&
+                       history_is_automatic(old->storage) == history_is_automatic(new->storage));
     return add_succession(comparison, old->storage, new->storage);
 }
 
@@ -61,7 +61,7 @@ static clv_status compare_arrays(Comparison *comparison, const Datum *old, const
         !shape_equal(value_shape(before), value_shape(after)) ||
         is_scalar_cell(old) != is_scalar_cell(new) ||
         ((old->picked || new->picked) && old->cell != new->cell))
-        return refuse_unless(comparison, false);
+        return repeat_only_if(comparison, false);
     for (size_t k = 0; k < olds.count; k++)
         TRY(compare_nodes(comparison, olds.nodes[k], news.nodes[k]));
     return CLV_OK;
@@ -70,41 +70,42 @@ static clv_status compare_arrays(Comparison *comparison, const Datum *old, const
 /* NOLINTNEXTLINE(misc-no-recursion): the budget bounds its depth. */
 static clv_status compare(Comparison *comparison, const Datum *old, const Datum *new) {
     if (old->kind != new->kind || --comparison->budget < 0)
-        return refuse_unless(comparison, false);
+        return repeat_only_if(comparison, false);
     if (datum_is_host_number(old) && datum_is_host_number(new)) {
         HostNumber before = host_number_of(old), after = host_number_of(new);
         recipes_pin(comparison->recipes, 1, new);
-        return refuse_unless(comparison, host_numbers_equal(&before, &after));
+        return repeat_only_if(comparison, host_numbers_equal(&before, &after));
     }
     if (old->kind == DATUM_ARRAY)
         return compare_arrays(comparison, old, new);
     if (!datum_has_sequence(old))
-        return refuse_unless(comparison, old->kind == DATUM_STRING ? old->string == new->string
-                                         : old->kind == DATUM_TYPE ? old->dtype == new->dtype
-                                                                   : true);
+        return repeat_only_if(comparison, old->kind == DATUM_STRING ? old->string == new->string
+                                          : old->kind == DATUM_TYPE ? old->dtype == new->dtype
+                                                                    : true);
     if (old->integer != new->integer || old->sequence->count != new->sequence->count)
-        return refuse_unless(comparison, false);
+        return repeat_only_if(comparison, false);
     for (size_t k = 0; k < old->sequence->count && !comparison->recipes->unrepeatable; k++)
         TRY(compare(comparison, &old->sequence->items[k], &new->sequence->items[k]));
     return CLV_OK;
 }
 
-static clv_status compare_local(Comparison *comparison, const Entry *entry, const Local *local) {
+static clv_status compare_local(Comparison *comparison, const LocalAtStart *entry,
+                                const Local *local) {
     Recipes *recipes = comparison->recipes;
     const Datum *old = entry->box ? entry->box->items : NULL;
     const Datum *new = local->held ? local->box->items : NULL;
-    /* A value that the trip replaces unread is nothing to the next. */
+    /* If the trip replaced the value without reading it, the next trip won't read it either. */
     if (!old || (!entry->read && entry->box != local->box)) {
         if (new &&datum_is_sequence(new))
             recipes_pin(recipes, 1, new);
-        return refuse_unless(comparison, !new || !new->picked);
+        return repeat_only_if(comparison, !new || !new->picked);
     }
     int carried = recipe_of(recipes, old);
     if (!new || carried < 0)
-        return new ? compare(comparison, old, new) : refuse_unless(comparison, false);
+        return new ? compare(comparison, old, new) : repeat_only_if(comparison, false);
     int next = datum_is_host_number(new) ? recipe_for(recipes, new) : -1;
     recipes->items[carried].operands[0] = next;
-    return refuse_unless(comparison, next >= 0);
+    return repeat_only_if(comparison, next >= 0);
 }
 
 static bool can_swap(const Storage *storage, uint64_t epoch) {
@@ -118,14 +119,15 @@ static bool is_filled_by_each_trip(const Comparison *comparison, const Storage *
     return new->epoch >= comparison->recipes->tape->epoch;
 }
 
-/* Each swap settles one storage, and moves what that held to the other. */
+/* Orders the swaps. Each one gives an `old` storage the memory that it needs. The memory that it
+ * had is then in the `new` one, so later swaps must fetch it from there. */
 static clv_status list_swaps(Comparison *comparison, uint64_t epoch, Swaps *swaps) {
     Succession *items = comparison->successions.items, *end = items + comparison->successions.count;
     for (const Succession *at = items; at < end; at++)
-        refuse_unless(comparison, at->old == at->new ||
-                                      (can_swap(at->old, epoch) && can_swap(at->new, epoch) &&
-                                       at->old->bytes == at->new->bytes &&is_filled_by_each_trip(
-                                                             comparison, at->new)));
+        repeat_only_if(comparison, at->old == at->new ||
+                                       (can_swap(at->old, epoch) && can_swap(at->new, epoch) &&
+                                        at->old->bytes == at->new->bytes &&is_filled_by_each_trip(
+                                                              comparison, at->new)));
     for (Succession *at = items; at < end; at++) {
         if (at->old == at->new)
             continue;
@@ -136,7 +138,8 @@ static clv_status list_swaps(Comparison *comparison, uint64_t epoch, Swaps *swap
     return CLV_OK;
 }
 
-clv_status carry_over(const Machine *machine, const Entry *entries, uint64_t epoch, Swaps *swaps) {
+clv_status carry_over(const Machine *machine, const LocalAtStart *entries, uint64_t epoch,
+                      Swaps *swaps) {
     Comparison comparison = {.recipes = machine_recipes(machine), .budget = MOST_COMPARED_ITEMS};
     for (size_t k = 0; k < machine->script->symbols.count && !comparison.recipes->unrepeatable; k++)
         TRY(compare_local(&comparison, &entries[k], &machine->locals[k]));

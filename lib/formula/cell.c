@@ -21,7 +21,7 @@ static void cell_finish(void *self) {
     clv_release(cell->array);
 }
 
-/* Room for `load_count` loads follows it. */
+/* A cell with room after it for `load_count` nodes. */
 static Cell *cell_with_room(clv_array *array, size_t load_count) {
     Cell *cell = object_new(sizeof *cell + load_count * sizeof(Node *), cell_finish);
     return cell && (cell->array = clv_keep(clv_alias(array))) ? cell : NULL;

@@ -13,7 +13,8 @@
 
 #include <clview/clview.h>
 
-/* A subscript, unless `attribute` or `function` is set. */
+/* How a view was taken from its base: by an attribute, by a function, or if both are NULL, by a
+ * subscript. */
 typedef struct ViewRecipe {
     const char *attribute;
     const struct Function *function;
@@ -24,20 +25,21 @@ typedef struct ViewRecipe {
 typedef struct Cell {
     Object object;
     clv_array *array;
-    bool scalar;    /* NumPy would have a number, which `+=` rebinds */
+    bool scalar;    /* NumPy would give a scalar, so `+=` rebinds the name */
     bool read_only; /* it was passed in */
 
-    /* In strict mode a pick has a cell too: a view of stored elements that NumPy would have copied.
-     * These retained loads go stale when the elements are written. */
+    /* A pick is a view of stored elements that NumPy would have copied, such as `x[i]` or
+     * `x[mask]`. In strict mode it has a cell too, with these retained loads of its elements. They
+     * go stale when the elements are written, which is how a later read is caught. */
     Leaves picked;
 
     struct Cell *base; /* what it is a view of, until that is stored; retained */
     ViewRecipe recipe; /* its operands are retained */
     struct Cell *views, *previous_view, *next_view;
 
-    size_t holders;  /* held sequences and views */
+    size_t holders;  /* how many held sequences and held views refer to it */
     uint64_t serial; /* grows in the order that cells were first held */
-    bool listed;     /* among the lazy ones */
+    bool listed;     /* it is in the `lazy` list of the Holdings */
     struct Cell *prev, *next;
 } Cell;
 
@@ -48,11 +50,12 @@ typedef struct Holdings {
     size_t pick_count;
 } Holdings;
 
-/* Each takes an alias of `array`. */
+/* Each cell gets a handle of its own for `array`. */
 Cell *cell_new(clv_array *array);
 Cell *cell_new_pick(clv_array *array);
 Cell *cell_new_view(clv_array *array, Cell *base, ViewRecipe recipe);
 
+/* Add and remove a holder. A view that is held holds its base. */
 void cell_hold(Cell *cell, Holdings *holdings);
 void cell_unhold(Cell *cell, Holdings *holdings);
 

@@ -9,7 +9,7 @@
 bool has_builtin_value(const Symbol *symbol);
 Datum builtin_value(clv_context *ctx, const Symbol *symbol);
 
-/* Whether no variable may hide it. */
+/* Whether the name is `True`, `False` or `None`, which can't be assigned. */
 bool is_reserved_name(const char *name);
 
 void consider_constants(Suggestion *suggestion);

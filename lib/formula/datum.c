@@ -32,7 +32,7 @@ clv_status datum_adopt(Datum *datum) {
     return CLV_OK;
 }
 
-/* Whether that was its first holder or its last. */
+/* Adds or removes a holder, and returns whether it was the first or the last. */
 static bool count_holder(Sequence *owner, bool holds) {
     return holds ? owner->holders++ == 0 : --owner->holders == 0;
 }
@@ -76,7 +76,8 @@ static void sequence_finish(void *self) {
         object_release(sequence->owner);
 }
 
-/* One that will have `count` items: in the room of `owner`, or else in its own of `capacity`. */
+/* A sequence of `count` items, which the caller fills in. They lie in the room of `owner`, or if
+ * that is NULL, in new room for `capacity` items. */
 static Sequence *sequence_new(size_t count, Sequence *owner, size_t capacity) {
     if (count > MAX_SEQUENCE_ITEMS)
         return error_null(CLV_ERR_LIMIT, "a list or a tuple holds at most %d items",
@@ -125,8 +126,9 @@ Datum datum_named_tuple(const char *const *names, const Datum *items) {
     return tuple;
 }
 
-/* Whether the items might keep alive a room that can still be filled. Put into that room, they
- * would form a cycle, and never be freed. Sequences nested deeper than `depth` are assumed to. */
+/* Whether an item might retain a sequence that has spare room. If the item went into that same
+ * room, the two would retain each other and never be freed. Past `depth` levels of nesting, the
+ * answer is yes without looking. */
 static bool may_hold_open_room(const Sequence *sequence, int depth) {
     for (size_t k = 0; k < sequence->count; k++) {
         if (!datum_has_sequence(&sequence->items[k]))

@@ -33,10 +33,11 @@ typedef enum DatumKind {
 
 typedef struct Datum {
     DatumKind kind;
-    bool passed;         /* the bare name of one of the caller's arrays */
-    bool from_variable;  /* computed from a named array, so that a gradient may flow through it */
-    bool picked;         /* in strict mode: a view that NumPy would have copied */
-    bool varies;         /* an index whose `array` stands for it in every trip of a trace */
+    bool passed;        /* it is one of the caller's arrays, read by its name alone */
+    bool from_variable; /* computed from a named array, so that a gradient may flow through it */
+    bool picked;        /* in strict mode: a view that NumPy would have copied */
+    /* an integer index whose `array` gives its value in each trip of a trace */
+    bool varies;
     uint64_t recipe;     /* of a host number, or 0: see formula/recipes.h */
     const char *keyword; /* of an argument, or NULL */
     clv_array *array;    /* DATUM_ARRAY; for a bool or an integer, NULL unless it has a handle */
@@ -50,8 +51,11 @@ typedef struct Datum {
     Wide integer;
 } Datum;
 
-/* Its first `count` items never change. A longer sequence may share them, and fill the room after
- * them, so that a list built by many additions is not copied each time. */
+/* The items of a tuple, a list or any other datum with parts. They never change.
+ *
+ * `items = items + [x]` in a loop must not copy the list each time. So a sequence may have spare
+ * `room` after its items. A longer sequence then fills some of that and shares the rest, and calls
+ * the first one its owner. */
 typedef struct Sequence {
     Object object;
     size_t count;
@@ -59,10 +63,11 @@ typedef struct Sequence {
     const char *const *names; /* for a named tuple, one for each item; static */
     struct Sequence *owner;   /* whose `room` holds the items; retained, unless it is this one */
     size_t used, capacity;    /* of `room` */
-    /* While an owner has holders, it holds all that is in its room. */
+    /* These are used only in an owner. While it has holders, each cell and sequence in its room is
+     * held too; see formula/cell.h. */
     size_t holders;
     Holdings *holdings;
-    struct Sequence *pending; /* the next that a change of holders has yet to pass through */
+    struct Sequence *pending; /* links the work list of change_holders */
     Datum room[];
 } Sequence;
 
@@ -111,10 +116,11 @@ static inline Datum datum_bool(bool value) {
 /* An integer or a bool if the handle is such a host scalar. */
 Datum datum_of(clv_array *array);
 
-/* An expression, other than a host scalar. */
+/* Whether it is an array that is not stored, and is no host scalar. */
 bool datum_is_computed(const Datum *datum);
 
-/* Gives a computed array or a pick its cell, unless it has one. Items of sequences all do. */
+/* Gives a computed array or a pick a cell, unless it has one. This is done to each item that is put
+ * in a sequence. */
 clv_status datum_adopt(Datum *datum);
 
 /* Holding a sequence holds the cells and sequences in it. */
@@ -124,7 +130,7 @@ void sequence_unhold(Sequence *sequence, Holdings *holdings);
 /* Python's bool(). It waits for a value on the device. */
 clv_status datum_truth(const Datum *datum, bool *truth);
 
-/* `kind` is any that has a sequence. */
+/* A new sequence of those items. `kind` is any for which datum_has_sequence holds. */
 Datum datum_sequence(DatumKind kind, size_t count, const Datum *items);
 
 /* A tuple whose items are also its attributes. `names` is static, and ends with NULL. */

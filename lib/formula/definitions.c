@@ -6,7 +6,7 @@
 
 clv_status definition_bind(Machine *machine, const ScriptStep *step, const Datum *defaults) {
     Datum function = datum_sequence(DATUM_FUNCTION, step->count, defaults);
-    /* The body's last statement knows which definition it is in. */
+    /* Find the number of the definition from the last statement of its body. */
     function.integer = machine->script->steps.items[step->jump - 1].definition - 1;
     Sequence *box = box_datum(&function);
     if (!box)

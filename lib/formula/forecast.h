@@ -1,4 +1,5 @@
-/* Working out the host numbers of the trips after a traced one, for as long as its trace holds. */
+/* Working out the host numbers of the trips after a traced one, from their recipes and without
+ * running the loop's body. The forecast ends at the first trip that the trace does not fit. */
 #ifndef CLVIEW_FORMULA_FORECAST_H
 #define CLVIEW_FORMULA_FORECAST_H
 
@@ -15,8 +16,9 @@ typedef struct Forecast {
 /* It lives in the pool. */
 clv_status forecast_start(Forecast *forecast, Machine *machine, const Recipes *recipes);
 
-/* Goes on by one trip, and fills in the counter's `row` for it. Returns false, with no error, if
- * that trip would fail or differ from the trace. The host then makes it, and finds out. */
+/* Works out the next trip, and fills `row` with the numbers that its kernels take. Returns false,
+ * with no error, if that trip would fail or differ from the trace. The machine then runs that trip
+ * in the ordinary way, and reports any error. */
 bool forecast_advance(Forecast *forecast, Scalar *row);
 
 #endif

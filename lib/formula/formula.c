@@ -9,8 +9,8 @@
 #include "formula/strict.h"
 #include "syntax/location.h"
 
-/* A passed-in expression may have been stale from the start. Results are lazy, so without this that
- * would show only when the caller used them. */
+/* Refuses a stale result, which a passed-in expression can cause. Results are lazy, so otherwise
+ * the error would come only when the caller used one. */
 static clv_status require_fresh(const Machine *machine, const clv_array *result) {
     Leaves leaves = {0};
     if (machine->effects > 0)
@@ -51,7 +51,7 @@ static clv_status hand_back_all(const Machine *machine, const clv_run_options *o
     return CLV_OK;
 }
 
-/* Releases what `options` has received so far, if anything, and leaves NULLs. */
+/* Sets each result in `options` to NULL, after releasing it if `release` is set. */
 static void clear_results(const clv_run_options *options, bool release) {
     for (size_t k = 0; k <= options->output_count; k++) {
         clv_array **result = k == options->output_count ? options->last

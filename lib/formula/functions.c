@@ -65,7 +65,7 @@ clv_status convert_integers(const Datum *datum, const char *name, Argument *argu
 
 static clv_status convert_axis(const Datum *datum, const char *name, int *axis) {
     int64_t value = 0;
-    /* None where the default is an axis: `apply` sees that in the datum. */
+    /* None is passed on as 0. A function that gives None a meaning looks at the datum. */
     if (datum->kind != DATUM_NONE)
         TRY(datum_to_int64(datum, name, &value));
     if (value < INT_MIN || value > INT_MAX)
@@ -144,7 +144,8 @@ static clv_status match_keyword(const Function *function, const Datum *datum, Ar
                      suggestion.text);
 }
 
-/* `spread` holds the tuple that several arguments may make. */
+/* Gives each parameter its argument. Where several arguments go to one parameter, their tuple is
+ * kept in `spread`. */
 static clv_status match(const Function *function, size_t count, const Datum *data, Datum *spread,
                         Argument *arguments) {
     size_t positional = 0;

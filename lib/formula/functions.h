@@ -10,10 +10,10 @@
 
 enum { MAX_PARAMETERS = 8, MAX_INTEGERS = 2 * CLV_MAX_RANK };
 
-/* Which member of its Argument a parameter fills. */
+/* How an argument is converted. Each comment names the members of Argument that are then set. */
 typedef enum Conversion {
-    AS_DATUM,    /* none but `datum` */
-    AS_ANYTHING, /* the same, and None is not taken for leaving it out */
+    AS_DATUM,    /* only `datum` */
+    AS_ANYTHING, /* the same, but None does not count as leaving it out */
     AS_ARRAY,    /* array */
     AS_INDICES,  /* array */
     AS_INTEGER,  /* integer */
@@ -64,7 +64,7 @@ struct Function {
     const char *name;
     Datum (*apply)(const Invocation *call, const Argument *arguments);
     Parameter parameters[MAX_PARAMETERS];
-    /* For an `apply` that serves several rows. */
+    /* The public function to call, where one `apply` serves several rows. */
     union {
         clv_array *(*unary)(clv_array *);
         clv_array *(*binary)(clv_array *, clv_array *);
@@ -104,7 +104,7 @@ extern const Function minimum_at_function, maximum_at_function;
 Datum builtin_call(clv_context *ctx, const Function *function, FILE *explanation, size_t count,
                    const Datum *data);
 
-/* The type with one of NumPy's names, or ANY_DTYPE. */
+/* The type that has this name in NumPy, such as "float32" or "double"; or ANY_DTYPE. */
 clv_dtype dtype_named(const char *name);
 
 /* The same for a string, which may also be a code such as "f4". */
@@ -125,15 +125,16 @@ static inline clv_array *converted(clv_array *array, const Argument *dtype) {
     return dtype->datum ? clv_astype(array, dtype->dtype) : array;
 }
 
-/* `array`, made one-dimensional if the argument gives no axis. */
+/* `array`, flattened if the axis is left out or is None. */
 static inline clv_array *flat_unless(clv_array *array, const Argument *axis) {
     return axis->datum && axis->datum->kind != DATUM_NONE ? array : clv_ravel(array);
 }
 
-/* For a function that has no meaning for `axis=None`: false, with an error, if that is given. */
+/* Returns false, with an error, if the axis is None. For functions that need an integer. */
 bool has_axis(const Argument *axis);
 
-/* The items of a list or the rows of an array, as arrays in pool memory. NULL has none. */
+/* The items of a list or the rows of an array, as arrays in pool memory. A NULL `datum` gives an
+ * empty list. */
 clv_array **arrays_of(clv_context *ctx, const Datum *datum, size_t *count);
 
 /* The place of a string argument in the NULL-terminated `choices`: 0 if it is left out, and -1

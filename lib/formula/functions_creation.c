@@ -40,8 +40,8 @@ static Datum full(const Invocation *call, const Argument *a) {
     return datum_of(clv_full(call->ctx, dtype, a[0].count, a[0].integers, value));
 }
 
-/* Something with the shape and fields of `like` and the type asked for, whose elements go unread.
- */
+/* An array to pass to clv_zeros_like and the like: it has the shape and fields of `like`, and the
+ * type that was asked for. Its elements are never read. */
 static clv_array *model(const Invocation *call, clv_array *like, const Argument *dtype) {
     if (!dtype->datum || clv_record_kind_of(like) != CLV_PLAIN)
         return converted(like, dtype);

@@ -12,7 +12,7 @@ static int chosen_norm(const Argument *a) {
     return choose_word(&a[NORM], "norm", norms);
 }
 
-/* The lowest integer must not pass for CLV_NONE. */
+/* CLV_NONE is the lowest int64, and means "left out". A length that the user gave must not. */
 static int64_t given_length(int64_t length) {
     return int_max(length, CLV_NONE + 1);
 }
@@ -27,7 +27,8 @@ static Datum along_axis(const Invocation *call, const Argument *a) {
     return datum_of(call->function->api.fft(a[ARRAY].array, a[AXES].axis, n, (clv_fft_norm)norm));
 }
 
-/* Without axes, there is one of the last for each length. A length of -1 is that of the input. */
+/* Given n lengths and no axes, this transforms the last n axes. A length of -1 stands for that of
+ * the input. */
 static Datum transform(const Invocation *call, const Argument *a, Argument axes) {
     int norm = chosen_norm(a), rank = clv_rank(a[ARRAY].array);
     if (norm < 0)
@@ -54,7 +55,7 @@ static Datum over_axes(const Invocation *call, const Argument *a) {
     return transform(call, a, a[AXES]);
 }
 
-/* It differs only in its default axes, so None still means all. */
+/* fft2 is fftn with the last two axes as its default. `axes=None` still means all of them. */
 static Datum over_two_axes(const Invocation *call, const Argument *a) {
     static const int64_t last_two[] = {-2, -1};
     Argument axes = a[AXES];

@@ -1,4 +1,4 @@
-/* Derivatives, and what steers them. */
+/* Derivatives, and the two functions that decide where they flow: `store` and `stop_gradient`. */
 #include "formula/functions.h"
 
 static clv_array *variable(const Datum *datum) {
@@ -8,7 +8,7 @@ static clv_array *variable(const Datum *datum) {
                       datum_is_integer(datum) ? " that has no name" : "");
 }
 
-/* One variable, or those of a tuple, with as much room again after them. */
+/* The one variable, or those of a tuple. The list has room for as many handles again after them. */
 static clv_array **variables_of(const Datum *wrt, size_t *count) {
     *count = datum_is_sequence(wrt) ? wrt->sequence->count : 1;
     clv_array **variables = pool_array(2 * *count + 1, sizeof *variables);
@@ -18,7 +18,7 @@ static clv_array **variables_of(const Datum *wrt, size_t *count) {
     return variables;
 }
 
-/* One array, or a tuple of them, as `wrt` is. */
+/* A tuple of the arrays if `wrt` is a tuple or a list, and otherwise the one array. */
 static Datum grouped_like(const Datum *wrt, size_t count, clv_array *const *arrays) {
     if (!datum_is_sequence(wrt))
         return datum_of(arrays[0]);

@@ -1,7 +1,7 @@
 /* Functions that put arrays together: joins, padding, repeats and records. */
 #include "formula/functions.h"
 
-/* From the arguments that hold the arrays and their type. */
+/* The arrays of `list`, converted to `dtype` if that is given. */
 static clv_array **parts_to_join(const Invocation *call, const Argument *list,
                                  const Argument *dtype, size_t *count) {
     clv_array **parts = arrays_of(call->ctx, list->datum, count);
@@ -35,7 +35,8 @@ static Datum append(const Invocation *call, const Argument *a) {
     return datum_of(clv_concatenate(CLV_ARRAYS(a[0].array, a[1].array), a[2].axis));
 }
 
-/* NumPy broadcasts `what` to a pair (before, after) for each axis. This is item `end` of those. */
+/* NumPy broadcasts the argument to one pair (before, after) for each axis. This gives the value for
+ * one end: 2 * axis for before, and 1 more for after. `what` names the argument in errors. */
 static const Datum *for_end(const Datum *datum, const char *what, int rank, int end) {
     if (datum_is_sequence(datum) && datum->sequence->count > 0 &&
         datum_is_sequence(&datum->sequence->items[0])) {

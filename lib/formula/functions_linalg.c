@@ -53,7 +53,8 @@ static Datum qr(const Invocation *call, const Argument *a) {
     return tuple_of(clv_qr(a[0].array, (clv_qr_mode)mode, &results[0], &results[1]), 2, results);
 }
 
-/* To NumPy, a negative rcond means the machine's precision, which is always tested for. */
+/* In NumPy a negative rcond means the machine's precision. The rank is always tested against that,
+ * so 0 has the same effect. */
 static Datum lstsq(const Invocation *call, const Argument *a) {
     (void)call;
     double rcond = a[2].datum && a[2].real < 0 ? 0 : a[2].real;

@@ -59,7 +59,7 @@ static size_t find_unique(clv_array *a, const int *axis, bool equal_nan, const b
 static Datum unique(const Invocation *call, const Argument *a) {
     (void)call;
     bool along = a[4].datum && a[4].datum->kind != DATUM_NONE;
-    /* Along a vector's one axis, equal_nan still counts. */
+    /* A vector is treated as if it had no axis, since NumPy applies equal_nan to it either way. */
     along = along && !(clv_rank(a[0].array) == 1 && (a[4].axis == 0 || a[4].axis == -1));
     Datum results[1 + UNIQUE_EXTRAS];
     size_t count = find_unique(a[0].array, along ? &a[4].axis : NULL, a[5].flag,

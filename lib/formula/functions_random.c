@@ -3,18 +3,18 @@
 #include "formula/functions.h"
 
 /* The last two arguments of every row. */
-typedef struct Source {
+typedef struct Randomness {
     uint64_t seed;
     clv_array *stream; /* NULL if there is none */
-} Source;
+} Randomness;
 
-static bool read_source(const Argument *a, Source *source) {
+static bool read_randomness(const Argument *a, Randomness *source) {
     const Datum *seed = a[0].datum;
     if (seed->kind != DATUM_INTEGER || seed->integer < 0 || seed->integer > UINT64_MAX) {
         error_set(CLV_ERR_ARGUMENT, "seed must be a host integer from 0 to 2 ** 64 - 1");
         return false;
     }
-    *source = (Source){(uint64_t)seed->integer, a[1].array};
+    *source = (Randomness){(uint64_t)seed->integer, a[1].array};
     return true;
 }
 
@@ -24,8 +24,8 @@ static int size_rank(const Argument *size) {
 
 /* From the arguments size, dtype, seed and stream. */
 static Datum draw(const Invocation *call, const Argument *a) {
-    Source source;
-    if (!read_source(&a[2], &source))
+    Randomness source;
+    if (!read_randomness(&a[2], &source))
         return FAILED_DATUM;
     clv_dtype dtype = dtype_or(&a[1], CLV_F64);
     int rank = size_rank(&a[0]);
@@ -59,8 +59,8 @@ static Datum normal(const Invocation *call, const Argument *a) {
 }
 
 static Datum integers(const Invocation *call, const Argument *a) {
-    Source source;
-    if (!read_source(&a[4], &source))
+    Randomness source;
+    if (!read_randomness(&a[4], &source))
         return FAILED_DATUM;
     clv_dtype dtype = dtype_or(&a[3], CLV_I64);
     int rank = size_rank(&a[2]);
@@ -73,8 +73,8 @@ static Datum integers(const Invocation *call, const Argument *a) {
 }
 
 static Datum random_bits(const Invocation *call, const Argument *a) {
-    Source source;
-    if (!read_source(&a[1], &source))
+    Randomness source;
+    if (!read_randomness(&a[1], &source))
         return FAILED_DATUM;
     int rank = size_rank(&a[0]);
     if (!source.stream)
@@ -83,15 +83,15 @@ static Datum random_bits(const Invocation *call, const Argument *a) {
         clv_random_bits_stream(call->ctx, rank, a[0].integers, source.seed, source.stream));
 }
 
-static clv_array *random_order(clv_context *ctx, int64_t count, Source source) {
+static clv_array *random_order(clv_context *ctx, int64_t count, Randomness source) {
     return source.stream ? clv_random_permutation_stream(ctx, count, source.seed, source.stream)
                          : clv_random_permutation(ctx, count, source.seed);
 }
 
 static Datum permutation(const Invocation *call, const Argument *a) {
-    Source source;
+    Randomness source;
     int64_t count = 0;
-    if (!read_source(&a[1], &source))
+    if (!read_randomness(&a[1], &source))
         return FAILED_DATUM;
     if (datum_is_host_number(a[0].datum))
         return datum_to_int64(a[0].datum, "x", &count) == CLV_OK

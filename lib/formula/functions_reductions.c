@@ -20,7 +20,8 @@ static Datum extreme(const Invocation *call, const Argument *a) {
     return reduce(call, arguments);
 }
 
-/* `result` in the type that was asked for, which a sum of narrow integers has outgrown. */
+/* Converts `result` back to the `dtype` that was asked for, since a sum of narrow integers comes
+ * out wider. */
 static Datum narrowed(clv_array *result, const Argument *dtype) {
     bool differs = result && clv_dtype_of(result) != dtype->dtype;
     return datum_of(differs ? converted(result, dtype) : result);
@@ -32,7 +33,8 @@ static Datum reduce_as(const Invocation *call, const Argument *a) {
                     &a[2]);
 }
 
-/* NumPy's integer mean and spread truncate between their steps. */
+/* Returns false, with an error, for an integer `dtype`. With one, NumPy's mean, var and std
+ * truncate their partial results, which is not imitated. */
 static bool is_inexact(const Argument *dtype) {
     if (dtype->datum && dtypes[dtype->dtype].kind < KIND_FLOAT)
         error_set(CLV_ERR_TYPE, "this dtype must be a floating type; convert the result instead");
@@ -72,7 +74,8 @@ static Datum scan(const Invocation *call, const Argument *a) {
     return narrowed(call->function->api.along(lines, a[1].axis), &a[2]);
 }
 
-/* For sums and products that skip NaN, which must go before it is converted to an integer. */
+/* nansum, nanprod and their running forms. With an integer `dtype`, NaN must be replaced before the
+ * conversion, after which it could not be recognised. */
 static Datum total_of_numbers(const Invocation *call, const Argument *a) {
     const Function *row = call->function;
     Argument arguments[] = {a[0], a[1], a[2], a[3]};
@@ -96,7 +99,8 @@ static Datum array_equal(const Invocation *call, const Argument *a) {
     return datum_of(clv_array_equal(a[0].array, a[1].array, a[2].flag));
 }
 
-/* Numbers in the opposite order, of which NaN is still the last. Doing it twice restores them. */
+/* Maps numbers to ones that sort in the opposite order, except that NaN stays last. Applied twice,
+ * it gives the numbers back. */
 static clv_array *mirrored(clv_array *a) {
     bool inexact = clv_isdtype(clv_dtype_of(a), CLV_KIND_REAL | CLV_KIND_COMPLEX);
     return inexact ? clv_negative(a) : clv_bitwise_invert(a);

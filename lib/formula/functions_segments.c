@@ -4,7 +4,8 @@
 
 typedef clv_array *ReduceAt(clv_array *a, int axis, clv_array *indices);
 
-/* Integers wrap alike in any width, so the result can be converted last. */
+/* A sum or product of narrow integers comes out wider. Converting it afterwards wraps to the same
+ * value as computing in `dtype` would. */
 static Datum reduce_at(ReduceAt *function, const Argument *a) {
     if (a[2].datum && a[2].datum->kind == DATUM_NONE)
         return error_datum(CLV_ERR_TYPE, "this axis must be an integer, not None");

@@ -99,7 +99,8 @@ static Datum python_complex(const Invocation *call, const Argument *a) {
     return datum_of(clv_complex(call->ctx, a[0].real, a[1].real));
 }
 
-/* Whether a host integer lies beyond the range of an integer array, on the side that it bounds. */
+/* Whether the bound is a host integer that clips nothing, since it lies beyond the range of the
+ * array's integer type. */
 static bool bounds_nothing(const clv_array *array, const Datum *bound, bool lower) {
     if (!array || bound->kind != DATUM_INTEGER || clv_dtype_of(array) == CLV_RECORD ||
         !dtype_is_integer(clv_dtype_of(array)))

@@ -47,8 +47,8 @@ void gradients_end_trip(Machine *machine) {
     loop->chapter = NULL;
 }
 
-/* From the innermost loop of the running function out. What a loop asks for itself is the business
- * of its trips' chapters. */
+/* Goes outwards through the loops of the running function. A gradient inside a loop concerns the
+ * chapter of that loop's trip, so each outer chapter looks only at what follows the loop. */
 void gradients_look_ahead(Machine *machine, bool evaluated) {
     const ScriptStep *steps = machine->script->steps.items, *statement = machine->statement;
     if (!machine->script->differentiates)
@@ -103,7 +103,8 @@ clv_status store_variable(Machine *machine, uint32_t symbol) {
     if (statement->differentiates || statement->next_gradient != UINT32_MAX ||
         statement->definition || loops_ask_for_gradients(machine))
         TRY(list_computed_variable(machine, symbol, &cells));
-    /* New values of several variables share most of their work. */
+    /* Store the other variables in the same statement, since they often share most of their
+     * work. */
     for (size_t k = 0; cells.count > 0 && k < script->symbols.count; k++)
         TRY(list_computed_variable(machine, k, &cells));
     return store_cells(machine, cells);

@@ -40,8 +40,10 @@ static clv_status measure_range(size_t count, const Datum *arguments, int64_t *h
     return CLV_OK;
 }
 
-/* Leaves in `count` how many of the arguments it iterates over. */
-static clv_status measure(Iterator iterator, size_t *count, const Datum *arguments, int64_t *head) {
+/* Checks the arguments, and fills in LENGTH, START and STEP of `head`. Reduces `count` to the
+ * number of arguments that are iterated over. */
+static clv_status measure(IteratorKind iterator, size_t *count, const Datum *arguments,
+                          int64_t *head) {
     if (iterator == ITERATE_ENUMERATE && *count == 2 &&
         (!arguments[1].keyword || strcmp(arguments[1].keyword, "start") == 0))
         TRY(datum_to_int64(&arguments[--*count], "start", &head[START]));
@@ -62,7 +64,7 @@ static clv_status measure(Iterator iterator, size_t *count, const Datum *argumen
     return CLV_OK;
 }
 
-Datum iterator_new(Iterator iterator, size_t count, const Datum *arguments) {
+Datum iterator_new(IteratorKind iterator, size_t count, const Datum *arguments) {
     int64_t head[FIRST_SOURCE] = {[STEP] = 1};
     Datum *items = measure(iterator, &count, arguments, head)
                        ? NULL

@@ -7,13 +7,19 @@
 
 #include "formula/machine.h"
 
-typedef enum Iterator { ITERATE_RANGE, ITERATE_ZIP, ITERATE_ENUMERATE, ITERATE_REVERSED } Iterator;
+typedef enum IteratorKind {
+    ITERATE_RANGE,
+    ITERATE_ZIP,
+    ITERATE_ENUMERATE,
+    ITERATE_REVERSED
+} IteratorKind;
 
-/* From the arguments of the Python function. */
-Datum iterator_new(Iterator iterator, size_t count, const Datum *arguments);
+/* `arguments` are those of Python's range, zip, enumerate or reversed. */
+Datum iterator_new(IteratorKind iterator, size_t count, const Datum *arguments);
 
 clv_status iterable_length(const Datum *iterable, int64_t *length);
-/* `step` is how far the index moves from a traced trip to the next: 0 if it is not that of one. */
+/* Item number `index`. In the trip of a traced loop, `step` is how much the index grows with each
+ * trip, so that the item gets a recipe. Otherwise it is 0. */
 Datum iterable_item(const Machine *machine, const Datum *iterable, int64_t index, int step);
 
 /* All the items, as a DATUM_TUPLE or DATUM_LIST. */

@@ -76,13 +76,13 @@ static const Masking maskings[] = {
 };
 
 /* A reduction's call, to be made again on other elements. */
-typedef struct Reducing {
+typedef struct ReductionCall {
     clv_context *ctx;
     size_t count;
     const Datum *arguments;
-} Reducing;
+} ReductionCall;
 
-static const Datum *given(const Reducing *call, size_t position, const char *keyword) {
+static const Datum *given(const ReductionCall *call, size_t position, const char *keyword) {
     for (size_t k = 0; k < call->count; k++)
         if (call->arguments[k].keyword ? strcmp(call->arguments[k].keyword, keyword) == 0
                                        : k == position)
@@ -90,8 +90,8 @@ static const Datum *given(const Reducing *call, size_t position, const char *key
     return NULL;
 }
 
-/* With all the arguments but the first as they were given. */
-static clv_array *reduce_again(const Reducing *call, const Function *function,
+/* Calls `function` on `elements`, with the call's other arguments. */
+static clv_array *reduce_again(const ReductionCall *call, const Function *function,
                                clv_array *elements) {
     Datum *arguments = elements ? pool_array(call->count, sizeof *arguments) : NULL;
     if (!arguments)
@@ -101,8 +101,8 @@ static clv_array *reduce_again(const Reducing *call, const Function *function,
     return builtin_call(call->ctx, function, NULL, call->count, arguments).array;
 }
 
-/* Over the call's axes, and with its keepdims unless `keep` is set. */
-static clv_array *sum_again(const Reducing *call, clv_array *elements, bool keep) {
+/* Sums `elements` over the call's axes. It keeps those if `keep` or the call's keepdims is set. */
+static clv_array *sum_again(const ReductionCall *call, clv_array *elements, bool keep) {
     const Datum *axis = given(call, 1, "axis");
     const Datum *keepdims = given(call, SIZE_MAX, "keepdims");
     Argument axes = {.count = -1};
@@ -114,8 +114,8 @@ static clv_array *sum_again(const Reducing *call, clv_array *elements, bool keep
 
 /* mean, var and std of the chosen elements. The plain call checks the arguments, and gives the
  * type. */
-static clv_array *masked_moment(const Reducing *call, const Function *function, clv_array *elements,
-                                clv_array *mask) {
+static clv_array *masked_moment(const ReductionCall *call, const Function *function,
+                                clv_array *elements, clv_array *mask) {
     clv_context *ctx = call->ctx;
     clv_array *plain = reduce_again(call, function, elements);
     if (!plain)
@@ -141,7 +141,7 @@ static clv_array *masked_moment(const Reducing *call, const Function *function, 
                       clv_dtype_of(plain));
 }
 
-static clv_array *reduce_masked(const Reducing *call, const Function *function,
+static clv_array *reduce_masked(const ReductionCall *call, const Function *function,
                                 const Masking *masking, clv_array *mask, clv_array *initial) {
     clv_array *elements = datum_to_array(call->ctx, call->arguments);
     if (!elements)
@@ -195,5 +195,5 @@ Datum reduce_with_keywords(clv_context *ctx, const Function *function, size_t co
         return error_datum(CLV_ERR_SHAPE, "initial must be one number");
     keywords->where = keywords->initial = NULL;
     return datum_of(
-        reduce_masked(&(Reducing){ctx, count, arguments}, function, masking, mask, initial));
+        reduce_masked(&(ReductionCall){ctx, count, arguments}, function, masking, mask, initial));
 }

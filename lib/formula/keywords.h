@@ -9,10 +9,11 @@ typedef struct Keywords {
     const Datum *out, *where, *initial;
 } Keywords;
 
-/* `function` may be NULL. */
+/* A NULL `function` has none. */
 bool function_has_parameter(const Function *function, const char *name);
 
-/* Takes them out of a call's arguments, unless `function` has such parameters of its own. */
+/* Moves these keywords from a call's arguments to `keywords`, except those that `function` has as
+ * parameters of its own. */
 clv_status keywords_take(const Function *function, size_t *count, const Datum **arguments,
                          Keywords *keywords);
 

@@ -9,7 +9,7 @@ enum { MAX_LIST_ELEMENTS = 1 << 22 };
 
 /* What one pass over a nested list finds. */
 typedef struct Survey {
-    Shape shape; /* if it holds host numbers alone */
+    Shape shape; /* valid if the list holds only host numbers */
     clv_dtype dtype;
     int64_t visited;
     bool holds_arrays, from_variable;

@@ -1,5 +1,5 @@
-/* Values as arrays: numbers become host scalars, and nested lists what numpy.array makes of them.
- */
+/* Turning a datum into an array: a number becomes a host scalar, and nested lists become what
+ * numpy.array would make of them. */
 #ifndef CLVIEW_FORMULA_LITERAL_H
 #define CLVIEW_FORMULA_LITERAL_H
 

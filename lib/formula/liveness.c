@@ -2,28 +2,32 @@
  * by sweeping backwards until nothing changes, for 64 symbols at a time: one bit of a word each. */
 #include "formula/liveness.h"
 
-/* Past this, values are only kept longer than need be. */
+/* After MAX_RELEASES no more are listed, which only keeps some values longer than they are
+ * needed. */
 enum { MAX_RELEASES = 1 << 21, GROUP = 64 };
 
+/* One read or assignment of a name. `statement` is its place in the list of points. */
 typedef struct Mention {
     uint32_t symbol, statement;
     bool assigns;
 } Mention;
 
-typedef struct Point {
+/* A statement as a node of the control-flow graph. Its masks have a bit for each of the 64 symbols
+ * that are being analysed. */
+typedef struct FlowPoint {
     uint32_t step;
     uint32_t successors[2]; /* the number of statements stands for the end of the text */
     int successor_count;
     bool calls; /* it may call a definition, which may read outer names */
 
-    uint64_t read, assigned; /* by the statement */
-    uint64_t live;           /* as it starts */
-    uint64_t arriving;       /* may have a value as it starts */
-} Point;
+    uint64_t read, assigned; /* the names that the statement reads, and assigns */
+    uint64_t live;           /* the names that are live at its start */
+    uint64_t arriving;       /* the names that may have a value at its start */
+} FlowPoint;
 
 typedef struct Analysis {
     Script *script;
-    LIST_OF(Point) points; /* for each statement, and then for the end */
+    LIST_OF(FlowPoint) points; /* for each statement, and then for the end */
     LIST_OF(Mention) mentions;
 } Analysis;
 
@@ -53,52 +57,52 @@ static clv_status list_points(Analysis *analysis) {
         if (steps[k].opcode < DO_EXPRESSION)
             continue;
         starting_at[steps[k].first] = (uint32_t)analysis->points.count;
-        TRY(list_append(&analysis->points, (Point){.step = k}));
+        TRY(list_append(&analysis->points, (FlowPoint){.step = k}));
         for (uint32_t operand = steps[k].first; operand <= k; operand++)
             TRY(note_step(analysis, &steps[operand], &steps[k]));
     }
     for (uint32_t k = 0; k < analysis->points.count; k++) {
-        Point *point = &analysis->points.items[k];
+        FlowPoint *point = &analysis->points.items[k];
         Opcode opcode = steps[point->step].opcode;
         bool leaps =
             opcode == DO_JUMP || opcode == DO_REPEAT || opcode == DO_BREAK || opcode == DO_DEFINE;
         if (leaps || opcode == DO_BRANCH || opcode == DO_NEXT)
             point->successors[point->successor_count++] = starting_at[steps[point->step].jump];
-        /* An explanation goes on after the first trip. */
+        /* DO_REPEAT can fall through too, since `explain` leaves a loop after its first trip. */
         if ((!leaps || opcode == DO_REPEAT) && opcode != DO_RETURN)
             point->successors[point->successor_count++] = k + 1;
     }
-    return list_append(&analysis->points, (Point){0});
+    return list_append(&analysis->points, (FlowPoint){0});
 }
 
-static uint64_t live_after(const Analysis *analysis, const Point *point) {
+static uint64_t live_after(const Analysis *analysis, const FlowPoint *point) {
     uint64_t live = 0;
     for (int k = 0; k < point->successor_count; k++)
         live |= analysis->points.items[point->successors[k]].live;
     return live;
 }
 
-static uint32_t definition_at(const Analysis *analysis, const Point *point) {
+static uint32_t definition_at(const Analysis *analysis, const FlowPoint *point) {
     return analysis->script->steps.items[point->step].definition;
 }
 
 static void start_group(Analysis *analysis, uint32_t first, const Mention *from,
                         const Mention *to) {
     const Script *script = analysis->script;
-    Point *points = analysis->points.items;
-    Point *end = list_last(&analysis->points);
-    for (Point *point = points; point <= end; point++)
+    FlowPoint *points = analysis->points.items;
+    FlowPoint *end = list_last(&analysis->points);
+    for (FlowPoint *point = points; point <= end; point++)
         point->read = point->assigned = point->live = point->arriving = 0;
     uint64_t read_by_calls = 0;
     for (const Mention *mention = from; mention < to; mention++) {
-        Point *point = &points[mention->statement];
+        FlowPoint *point = &points[mention->statement];
         uint64_t bit = (uint64_t)1 << (mention->symbol - first);
         if (script->symbols.items[mention->symbol].definition != definition_at(analysis, point))
             read_by_calls |= bit;
         else
             *(mention->assigns ? &point->assigned : &point->read) |= bit;
     }
-    for (Point *point = points; read_by_calls && point < end; point++)
+    for (FlowPoint *point = points; read_by_calls && point < end; point++)
         if (point->calls && !definition_at(analysis, point))
             point->read |= read_by_calls;
     for (uint32_t k = first; k < first + GROUP && k < script->symbols.count; k++) {
@@ -113,7 +117,7 @@ static void sweep(Analysis *analysis) {
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t k = analysis->points.count - 1; k-- > 0;) {
-            Point *point = &analysis->points.items[k];
+            FlowPoint *point = &analysis->points.items[k];
             uint64_t live = point->read | (live_after(analysis, point) & ~point->assigned);
             changed = changed || (live != point->live && analysis->script->loop_count > 0);
             point->live = live;
@@ -121,8 +125,8 @@ static void sweep(Analysis *analysis) {
     }
 }
 
-static clv_status add_releases(Script *script, const Point *point, uint32_t first, uint64_t bits,
-                               bool at_start) {
+static clv_status add_releases(Script *script, const FlowPoint *point, uint32_t first,
+                               uint64_t bits, bool at_start) {
     for (; bits && script->releases.count < MAX_RELEASES; bits &= bits - 1)
         TRY(list_append(&script->releases,
                         (Release){point->step, first + (uint32_t)__builtin_ctzll(bits), at_start}));
@@ -130,12 +134,12 @@ static clv_status add_releases(Script *script, const Point *point, uint32_t firs
 }
 
 static clv_status finish_group(Analysis *analysis, uint32_t first) {
-    Point *points = analysis->points.items;
-    const Point *end = list_last(&analysis->points);
-    for (const Point *point = points; point < end; point++)
+    FlowPoint *points = analysis->points.items;
+    const FlowPoint *end = list_last(&analysis->points);
+    for (const FlowPoint *point = points; point < end; point++)
         for (int k = 0; k < point->successor_count; k++)
             points[point->successors[k]].arriving |= point->live | point->assigned;
-    for (const Point *point = points; point < end; point++) {
+    for (const FlowPoint *point = points; point < end; point++) {
         uint64_t kept = live_after(analysis, point) & ~point->assigned;
         TRY(add_releases(analysis->script, point, first, point->arriving & ~point->live, true));
         TRY(add_releases(analysis->script, point, first, point->live & ~kept, false));

@@ -8,7 +8,8 @@ Sequence *box_datum(const Datum *datum) {
 }
 
 Sequence *box_named(clv_context *ctx, const Datum *datum) {
-    /* A gradient knows its variable by the handle. */
+    /* A gradient identifies its variable by the handle, so every read of the name must give the
+     * same one. */
     Datum named = *datum;
     if (datum_is_int64(datum) && !(named.array = datum_to_array(ctx, datum)))
         return NULL;

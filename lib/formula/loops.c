@@ -11,8 +11,9 @@
 
 enum {
     TRIPS_PER_SHORTENING = 32,
-    MAX_CARRIED_ITEMS = 256,     /* that are looked at in one tuple or list */
-    MAX_TRIPS_WITHIN_TRACE = 16, /* a longer loop gets traces of its own */
+    MAX_CARRIED_ITEMS = 256, /* the most items to look at in one tuple or list */
+    /* a longer inner loop ends the outer trace, and is traced itself */
+    MAX_TRIPS_WITHIN_TRACE = 16,
 };
 
 static Loop *innermost(const Machine *machine) {
@@ -28,7 +29,8 @@ static clv_status visit_items(const Machine *machine, const Datum *datum, Visit 
     return datum->array ? visit(machine, datum, cells) : CLV_OK;
 }
 
-/* Visits the values that the loop's body assigns, and that may be read before it does. */
+/* Visits the carried values: those of the locals that the loop's body assigns, and that may be read
+ * again before it does. */
 static clv_status visit_carried(const Machine *machine, Visit *visit, Cells *cells) {
     const ScriptStep *opening = innermost(machine)->opening;
     for (const ScriptStep *step = opening; step < machine->script->steps.items + opening->jump;
@@ -51,7 +53,8 @@ static clv_status list_if_lazy(const Machine *machine, const Datum *datum, Cells
     return list_append(cells, root);
 }
 
-/* A host scalar keeps its graph for gradients, so `t += dt` would grow with every trip. */
+/* A host scalar keeps the graph that computed it, for gradients, so that of `t += dt` would grow
+ * with every trip. This drops the graph, unless a gradient may need it. */
 static clv_status shorten_if_host_scalar(const Machine *machine, const Datum *datum, Cells *cells) {
     (void)cells;
     if (!clv_is_host_scalar(datum->array))
@@ -83,7 +86,8 @@ clv_status loop_open(Machine *machine, const ScriptStep *opening, const Datum *i
         machine->recipes->unrepeatable = true;
     loop.last_serial = machine->holdings.last_serial;
     machine->loops[machine->loop_count++] = loop;
-    /* So the first trip needs no kernels of its own, and can differentiate by what it carries. */
+    /* Store the carried values now. The first trip then uses the same kernels as the others, and
+     * can take a gradient with respect to them. */
     Cells cells = {0};
     TRY(trace_review(machine));
     TRY(visit_carried(machine, list_if_lazy, &cells));

@@ -1,8 +1,8 @@
-/* Running loops.
+/* Running `for` and `while` loops. A trip is one run of a loop's body.
  *
- * What a trip hands on is stored when it ends, so every trip builds the same graphs from stored
- * arrays, and neither kernels nor memory grow with the number of trips. formula/trace.h then spares
- * most trips their planning. */
+ * The computed arrays that a trip leaves for the next are stored when it ends. So every trip builds
+ * the same graphs from stored arrays, and neither kernels nor memory grow with the number of trips.
+ * formula/trace.h then lets most trips run without being planned. */
 #ifndef CLVIEW_FORMULA_LOOPS_H
 #define CLVIEW_FORMULA_LOOPS_H
 

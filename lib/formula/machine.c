@@ -36,12 +36,13 @@ static Datum number_datum(clv_context *ctx, const Numeral *number) {
 }
 
 /* A statement that is running. */
-typedef struct Frame {
+typedef struct Evaluation {
     Datum *bottom, *top; /* of its operands on the stack */
     uint32_t failed_at;  /* the byte of the text that its error points to */
-} Frame;
+} Evaluation;
 
-/* After a failure too, since what a trace holds of earlier statements must stand. */
+/* Closes loops until `count` are left. This is done after a failure too: a trace may hold commands
+ * of earlier statements, which must still run. The first error stands. */
 static clv_status close_loops(Machine *machine, size_t count, clv_status status) {
     ErrorState failure;
     if (machine->loop_count > count && status)
@@ -55,13 +56,14 @@ static clv_status close_loops(Machine *machine, size_t count, clv_status status)
     return status;
 }
 
-static Datum call_definition(Machine *machine, const Datum *function, size_t count, Frame *frame) {
-    if (definition_enter(machine, function, count, frame->top))
+static Datum call_definition(Machine *machine, const Datum *function, size_t count,
+                             Evaluation *evaluation) {
+    if (definition_enter(machine, function, count, evaluation->top))
         return FAILED_DATUM;
     const ScriptStep *statement = machine->statement;
     size_t loop_count = machine->loop_count;
     clv_status status = run_from(machine, definition_of(machine, function)->step + 1,
-                                 frame->top + count, &frame->failed_at);
+                                 evaluation->top + count, &evaluation->failed_at);
     machine->statement = statement;
     status = close_loops(machine, loop_count, status);
     Sequence *box = status ? NULL : pool_hold(returned(machine)->box);
@@ -80,37 +82,38 @@ static const Datum *defined_callee(const Machine *machine, const ScriptStep *ste
     return defined ? box->items : NULL;
 }
 
-/* A call that writes must not spoil the operands that wait beneath its own. */
-static clv_status hold_waiting(Machine *machine, Frame *frame, Local *holder) {
-    size_t count = (size_t)(frame->top - frame->bottom);
+/* A call that writes could make stale the operands that wait below its own on the stack, as the
+ * first in `(x + 1) + f(x)`. Holding them has them stored before the write. */
+static clv_status hold_waiting(Machine *machine, Evaluation *evaluation, Local *holder) {
+    size_t count = (size_t)(evaluation->top - evaluation->bottom);
     if (count == 0 || !machine->script->writes)
         return CLV_OK;
-    Sequence *waiting = datum_sequence(DATUM_TUPLE, count, frame->bottom).sequence;
+    Sequence *waiting = datum_sequence(DATUM_TUPLE, count, evaluation->bottom).sequence;
     if (!waiting)
         return error_status();
-    memcpy(frame->bottom, waiting->items, count * sizeof *frame->bottom);
+    memcpy(evaluation->bottom, waiting->items, count * sizeof *evaluation->bottom);
     local_bind(machine, holder, waiting);
     return CLV_OK;
 }
 
-static Datum call(Machine *machine, const ScriptStep *step, Frame *frame) {
+static Datum call(Machine *machine, const ScriptStep *step, Evaluation *evaluation) {
     const Datum *function = defined_callee(machine, step);
     trace_note_read(machine, step->symbol);
     if (!function && !call_writes(machine->script, step)) {
         Op op = step_is_elementwise(machine, step) ? machine->script->symbols.items[step->symbol].op
                                                    : OP_COUNT;
-        return varying_result(machine, op, step, step->count, frame->top,
-                              call_builtin(machine, step, frame->top));
+        return varying_result(machine, op, step, step->count, evaluation->top,
+                              call_builtin(machine, step, evaluation->top));
     }
     if (!function)
-        recipes_pin(machine_recipes(machine), step->count, frame->top);
+        recipes_pin(machine_recipes(machine), step->count, evaluation->top);
     Local holder = {0};
-    if (hold_waiting(machine, frame, &holder))
+    if (hold_waiting(machine, evaluation, &holder))
         return FAILED_DATUM;
     if (!function && step + 1 == machine->statement)
         machine_unhold_spent(machine);
-    Datum result = function ? call_definition(machine, function, step->count, frame)
-                            : call_builtin(machine, step, frame->top);
+    Datum result = function ? call_definition(machine, function, step->count, evaluation)
+                            : call_builtin(machine, step, evaluation->top);
     local_bind(machine, &holder, NULL);
     return result;
 }
@@ -159,9 +162,10 @@ static bool reads_elements(const Machine *machine, const ScriptStep *step, const
     return !*query;
 }
 
-static Datum evaluate(Machine *machine, const ScriptStep *step, Frame *frame, bool *skips) {
+static Datum evaluate(Machine *machine, const ScriptStep *step, Evaluation *evaluation,
+                      bool *skips) {
     const Script *script = machine->script;
-    const Datum *operands = frame->top;
+    const Datum *operands = evaluation->top;
     bool holds = false;
     if (machine->holdings.pick_count > 0 && reads_elements(machine, step, operands) &&
         strict_check_read(machine, step->count, operands))
@@ -197,7 +201,7 @@ static Datum evaluate(Machine *machine, const ScriptStep *step, Frame *frame, bo
         return access(machine, step, operands);
     case DO_CALL:
     case DO_METHOD:
-        return call(machine, step, frame);
+        return call(machine, step, evaluation);
     case DO_OPERATOR:
         return varying_result(machine, step->op, NULL, step->count, operands,
                               apply_operator(machine->ctx, step->op, step->count, operands));
@@ -217,39 +221,39 @@ static Datum evaluate(Machine *machine, const ScriptStep *step, Frame *frame, bo
     }
 }
 
-static void point_at(const Machine *machine, Frame *frame, const ScriptStep *step) {
-    frame->failed_at = step->at;
+static void point_at(const Machine *machine, Evaluation *evaluation, const ScriptStep *step) {
+    evaluation->failed_at = step->at;
     machine->ctx->place = (TextPlace){machine->script->text, step->at};
 }
 
-/* For the steps that masked.c runs, which neither skip nor write. */
+/* Evaluates one step for masked.c, which passes none that skips or writes. */
 static Datum evaluate_alone(Machine *machine, const ScriptStep *step, const Datum *operands) {
-    Frame frame = {(Datum *)operands, (Datum *)operands, step->at};
-    return evaluate(machine, step, &frame, &(bool){false});
+    Evaluation evaluation = {(Datum *)operands, (Datum *)operands, step->at};
+    return evaluate(machine, step, &evaluation, &(bool){false});
 }
 
 /* Sets `chosen` if a write through a mask has become an assignment to the whole array. */
-static clv_status evaluate_operands(Machine *machine, Frame *frame, bool *chosen) {
+static clv_status evaluate_operands(Machine *machine, Evaluation *evaluation, bool *chosen) {
     const ScriptStep *statement = machine->statement;
     for (const ScriptStep *step = machine->script->steps.items + statement->first; step < statement;
          step++) {
         bool skips = false;
-        point_at(machine, frame, step);
-        frame->top -= step->count;
-        if (step->opcode == DO_SUBSCRIPT && step->written && frame->top == frame->bottom)
-            TRY(masked_write_as_choice(machine, step, frame->bottom, evaluate_alone, chosen));
+        point_at(machine, evaluation, step);
+        evaluation->top -= step->count;
+        if (step->opcode == DO_SUBSCRIPT && step->written && evaluation->top == evaluation->bottom)
+            TRY(masked_write_as_choice(machine, step, evaluation->bottom, evaluate_alone, chosen));
         if (*chosen)
             break;
-        Datum result = evaluate(machine, step, frame, &skips);
+        Datum result = evaluate(machine, step, evaluation, &skips);
         TRY(datum_status(result));
         for (uint32_t k = 0; k < step->count; k++)
-            result.from_variable |= frame->top[k].from_variable;
+            result.from_variable |= evaluation->top[k].from_variable;
         result.keyword = step->opcode == DO_KEYWORD ? script_name(machine->script, step) : NULL;
-        *frame->top++ = result;
+        *evaluation->top++ = result;
         if (skips)
             step += step->skip;
     }
-    point_at(machine, frame, statement);
+    point_at(machine, evaluation, statement);
     return CLV_OK;
 }
 
@@ -275,16 +279,17 @@ static clv_status finish_expression(Machine *machine, const Datum *value, bool h
 }
 
 /* Sets `jumps` if the statement at its `jump` comes next. */
-static clv_status run_statement(Machine *machine, Frame *frame, bool *jumps) {
+static clv_status run_statement(Machine *machine, Evaluation *evaluation, bool *jumps) {
     const ScriptStep *statement = machine->statement;
-    const Datum *operands = frame->bottom;
+    const Datum *operands = evaluation->bottom;
     uint64_t effects = machine->effects;
     bool holds = false;
     bool chosen = false;
     gradients_look_ahead(machine, false);
-    /* Only a stored array can be a variable. */
+    /* In a loop, tiny new arrays stay expressions, to save launches. Not if the loop asks for
+     * gradients, since only a stored array can be the variable of one. */
     machine->ctx->defers_tiny_arrays = machine->loop_count > 0 && !loops_ask_for_gradients(machine);
-    TRY(evaluate_operands(machine, frame, &chosen));
+    TRY(evaluate_operands(machine, evaluation, &chosen));
     gradients_look_ahead(machine, true);
     if (chosen)
         return run_assignment(machine, 1, operands);
@@ -346,7 +351,7 @@ static clv_status run_from(Machine *machine, size_t next, Datum *stack, uint32_t
         if (machine->explanation)
             explain_heading(machine);
         machine_free_dead(machine);
-        Frame frame = {stack, stack, statement->at};
+        Evaluation evaluation = {stack, stack, statement->at};
         bool jumps = false;
         PoolMark mark = pool_mark();
         clv_scope scope = clv_scope_begin(machine->ctx);
@@ -354,11 +359,11 @@ static clv_status run_from(Machine *machine, size_t next, Datum *stack, uint32_t
         if (status == CLV_OK)
             status = trace_review(machine);
         if (status == CLV_OK)
-            status = run_statement(machine, &frame, &jumps);
+            status = run_statement(machine, &evaluation, &jumps);
         clv_scope_end(scope);
         pool_drain(mark);
         if (status != CLV_OK)
-            *failed_at = frame.failed_at;
+            *failed_at = evaluation.failed_at;
         if (status != CLV_OK || statement->opcode == DO_RETURN)
             return status;
         next = jumps ? statement->jump : next + 1;
@@ -366,8 +371,8 @@ static clv_status run_from(Machine *machine, size_t next, Datum *stack, uint32_t
     return CLV_OK;
 }
 
-/* A passed-in expression is kept from going stale like any other. The caller's handle stays as it
- * is. */
+/* Gives each passed-in expression a cell, so that it is stored before a write makes it stale, as a
+ * computed local is. The caller's handle stays as it is. */
 static clv_status adopt_expressions(Machine *machine) {
     for (uint32_t k = 0; machine->script->writes && k < machine->script->argument_count; k++) {
         Datum value = machine_load(machine, k);

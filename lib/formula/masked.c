@@ -21,8 +21,8 @@ static bool is_plain_array(const Datum *datum, const Shape *shape) {
     return !value.layout && !value.columns && shape_equal(&value.node->shape, shape);
 }
 
-/* Elements outside the mask are written back, which must not change them or any other. A float16
- * passes through float32 on the way, so a NaN might. */
+/* Whether writing back the elements outside the mask is harmless. It is not if two of them share
+ * memory, or for float16, whose NaNs may change on the way through float32. */
 static bool can_rewrite(const Node *destination) {
     return destination->kind == NODE_STORED && destination->dtype != CLV_F16 &&
            map_is_one_to_one(destination->map, node_item_size(destination));
@@ -50,8 +50,9 @@ static bool applies_mask(const Machine *machine, const Mask *mask, const ScriptS
     return step[mask->count].opcode == DO_SUBSCRIPT;
 }
 
-/* The right side at every position, up to the step that ends the statement. It fails unless each
- * name in it is a scalar, or an array or a field of one under the mask. */
+/* Evaluates the right side for all positions, and not only those under the mask. It moves `next` to
+ * the step that ends the statement. It fails unless each name there is a scalar, or an array or a
+ * field that is subscripted with the same mask. */
 static Datum value_everywhere(Machine *machine, const Mask *mask, const ScriptStep **next,
                               Datum *stack, Evaluator *evaluate) {
     const ScriptStep *step = *next;
@@ -84,7 +85,8 @@ static Datum value_everywhere(Machine *machine, const Mask *mask, const ScriptSt
 static const ScriptStep *try_as_choice(Machine *machine, const ScriptStep *target, Datum *stack,
                                        Evaluator *evaluate) {
     const ScriptStep *root = target - 1, *first = machine->script->steps.items + root->first;
-    /* A named mask has its list of positions remembered, unless it may differ at each run. */
+    /* A mask with a name keeps its list of positions, so a masked view is cheap. On a tape the mask
+     * may differ from run to run, so there it becomes a choice too. */
     bool computed = root->opcode == DO_OPERATOR || root->opcode == DO_CALL;
     if ((!computed && !machine->ctx->executor.tape) || stack[1].kind != DATUM_ARRAY)
         return NULL;

@@ -185,7 +185,9 @@ static clv_status check_call(const Resolver *resolver, const ScriptStep *step,
     return refuse_function(resolver, step);
 }
 
-/* Python programs leave names unread, in loops, functions and unpacking. No output is lost so. */
+/* Whether this statement may assign names that are never read. Ordinary Python does so with a
+ * loop's variable, a function's locals and unpacked names, and none of those is meant as an
+ * output. */
 static bool may_go_unread(const Resolver *resolver, const ScriptStep *statement) {
     const Script *script = resolver->script;
     const ScriptStep *target = script->steps.items + statement[-1].first - 1;
@@ -292,7 +294,8 @@ static clv_status resolve(const clv_context *ctx, Script *script) {
     return script->writes || script->loop_count > 0 ? find_releases(script) : CLV_OK;
 }
 
-/* `not` is the one keyword that a function in OpenCL C can be named. */
+/* `not` is the only keyword of formulas that is a valid name in OpenCL C. If the user registered a
+ * function of that name, the parser must not take it for the keyword. */
 static clv_status declare_user_functions(const clv_context *ctx, Script *script) {
     uint32_t number = 0;
     if (!is_user_function(ctx, "not"))

@@ -20,8 +20,9 @@ static Datum apply_to_integers(clv_context *ctx, Op op, size_t count, const Datu
     return type == CLV_BOOL ? datum_bool(value != 0) : datum_integer(value);
 }
 
-/* An integer with a handle may be the variable of a gradient, so its results join the graph. */
-static Datum trace_integers(clv_context *ctx, Op op, size_t count, const Datum *operands) {
+/* An integer that has a handle may be the variable of a gradient, so a result computed from it must
+ * be a node of the graph too. */
+static Datum apply_to_integer_data(clv_context *ctx, Op op, size_t count, const Datum *operands) {
     Datum result = apply_to_integers(ctx, op, count, operands);
     const Datum *a = &operands[0];
     const Datum *b = &operands[count - 1];
@@ -50,7 +51,8 @@ Datum apply_elementwise(clv_context *ctx, Op op, const Datum *operands) {
     clv_array *arrays[MAX_OPERANDS];
     int last = ops[op].arity - 1;
     for (int k = 0; k <= last; k++) {
-        /* No handle holds such an integer, but beside floats it would become one anyway. */
+        /* An integer beyond int64 may not fit a handle. Next to floats it would be converted to a
+         * float anyway, so that is done here. */
         bool as_float = last == 1 && operands[k].kind == DATUM_INTEGER &&
                         !datum_is_int64(&operands[k]) && holds_floats(&operands[last - k]);
         arrays[k] = as_float ? clv_num(ctx, (double)operands[k].integer)
@@ -69,7 +71,7 @@ Datum apply_operator(clv_context *ctx, Op op, size_t count, const Datum *operand
         return datum_of(left ? clv_matmul(left, datum_to_array(ctx, b)) : NULL);
     }
     if (datum_is_integer(a) && datum_is_integer(b))
-        return trace_integers(ctx, op, count, operands);
+        return apply_to_integer_data(ctx, op, count, operands);
     if (op == OP_ADD && datum_is_sequence(a) && a->kind == b->kind)
         return datum_concatenate(a, b);
     if (op == OP_MULTIPLY && datum_is_sequence(a) && datum_is_integer(b))

@@ -1,4 +1,5 @@
-/* Python's operators. */
+/* Applying operators and elementwise functions to data. On arrays the two are the same. On host
+ * integers, lists and tuples, an operator follows Python and a function follows NumPy. */
 #ifndef CLVIEW_FORMULA_OPERATORS_H
 #define CLVIEW_FORMULA_OPERATORS_H
 

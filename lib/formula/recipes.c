@@ -81,7 +81,8 @@ static bool is_line(const Recipe *recipe) {
            integer_fits(recipe->step, CLV_I32);
 }
 
-/* Sums and multiples of the index stay lines, which tells how far apart two subscripts are. */
+/* A sum, difference or constant multiple of linear recipes is linear too. Knowing that lets the
+ * overlap proofs see that `u[i]` and `u[i + 1]` differ in every trip. */
 static Recipe as_line_if_can(const Recipes *recipes, Recipe recipe) {
     const Recipe *a = &recipes->items[recipe.operands[0]];
     const Recipe *b = &recipes->items[recipe.operands[recipe.operand_count - 1]];

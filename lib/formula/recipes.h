@@ -1,8 +1,10 @@
-/* The host numbers of a traced trip that may differ in the next, and how to work them out again.
+/* Recipes: how to work out, for later trips, the host numbers of a traced trip that may change,
+ * such as the loop's index or `t` in `t += dt`.
  *
- * Such a number keeps its present value, so everything works on it as on any other. Its Datum also
- * names its recipe. A use that can take other values gets a varying node in its place. Any other
- * use pins it: the trace then holds only for trips in which it has that same value. */
+ * Such a number keeps its present value, so all code works on it as on any other. Its Datum also
+ * names its recipe. Where kernels can take the number as an argument, a varying node
+ * (base/varying.h) stands in for it. Any other use, such as a slice's bound, pins the number: the
+ * trace is then valid only for trips in which it has the same value. */
 #ifndef CLVIEW_FORMULA_RECIPES_H
 #define CLVIEW_FORMULA_RECIPES_H
 
@@ -35,7 +37,7 @@ typedef struct Recipe {
     bool pinned;
 } Recipe;
 
-/* A number that kernels take, as this type. */
+/* A varying number that kernels take as an argument: its recipe, and the type that they need. */
 typedef struct Column {
     int recipe;
     clv_dtype dtype;
@@ -43,11 +45,13 @@ typedef struct Column {
 
 typedef struct Recipes {
     Tape *tape;
-    uint64_t first_name; /* what a Datum calls the first; names are never used twice */
-    bool unrepeatable;   /* the next trip may do something else, whatever the numbers are */
+    /* items[k] is named first_name + k in a Datum. No two traces share a name, so a number from an
+     * earlier trace counts as having no recipe. */
+    uint64_t first_name;
+    bool unrepeatable; /* the next trip may do something else, whatever the numbers are */
     int count;
     Recipe items[MAX_RECIPES];
-    Column columns[MAX_COLUMNS]; /* of the tape's counter */
+    Column columns[MAX_COLUMNS]; /* one for each number in the `row` of the tape's counter */
 } Recipes;
 
 HostNumber host_number_of(const Datum *datum);
@@ -59,29 +63,30 @@ bool host_numbers_equal(const HostNumber *a, const HostNumber *b);
 /* The place of a datum's recipe, or -1. */
 int recipe_of(const Recipes *recipes, const Datum *datum);
 
-/* The same, but any other host number gets one as a constant. -1 if there is no room. */
+/* Like recipe_of, but a host number without a recipe gets a constant one. -1 if there is no
+ * room. */
 int recipe_for(Recipes *recipes, const Datum *number);
 
 /* Gives `number` a recipe. Without room for it, the trip is unrepeatable. */
 void recipes_add(Recipes *recipes, Recipe recipe, Datum *number);
 
-/* For an integer that grows by `step` from trip to trip. */
+/* The integer `value`, with a recipe that adds `step` to it in each trip. */
 Datum recipes_line(Recipes *recipes, Wide value, Wide step);
 
-/* Notes that `result` is what an operator, or else `call`, gave. Unless all are host
- * numbers, the operands are pinned. `recipes` is not NULL. */
+/* Gives `result` a recipe: `call` on the operands, or if that is NULL, the operator `op`. If it or
+ * an operand is no host number, this pins the operands instead. `recipes` is not NULL. */
 void recipes_note(Recipes *recipes, Op op, const ScriptStep *call, size_t count,
                   const Datum *operands, Datum *result);
 
-/* Pins the numbers among them, and in their tuples and lists. */
+/* Pins each number in `data`, including those inside tuples and lists. */
 void recipes_pin(Recipes *recipes, size_t count, const Datum *data);
 
-/* A 0-d array of that type in place of a varying number, where every value that the type holds will
- * do. Anything else is pinned, and returned as it is. */
+/* A 0-d array of that type, which stands for a varying number in every trip. If the datum is no
+ * such number, or does not fit the type, it is pinned and returned as it is. */
 Datum recipes_operand(Recipes *recipes, clv_context *ctx, const Datum *datum, clv_dtype dtype);
 
-/* A subscript with its varying integers as such arrays, and all else pinned. DATUM_NONE if it has
- * none. */
+/* The subscript as a tuple in which 0-d arrays stand for the varying integers. Its other parts are
+ * pinned. DATUM_NONE if no integer in it varies. */
 Datum recipes_index(Recipes *recipes, clv_context *ctx, const Datum *index);
 
 #endif

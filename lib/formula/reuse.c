@@ -20,10 +20,12 @@ typedef struct CallLayout {
 /* What a script remembers of its last call. */
 typedef struct Precedent {
     Object object;
-    Key key;                        /* on the heap */
-    LIST_OF(const Object *) named;  /* whatever the key has the address of; retained */
-    CommandLog *log;                /* retained, or NULL */
-    uint32_t cut_from[MOST_LEAVES]; /* for each leaf, those that strict mode saw it written from */
+    Key key;                       /* on the heap */
+    LIST_OF(const Object *) named; /* whatever the key has the address of; retained */
+    CommandLog *log;               /* retained, or NULL */
+    /* For each leaf, a bit for each leaf that the text writes into it in a way that cuts gradients.
+     * Strict mode must learn of those cuts when the log runs, too. */
+    uint32_t cut_from[MOST_LEAVES];
 } Precedent;
 
 static void precedent_finish(void *self) {
@@ -78,7 +80,7 @@ static clv_status describe_value(CallLayout *layout, Value value) {
     return value.columns ? CLV_OK : describe_node(layout, value.node);
 }
 
-/* Those into leaf k / count from leaf k % count. */
+/* The WayKinds by which leaf `k % count` reaches leaf `k / count`. */
 static unsigned kinds_of_way(const CallLayout *layout, size_t k) {
     size_t to = k / layout->count, from = k % layout->count;
     return layout->storages[to] ? history_ways_into(layout->leaves[to], layout->leaves[from]).kinds
@@ -154,7 +156,7 @@ clv_status run_or_reuse(Machine *machine) {
     CallLayout layout;
     layout.key = (Key){room, 0, COUNT_OF(room), false};
     layout.count = 0;
-    /* A callback, a warning and a dump each follow single statements. */
+    /* A log has no statements, so it can't call the progress callback, warn or dump for each. */
     layout.usable = !ctx->executor.tape && !ctx->progress.callback && !ctx->executor.trace &&
                     ctx->strictness != CLV_STRICT_WARN;
     if (layout.usable)

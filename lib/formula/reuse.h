@@ -1,8 +1,8 @@
-/* Running a text again from its commands, on arguments of the same layout.
+/* Running a text again without planning it, when its arguments have the same layout as last time.
  *
- * The second such call in a row is logged, and later ones run the log. Host scalars count as part
- * of the layout. A text that waits for a value, prints, or uses index arrays is planned each time.
- */
+ * The layout is their types, shapes, strides and sharing of memory, and the values of host scalars.
+ * The second call in a row with one layout logs its commands, and later calls only run the log. A
+ * text that waits for a value, prints, or uses index arrays is planned each time. */
 #ifndef CLVIEW_FORMULA_REUSE_H
 #define CLVIEW_FORMULA_REUSE_H
 

@@ -62,7 +62,8 @@ static void mark_variables(Script *script, size_t call) {
             script->symbols.items[steps[k].symbol].differentiated_by = true;
 }
 
-/* A definition's statements lie together, so two positions serve: in it, and outside any. */
+/* Sets `next_gradient` of each statement, going backwards. Definitions don't nest, so it is enough
+ * to track the next gradient outside any (next[0]) and in the current one (next[1]). */
 static void link_gradients(Script *script) {
     uint32_t next[2] = {UINT32_MAX, UINT32_MAX}, definition = 0;
     for (size_t k = script->steps.count; k-- > 0;) {

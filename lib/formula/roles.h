@@ -1,5 +1,5 @@
-/* Marking what each step of a script is for: which lead to a destination, which calls are only
- * iterated over, and which loops ask for a gradient. */
+/* Marking, once for each script, what its steps are used for: which take the views that a statement
+ * writes through, which give iterators, and which statements and loops ask for gradients. */
 #ifndef CLVIEW_FORMULA_ROLES_H
 #define CLVIEW_FORMULA_ROLES_H
 

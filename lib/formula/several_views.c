@@ -7,12 +7,13 @@
 #include "formula/builtins.h"
 #include "formula/views.h"
 
-/* The row that a call goes through. */
-typedef struct Row {
+/* A row of the table, extended with what its `apply` needs. That gets a pointer to `function`, and
+ * casts it back. */
+typedef struct ViewsRow {
     Function function;
     const Machine *machine;
     SeveralViews kind;
-} Row;
+} ViewsRow;
 
 /* `base[:, :, index]`, with `axis` colons. */
 static Datum subscript_along(const Invocation *call, const Argument *base, int axis, Datum index) {
@@ -26,7 +27,7 @@ static Datum subscript_along(const Invocation *call, const Argument *base, int a
     array.keyword = NULL;
     if (subscript.kind == DATUM_FAILED)
         return FAILED_DATUM;
-    return view_subscript(((const Row *)call->function)->machine, &array, &subscript, false);
+    return view_subscript(((const ViewsRow *)call->function)->machine, &array, &subscript, false);
 }
 
 static Datum *room_for_parts(int64_t count) {
@@ -66,7 +67,7 @@ static clv_status axis_to_split(SeveralViews kind, const Argument *a, int *axis)
 }
 
 static Datum split(const Invocation *call, const Argument *a) {
-    SeveralViews kind = ((const Row *)call->function)->kind;
+    SeveralViews kind = ((const ViewsRow *)call->function)->kind;
     const Datum *how = a[1].datum;
     int axis = 0;
     if (axis_to_split(kind, a, &axis))
@@ -114,7 +115,7 @@ static Datum broadcast_arrays(const Invocation *call, const Argument *a) {
     for (size_t k = 0; k < count; k++) {
         Datum operands[] = {a[0].datum->sequence->items[k], shape_datum(arrays[k])};
         if (datum_status(operands[1]) ||
-            datum_status(views[k] = view_call(((const Row *)call->function)->machine,
+            datum_status(views[k] = view_call(((const ViewsRow *)call->function)->machine,
                                               builtin_find("broadcast_to"), 2, operands, false)))
             return FAILED_DATUM;
     }
@@ -136,6 +137,6 @@ static const Function rows[] = {
 
 Datum several_views_call(const Machine *machine, SeveralViews kind, size_t count,
                          const Datum *arguments) {
-    Row row = {rows[kind], machine, kind};
+    ViewsRow row = {rows[kind], machine, kind};
     return builtin_call(machine->ctx, &row.function, NULL, count, arguments);
 }

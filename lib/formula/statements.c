@@ -126,7 +126,8 @@ static clv_status write_all(Machine *machine, const Effects *effects) {
                                 : clv_assign_many(count, effects->destinations, effects->sources);
 }
 
-/* The new values are held during the writes, which might spoil them. The old ones are not. */
+/* Does the writes, and then binds the names. Meanwhile the values to be bound are held, so that
+ * they are stored if a write would make them stale. The values that they replace are not. */
 static clv_status perform(Machine *machine, const Effects *effects) {
     const Binding *end = effects->bindings + effects->binding_count;
     clv_status status = CLV_OK;
@@ -220,7 +221,8 @@ static clv_array *replace(clv_array *destination, clv_array *source) {
     return source;
 }
 
-/* As an update, since that has NumPy's rule for the types of `out`. */
+/* This is an update and not an assignment, since NumPy converts into `out` by the same rule as for
+ * `+=`. */
 clv_status write_out(Machine *machine, const Datum *out, const Datum *value, const Datum *where,
                      bool elementwise) {
     if (out->kind != DATUM_ARRAY)

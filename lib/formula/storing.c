@@ -7,46 +7,48 @@
 #include "graph/readers.h"
 #include "graph/sequence.h"
 
-typedef struct Batch {
+typedef struct CellWrites {
     Executor *executor;
     LIST_OF(Assignment) pairs;
     LIST_OF(Node *) originals; /* for each pair */
-} Batch;
+} CellWrites;
 
-/* A record's stored fields stay what they are. */
+/* Allocates memory for one node of a value, and adds the write that fills it. A field that is
+ * stored already is left where it is. */
 static Node *allocate_leaf(Node *node, void *argument) {
-    Batch *batch = argument;
+    CellWrites *pending = argument;
     if (node->kind == NODE_STORED)
         return node;
     Node *source = node_strong(node);
-    Node *stored = source ? exec_allocate(batch->executor, source->dtype, &source->shape) : NULL;
-    if (!stored || list_append(&batch->pairs, (Assignment){stored, source}) ||
-        list_append(&batch->originals, node))
+    Node *stored = source ? exec_allocate(pending->executor, source->dtype, &source->shape) : NULL;
+    if (!stored || list_append(&pending->pairs, (Assignment){stored, source}) ||
+        list_append(&pending->originals, node))
         return NULL;
     return stored;
 }
 
-/* The same elements, as a value that can't be written. */
+/* A passed-in expression must stay read-only, so its new memory is wrapped in a load. */
 static Node *snapshot_leaf(Node *node, void *unused) {
     (void)unused;
     return node->kind == NODE_STORED && history_is_automatic(node->storage) ? node_snapshot(node)
                                                                             : node;
 }
 
-static clv_status run_batch(const Machine *machine, const Batch *batch) {
-    Executor *executor = batch->executor;
-    Writes writes = {.pairs = batch->pairs.items, .count = batch->pairs.count};
+static clv_status run_writes(const Machine *machine, const CellWrites *pending) {
+    Executor *executor = pending->executor;
+    Writes writes = {.pairs = pending->pairs.items, .count = pending->pairs.count};
     if (machine->explanation) {
         fputs("Storing computed locals:\n", machine->explanation);
         TRY(exec_explain(executor, writes, machine->explanation));
     }
     clv_status status = exec_write(executor, writes);
     for (size_t k = 0; status == CLV_OK && k < writes.count; k++)
-        status = history_note_store(writes.pairs[k].destination, batch->originals.items[k]);
+        status = history_note_store(writes.pairs[k].destination, pending->originals.items[k]);
     return status;
 }
 
-/* Gives each of `cells`, and every view above them, its new value. */
+/* Gives each of `cells` its new value, and then takes each view of them again, and each view of
+ * those. */
 static clv_status replace_with_views(Machine *machine, Cells cells, const Value *values) {
     for (size_t k = 0, roots = cells.count; k < cells.count; k++) {
         Cell *cell = cells.items[k];
@@ -63,20 +65,22 @@ static clv_status replace_with_views(Machine *machine, Cells cells, const Value 
 clv_status store_cells(Machine *machine, Cells cells) {
     if (cells.count == 0)
         return CLV_OK;
-    Batch batch = {.executor = &machine->ctx->executor};
+    CellWrites pending = {.executor = &machine->ctx->executor};
     Value *values = pool_array(cells.count, sizeof *values);
     if (!values)
         return error_status();
     for (size_t k = 0; k < cells.count; k++) {
-        /* The next trip will find it stored, and must not compute it again. */
+        /* If the cell is older than the traced trip, only this trip stores it. The trace's commands
+         * would do so in every trip, so they can't be repeated. */
         uint64_t serial = cell_root(cells.items[k])->serial;
         if (machine->recipes && serial > 0 && serial <= machine->traced_serial)
             machine->recipes->unrepeatable = true;
-        values[k] = value_replace_nodes(handle_value(cells.items[k]->array), allocate_leaf, &batch);
+        values[k] =
+            value_replace_nodes(handle_value(cells.items[k]->array), allocate_leaf, &pending);
         if (value_failed(values[k]) || !pool_hold(cells.items[k]))
             return error_status();
     }
-    TRY(run_batch(machine, &batch));
+    TRY(run_writes(machine, &pending));
     for (size_t k = 0; k < cells.count; k++)
         if (cells.items[k]->read_only &&
             value_failed(values[k] = value_replace_nodes(values[k], snapshot_leaf, NULL)))
@@ -112,7 +116,8 @@ clv_status store_for_writing(Machine *machine, const Datum *destination) {
     return root->read_only ? CLV_OK : store_cells(machine, (Cells){&root, 1, 1, false});
 }
 
-/* One that is stale already, as a passed-in expression can be, is left to fail where it is read. */
+/* Whether the cell is among `readers`, the nodes that read what is about to be written. A cell that
+ * is stale already, as a passed-in expression can be, is not stored: it fails where it is read. */
 static clv_status would_spoil(const Numbering *readers, const Cell *cell, bool *spoils) {
     Value value = handle_value(cell->array);
     Leaves leaves = {&value.node, 1};

@@ -10,14 +10,14 @@ typedef LIST_OF(Cell *) Cells;
 /* Stores cells that are views of no other, as one statement. Their views follow them. */
 clv_status store_cells(Machine *machine, Cells cells);
 
-/* store_cells for the held cells that are newer than `serial`. */
+/* Stores the held, unstored cells whose serial is greater than `serial`. */
 clv_status store_newer(Machine *machine, uint64_t serial);
 
 /* Stores the computed array that `destination` is or is a view of, if there is one. Strict mode
  * refuses a pick. Afterwards, the destination can be written if its handle is stored. */
 clv_status store_for_writing(Machine *machine, const Datum *destination);
 
-/* Comes before each write. Stores the held cells that it would make stale. */
+/* Call this before each write. It stores the held cells that the write would make stale. */
 clv_status store_before_writing(Machine *machine, size_t count, clv_array *const *destinations);
 
 #endif

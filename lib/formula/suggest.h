@@ -4,14 +4,14 @@
 
 enum { MAX_SUGGESTED_BYTES = 48 };
 
-/* Starts as {misspelt}. */
+/* Initialise it as {misspelt}, and then offer it each known name. */
 typedef struct Suggestion {
     const char *misspelt;
     int distance;
     char text[MAX_SUGGESTED_BYTES + 24]; /* "; did you mean 'x'?", or "" while nothing is near */
 } Suggestion;
 
-/* Of equally near names, the first stands. */
+/* Keeps `name` if it is near enough, and nearer than every earlier one. */
 void suggestion_consider(Suggestion *suggestion, const char *name);
 
 #endif

@@ -13,10 +13,12 @@
 
 enum {
     FEWEST_TRIPS = 3,
-    /* The first trips often differ, until all that the loop carries is of its own making. */
+    /* The first trips often differ from later ones, until every array that the loop carries is one
+     * that it made. So only after this many failures does tracing pause, for longer each time. */
     PATIENT_ATTEMPTS = 4,
     LONGEST_PAUSE_BITS = 12,
-    /* A gradient meets the ways that earlier trips have cut only from the second on. */
+    /* In a loop that asks for gradients, the first trips are not traced. A gradient's path through
+     * an earlier trip only shows from the second on, and may need an error. */
     TRIPS_BEFORE_GRADIENTS = 2,
     MOST_COMMANDS = 1024,
     SPARE_BYTES = 64 << 20,
@@ -25,12 +27,12 @@ enum {
 
 typedef struct Trace {
     Object object;
-    size_t depth; /* of its loop */
+    size_t depth; /* how many loops are running, counting the traced one */
     size_t most_commands;
-    int64_t most_bytes; /* on the device; a tape frees nothing */
+    int64_t most_bytes; /* the limit on device memory, since a tape frees nothing until it ends */
     size_t entry_count;
     Recipes recipes;
-    Entry entries[];
+    LocalAtStart entries[];
 } Trace;
 
 static void trace_finish(void *self) {
@@ -47,7 +49,8 @@ static clv_status bind_number(Machine *machine, Local *local, const Datum *numbe
     return box ? CLV_OK : error_status();
 }
 
-/* A number that the body assigns may be another in the next trip. */
+/* Gives a recipe to each host number that the loop's body assigns, since it may differ in the next
+ * trip. */
 static clv_status mark_carried_numbers(Machine *machine, const ScriptStep *opening) {
     for (const ScriptStep *step = opening; step < machine->script->steps.items + opening->jump;
          step++) {
@@ -73,7 +76,7 @@ clv_status trace_start(Machine *machine) {
     if (!is_worth_tracing(machine, loop))
         return CLV_OK;
     size_t count = machine->script->symbols.count;
-    Trace *trace = object_new(sizeof *trace + count * sizeof(Entry), trace_finish);
+    Trace *trace = object_new(sizeof *trace + count * sizeof(LocalAtStart), trace_finish);
     Tape *tape = trace ? tape_begin(&machine->ctx->executor, TAPE_TRACE, counter_new(-1)) : NULL;
     if (!tape)
         return error_status();
@@ -126,7 +129,8 @@ clv_status trace_review(Machine *machine) {
     return useful ? CLV_OK : trace_stop(machine);
 }
 
-/* A swap changes what each of its two holds, as a write would. */
+/* Planning may have relied on the contents of an array, as for the range of an index array. The
+ * trip is unrepeatable if it writes such an array, or swaps its memory. */
 static clv_status check_assumptions(Recipes *recipes, Swaps swaps) {
     const Tape *tape = recipes->tape;
     Node **swapped = pool_array(2 * swaps.count + 1, sizeof(Node *));
@@ -141,7 +145,8 @@ static clv_status check_assumptions(Recipes *recipes, Swaps swaps) {
     return CLV_OK;
 }
 
-/* No gradient may pass through the numbers that a trace works out, or from one trip to another. */
+/* The trip is unrepeatable if a gradient could pass from one trip to another, or through a host
+ * number that has a recipe. */
 static clv_status check_gradients(const Machine *machine, Recipes *recipes, Swaps swaps) {
     const Chapter *chapter = machine->loops[machine->loop_count - 1].chapter;
     bool differs = false;
@@ -154,7 +159,8 @@ static clv_status check_gradients(const Machine *machine, Recipes *recipes, Swap
     return CLV_OK;
 }
 
-/* `rows` has those of the first two trips. */
+/* Runs the traced trip and each later one that the forecast allows, TRIPS_AT_ONCE at a time. `rows`
+ * holds their varying numbers, and starts with those of the first two. */
 static clv_status replay(Machine *machine, Repeat *repeat, Forecast *forecast, Scalar *rows) {
     Loop *loop = &machine->loops[machine->loop_count - 1];
     int64_t most = loop->trip_count < 0 ? INT64_MAX : loop->trip_count - loop->trip;
@@ -230,7 +236,7 @@ clv_status trace_end_trip(Machine *machine) {
 }
 
 void trace_note_read(Machine *machine, uint32_t symbol) {
-    Entry *entry = machine->trace ? &machine->trace->entries[symbol] : NULL;
+    LocalAtStart *entry = machine->trace ? &machine->trace->entries[symbol] : NULL;
     if (entry && entry->box == machine->locals[symbol].box)
         entry->read = true;
 }

@@ -44,12 +44,13 @@ static const Associative *find_associative(Op op) {
     return NULL;
 }
 
-/* The row that a call of a method goes through. */
-typedef struct Method {
+/* A row of the table, extended with what its `apply` needs. That gets a pointer to `function`, and
+ * casts it back. */
+typedef struct MethodRow {
     Function function;
     Op op;
     Keywords *keywords;
-} Method;
+} MethodRow;
 
 static clv_array *combine(Op op, clv_array *a, clv_array *b) {
     return handles_apply_op(op, (clv_array *[]){a, b});
@@ -167,7 +168,7 @@ static clv_array *reduce_composed(clv_context *ctx, Op op, clv_array *a, const A
 }
 
 static Datum reduce(const Invocation *call, const Argument *a) {
-    const Method *method = (const Method *)call->function;
+    const MethodRow *method = (const MethodRow *)call->function;
     const Associative *associative = find_associative(method->op);
     Keywords *keywords = method->keywords;
     Datum axis = a[1].datum ? *a[1].datum : datum_integer(0);
@@ -196,7 +197,7 @@ static Datum reduce(const Invocation *call, const Argument *a) {
 }
 
 static Datum accumulate(const Invocation *call, const Argument *a) {
-    Op op = ((const Method *)call->function)->op;
+    Op op = ((const MethodRow *)call->function)->op;
     const Associative *associative = find_associative(op);
     if (a[1].datum && a[1].datum->kind == DATUM_NONE)
         return error_datum(CLV_ERR_TYPE, "this axis must be an integer, not None");
@@ -225,7 +226,7 @@ static Datum outer(const Invocation *call, const Argument *a) {
     clv_array *left = strong(a[0].array);
     for (int k = 0; k < clv_rank(a[1].array); k++)
         left = clv_expand_dims(left, -1);
-    return datum_of(combine(((const Method *)call->function)->op, left, strong(a[1].array)));
+    return datum_of(combine(((const MethodRow *)call->function)->op, left, strong(a[1].array)));
 }
 
 /* clang-format off */
@@ -242,6 +243,6 @@ Datum ufunc_call(clv_context *ctx, Op op, UfuncMethod method, size_t count, cons
                  Keywords *keywords) {
     if (keywords->where && method == UFUNC_ACCUMULATE)
         return error_datum(CLV_ERR_NAME, "accumulate has no argument 'where'");
-    Method row = {methods[method], op, keywords};
+    MethodRow row = {methods[method], op, keywords};
     return builtin_call(ctx, &row.function, NULL, count, arguments);
 }

@@ -6,10 +6,11 @@
 
 typedef enum UfuncMethod { UFUNC_REDUCE, UFUNC_ACCUMULATE, UFUNC_OUTER } UfuncMethod;
 
-/* A function whose order matters is unrolled along its axis, up to this length. */
+/* A function that is not associative takes one step for each element along the axis. This is the
+ * longest axis that is accepted. */
 enum { MAX_UNROLLED_LENGTH = 1024 };
 
-/* Takes from `keywords` those that it uses. */
+/* Clears each member of `keywords` that it has dealt with. */
 Datum ufunc_call(clv_context *ctx, Op op, UfuncMethod method, size_t count, const Datum *arguments,
                  Keywords *keywords);
 

@@ -16,8 +16,8 @@ Datum varying_operand(const Machine *machine, const Datum *value, clv_dtype dtyp
     return recipes && !follows ? recipes_operand(recipes, machine->ctx, value, dtype) : *value;
 }
 
-/* The type that an operation converts its host numbers to, where their values have no say in that
- * or in how it is computed. Otherwise DTYPE_NONE. */
+/* The type that an operation converts its host numbers to. DTYPE_NONE if that type, or the way that
+ * the operation is computed, may depend on their values, as for a power. */
 static clv_dtype type_for_numbers(const Machine *machine, Op op, size_t count,
                                   const Datum *operands) {
     Node *nodes[MAX_OPERANDS];
@@ -53,7 +53,8 @@ static bool any_varies(const Recipes *recipes, size_t count, const Datum *operan
 }
 
 static Datum stand_in(const Machine *machine, const Datum *value, clv_dtype dtype) {
-    /* A host scalar can be the variable of a gradient, and what stands in for it can't. */
+    /* A host scalar can be the variable of a gradient, but a varying node can't. So in a loop that
+     * asks for gradients, floats are pinned. */
     bool smooth = dtype != DTYPE_NONE && dtypes[dtype].kind >= KIND_FLOAT;
     return varying_operand(machine, value,
                            smooth && loops_ask_for_gradients(machine) ? DTYPE_NONE : dtype);
@@ -67,7 +68,7 @@ Datum varying_result(const Machine *machine, Op op, const ScriptStep *call, size
     bool varies = any_varies(recipes, count, operands);
     clv_dtype dtype = varies ? type_for_numbers(machine, op, count, operands) : DTYPE_NONE;
     if (dtype == DTYPE_NONE) {
-        /* Joining and repeating lists looks at none of their items. */
+        /* Joining or repeating lists does not depend on their items, so those are not pinned. */
         if (varies)
             recipes_note(recipes, op, call, count, operands, &result);
         else if (call || !datum_is_sequence(&result))

@@ -55,8 +55,8 @@ static Datum join_cell(Datum view, size_t count, const Datum *operands, ViewReci
     return view;
 }
 
-static Datum relate(const Machine *machine, Datum view, bool picks, size_t count,
-                    const Datum *operands, ViewRecipe recipe) {
+static Datum link_to_base(const Machine *machine, Datum view, bool picks, size_t count,
+                          const Datum *operands, ViewRecipe recipe) {
     const Datum *base = &operands[recipe.place];
     if (view.kind != DATUM_ARRAY || base->kind != DATUM_ARRAY || !machine->script->writes)
         return view;
@@ -65,10 +65,11 @@ static Datum relate(const Machine *machine, Datum view, bool picks, size_t count
         return base->cell && !picks && !clv_is_host_scalar(view.array)
                    ? join_cell(view, count, operands, recipe)
                    : view;
-    /* It must not matter whether a computed array happens to be stored by now. */
+    /* A pick of a computed array is a copy, and stays one if the text has since stored the
+     * array. */
     bool may_be_copy = picks && !value_is_record(value);
-    /* Nor is it known which writes a pick will meet in later trips, so it is the copy that NumPy
-     * makes. */
+    /* So is a pick whose index changes from trip to trip, since the writes that would change it in
+     * later trips are not known. */
     if (may_be_copy && (history_is_automatic(value.node->storage) ||
                         (map_varies(value.node->map) && !machine->script->differentiates)))
         return datum_of(
@@ -91,7 +92,8 @@ static bool index_picks(const Datum *index, const clv_array *view) {
     return integers && handle_shape(view)->rank == 0 && !value_is_record(handle_value(view));
 }
 
-/* Takes the same view again by an index that `varying` gets, if there are such numbers in it. */
+/* If the index has integers that change from trip to trip, this takes `view` again through varying
+ * nodes, puts that index in `varying`, and returns true. Otherwise it pins the index. */
 static bool take_in_every_trip(const Machine *machine, const Datum *base, const Datum *index,
                                Datum *varying, Datum *view) {
     Recipes *recipes = machine_recipes(machine);
@@ -120,12 +122,12 @@ Datum view_subscript(const Machine *machine, const Datum *base, const Datum *ind
         take_in_every_trip(machine, base, index, &varying, &view))
         index = &varying;
     bool picks = !in_destination && view.kind == DATUM_ARRAY && index_picks(index, view.array);
-    return relate(machine, view, picks, 2, (Datum[]){*base, *index}, (ViewRecipe){0});
+    return link_to_base(machine, view, picks, 2, (Datum[]){*base, *index}, (ViewRecipe){0});
 }
 
 Datum view_attribute(const Machine *machine, const Datum *base, const char *name) {
-    return relate(machine, access_attribute(machine->ctx, base, name), false, 1, base,
-                  (ViewRecipe){.attribute = name});
+    return link_to_base(machine, access_attribute(machine->ctx, base, name), false, 1, base,
+                        (ViewRecipe){.attribute = name});
 }
 
 Datum view_call(const Machine *machine, const Function *function, size_t count, const Datum *data,
@@ -139,8 +141,8 @@ Datum view_call(const Machine *machine, const Function *function, size_t count, 
     size_t place = 0;
     while (data[place].keyword && strcmp(data[place].keyword, function->parameters[0].name) != 0)
         place++;
-    return relate(machine, result, !in_destination && is_among(function, picking_functions), count,
-                  data, (ViewRecipe){.function = function, .place = place});
+    return link_to_base(machine, result, !in_destination && is_among(function, picking_functions),
+                        count, data, (ViewRecipe){.function = function, .place = place});
 }
 
 Datum view_rows(const Machine *machine, const Datum *datum) {

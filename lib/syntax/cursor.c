@@ -8,7 +8,8 @@
 
 enum { SHOWN_BYTES = 40 };
 
-/* Python and C that formulas lack, or that is out of its place. */
+/* Words and signs of Python or C that formulas lack, or that are often misplaced, each with the
+ * advice to give when a syntax error is next to it. */
 static const struct {
     const char *word, *cure;
 } absent_words[] = {

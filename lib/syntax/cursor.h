@@ -1,4 +1,7 @@
-/* The parser's place in the text, and what its expressions and statements both need. */
+/* The parser's place in the text, and the helpers that parsing expressions and statements share.
+ *
+ * The parser descends recursively, one token ahead, and appends steps to the script as it goes.
+ * Each error that it sets already has its line and column. */
 #ifndef CLVIEW_SYNTAX_CURSOR_H
 #define CLVIEW_SYNTAX_CURSOR_H
 
@@ -11,7 +14,7 @@ typedef struct Parser {
     Token previous;
     int nesting;
     uint32_t line_start;   /* the first byte of the line that the statement began on */
-    uint32_t definition;   /* 1 more than the number of the one being read, or 0 */
+    uint32_t definition;   /* the number of the `def` being read, counted from 1; 0 outside any */
     struct OpenLoop *loop; /* the innermost one being read, or NULL */
 } Parser;
 
@@ -41,14 +44,15 @@ const Symbol *parser_symbol(const Parser *parser, Token name);
 /* Whether the current token is `word`, and has not become the name of a variable. */
 bool parser_sees_word(const Parser *parser, const char *word);
 
-/* Whether the current token is such a word, and what follows it can start an operand. So the
- * statement `not = 1` still makes a variable. */
+/* Like parser_sees_word, but the next token must also be able to start an operand. So `not x` is a
+ * negation, while `not = 1` assigns to a variable named `not`. */
 clv_status parser_sees_prefix(const Parser *parser, const char *word, bool *seen);
 
-/* A located error at the current token. */
+/* Sets a syntax error, "expected `what`, but found ...", that points to the current token. */
 clv_status parser_expected(const Parser *parser, const char *what);
 
-/* Runs `parse` one level deeper. Every cycle of the descent that a text can repeat does so. */
+/* Runs `parse`, unless the text nests deeper than MAX_NESTING. Each rule that can contain itself
+ * recurses through this function, so no text can overflow the C stack. */
 clv_status parser_nest(Parser *parser, clv_status (*parse)(Parser *parser));
 
 #endif

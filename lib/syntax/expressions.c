@@ -228,8 +228,9 @@ static clv_status take_member(Parser *parser, Token *name) {
                                     : parser_expected(parser, "a name after the dot");
 }
 
-/* Moves `name` on past NumPy's modules. Most hold the functions that need no prefix. A module whose
- * function may mean something else is added to `spelling`, as is the `add` of `add.reduce`. */
+/* Skips prefixes such as `np.` and `linalg.`, and leaves `name` at the last part. Most prefixes are
+ * dropped, since `np.linalg.solve` is just `solve`. One that changes the meaning is appended to
+ * `spelling`, as in `linalg.trace`, `random.normal` and `add.reduce`. */
 static clv_status take_prefixes(Parser *parser, Token *name, Text *spelling, bool *prefixed) {
     static const char *const numpy[] = {"np", "numpy", NULL};
     static const char *const modules[] = {"linalg", "fft", "lib", "stride_tricks", NULL};
@@ -376,7 +377,7 @@ static clv_status parse_binary(Parser *parser, int least_precedence) {
     }
 }
 
-/* Lets the step `from` skip all that has been emitted since. */
+/* Sets the `skip` of step `from` to cover every step that has been emitted after it. */
 static void skip_to_here(const Parser *parser, uint32_t from) {
     parser->script->steps.items[from].skip = parser_next_step(parser) - from - 1;
 }
@@ -457,7 +458,8 @@ static void reverse_steps(ScriptStep *steps, uint32_t from, uint32_t to) {
     }
 }
 
-/* Swaps the last two operands, which start at the steps `first` and `second`. */
+/* Swaps the last two operands, which start at the steps `first` and `second`. In `a if c else b`,
+ * the condition is written second but must run first. */
 static void swap_operands(Script *script, uint32_t first, uint32_t second) {
     ScriptStep *steps = script->steps.items;
     uint32_t end = (uint32_t)script->steps.count;

@@ -1,4 +1,4 @@
-/* Parsing expressions. Each function leaves the steps of one value. */
+/* Parsing expressions. Each function appends steps that push exactly one value when they run. */
 #ifndef CLVIEW_SYNTAX_EXPRESSIONS_H
 #define CLVIEW_SYNTAX_EXPRESSIONS_H
 
@@ -9,10 +9,10 @@ clv_status parse_expression(Parser *parser);
 /* One expression, or a tuple if there is a comma. */
 clv_status parse_list(Parser *parser);
 
-/* The same between `for` and `in`, where there are no operators. */
+/* The targets between `for` and `in`: like parse_list, but without binary operators. */
 clv_status parse_loop_targets(Parser *parser);
 
-/* Whether the current token is `+=` or one of its kin, and if so which. */
+/* Whether the current token is an update such as `+=`. If so, sets `op` to its operation. */
 bool parser_sees_update(const Parser *parser, Op *op);
 
 #endif

@@ -26,7 +26,8 @@ static clv_status add_enumerators(Outline *outline, const KernelToken *brace) {
     return CLV_OK;
 }
 
-/* Outside brackets and initial values, a declared name is the one that punctuation follows. */
+/* Finds the end of a declaration, and notes the names that it declares. Outside brackets and
+ * initial values, those are the names that one of `;[=,{` follows. */
 static clv_status read_declaration(Outline *outline, KernelItem *item) {
     bool in_value = false, is_enum = false;
     const KernelToken *token = item->first;
@@ -99,7 +100,7 @@ static const KernelToken *skip_qualifiers(const KernelToken *token) {
     return token;
 }
 
-/* Leaves `token` after the type. */
+/* Reads a scalar type, and moves `token` past it. */
 static clv_status read_type(const KernelText *text, const KernelToken **token, clv_dtype *dtype) {
     const KernelToken *at = skip_qualifiers(*token);
     bool is_unsigned = kernel_token_is(at, "unsigned");
@@ -167,7 +168,7 @@ static clv_status add_input(const KernelText *text, const ArrayParameter *input,
     return signature->parameter_names[k] ? CLV_OK : error_status();
 }
 
-/* A scalar input, or a pointer for a result. */
+/* Adds a parameter that is no array: a plain one is an input, and a pointer is a result. */
 static clv_status add_scalar(const KernelText *text, const KernelToken *token,
                              ArrayParameter *scalar, Signature *signature) {
     bool is_const = kernel_token_is(token, "const");

@@ -41,7 +41,7 @@ static void drop(Rewriter *rewriter, const KernelToken *token, const KernelToken
         edit_of(rewriter, token)->replacement = "";
 }
 
-/* Leaves `name` as it is in the tokens after it, up to `last`. */
+/* Keeps the prefix off each use of `name` in the tokens after it, up to `last`. */
 static void keep_own_name(Rewriter *rewriter, const KernelToken *name, const KernelToken *last) {
     for (const KernelToken *token = name + 1; token <= last; token++)
         if (token->length == name->length && memcmp(token->start, name->start, name->length) == 0)
@@ -69,7 +69,8 @@ static void keep_names_of_members(Rewriter *rewriter, const KernelToken *keyword
             edit_of(rewriter, token)->keeps_name = true;
 }
 
-/* Members and the words of directives are not the module's names, even if spelt as one is. */
+/* Keeps the prefix off struct members and the words of directives, even where they are spelt like a
+ * name that the module declares. */
 static void keep_other_names(Rewriter *rewriter) {
     for (const KernelToken *token = rewriter->outline->text.all; token->length; token++) {
         if (token->in_directive && token->starts_line)
@@ -102,7 +103,7 @@ static clv_status rewrite_parameters(Rewriter *rewriter, const KernelItem *funct
     return CLV_OK;
 }
 
-/* `| 0` has the compiler refuse an index that is no integer. */
+/* Turns `grid[i][j]` into a call. Each index gets `| 0`, which only compiles for an integer. */
 static clv_status rewrite_read(Rewriter *rewriter, const KernelToken *name,
                                const ArrayParameter *array) {
     edit_of(rewriter, name)->before =
@@ -141,7 +142,9 @@ static void append_word(const Rewriter *rewriter, const KernelToken *token, Text
     text_append_bytes(out, token->start, token->length);
 }
 
-/* What starts the body of each loop. A struct's later members are zeroed whatever their types. */
+/* The code to put at the start of each loop's body, which returns zero once an index was bad. The
+ * return type may be a scalar or a struct; as the second member of a struct that is initialised
+ * with {0}, either becomes zero. */
 static const char *loop_exit(Rewriter *rewriter, const KernelItem *function) {
     if (kernel_token_is(function->name - 1, "void"))
         return " if (clview_fault->array) return; else ";
@@ -158,7 +161,8 @@ static const char *loop_exit(Rewriter *rewriter, const KernelItem *function) {
                      type.failed ? "" : text_string(&type));
 }
 
-/* The `while` of a `do` loop is the next at its depth that follows a whole statement. */
+/* Puts loop_exit at the start of each loop's body. The `while` that closes a `do` starts no loop:
+ * it is the next one at the same depth of braces that follows a `;` or a `}`. */
 static clv_status guard_loops(Rewriter *rewriter, const KernelItem *function) {
     const char *exit = loop_exit(rewriter, function);
     LIST_OF(int) open_dos = {0};
@@ -219,8 +223,9 @@ static void write_tokens(const Rewriter *rewriter, Text *out) {
 static UserModule *module_of(const Rewriter *rewriter, bool only_functions) {
     Text out = {0};
     write_tokens(rewriter, &out);
-    /* This undoes the user's own pragma. Like any directive, it also keeps the text out of
-     * bundles of kernels, whose names are found by simpler rules than these. */
+    /* The user's text may have allowed contraction with a pragma, so it is turned off again. A text
+     * with any directive is also built as a program of its own. That is needed here too, since the
+     * code that bundles kernels into one program can rename only functions. */
     if (!only_functions)
         text_append(&out, "#pragma OPENCL FP_CONTRACT OFF\n");
     if (rewriter->failed || out.failed)

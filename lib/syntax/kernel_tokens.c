@@ -115,7 +115,8 @@ void kernel_append_gap(Text *out, const KernelText *text, const KernelToken *tok
         const char *end = at + blank_length(at);
         if (*at != '/')
             text_append_bytes(out, at, (size_t)(end - at));
-        /* Lines keep their numbers, and a break within a comment ends no directive. */
+        /* A comment becomes a space and its line breaks, so lines keep their numbers. The breaks
+         * are escaped, so that they don't end a directive. */
         for (const char *inside = at; *at == '/' && inside < end; inside++)
             text_append(out, *inside == '\n' ? "\\\n" : inside == at ? " " : "");
         at = end;

@@ -1,4 +1,5 @@
-/* The tokens of OpenCL C that a user wrote. Most operators are cut into single marks. */
+/* The tokens of OpenCL C that a user wrote. They point into the user's text, which must outlive
+ * them. Only brackets and names matter here, so an operator such as `+=` becomes two tokens. */
 #ifndef CLVIEW_SYNTAX_KERNEL_TOKENS_H
 #define CLVIEW_SYNTAX_KERNEL_TOKENS_H
 
@@ -8,16 +9,17 @@ typedef struct KernelToken {
     const char *start;
     size_t length; /* 0 for the last, which ends the text */
     bool starts_line;
-    bool in_directive;                 /* of the preprocessor */
-    const struct KernelToken *next;    /* that is in no directive; the last is its own next */
-    const struct KernelToken *closing; /* of a bracket that opens, outside directives */
+    bool in_directive; /* of the preprocessor */
+    /* the next token outside directives; the last points to itself */
+    const struct KernelToken *next;
+    const struct KernelToken *closing; /* for an opening bracket outside directives, its partner */
 } KernelToken;
 
 typedef struct KernelText {
     const char *source;     /* after any byte order mark */
-    const KernelToken *all; /* an array, with those of directives */
+    const KernelToken *all; /* every token, those of directives included */
     size_t count;
-    const KernelToken *first; /* that is in no directive */
+    const KernelToken *first; /* the first token outside directives */
 } KernelText;
 
 /* Refuses brackets that don't match, so that the text can't spill into the kernel around it. */
@@ -35,13 +37,13 @@ static inline const KernelToken *kernel_token_past(const KernelToken *token) {
     return token->closing ? token->closing->next : token->next;
 }
 
-/* In the pool. */
+/* A copy of the token's text, in pool memory. */
 const char *kernel_token_string(const KernelToken *token);
 
 /* Appends what lies between a token and the one before it, with comments blanked. */
 void kernel_append_gap(Text *out, const KernelText *text, const KernelToken *token);
 
-/* Counted from 1. */
+/* The number of the line that `at` lies in, counted from 1. */
 int kernel_line_at(const char *source, const char *at);
 
 /* That line without the spaces around it, cut if it is long, in the pool. "" after a failure. */

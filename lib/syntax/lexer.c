@@ -79,7 +79,8 @@ static size_t number_length(const char *text) {
     }
 }
 
-/* 0 if the line ends first, or for triple quotes, the text. */
+/* The length of a string with its quotes. It is 0 if the string is not closed on its line, or, for
+ * triple quotes, anywhere in the text. */
 static size_t string_length(const char *text) {
     if (text[1] == text[0] && text[2] == text[0]) {
         const char *end = strstr(text + 3, text[0] == '"' ? "\"\"\"" : "'''");

@@ -21,11 +21,11 @@ typedef struct Token {
     uint32_t at, length; /* in bytes */
 } Token;
 
-/* Starts as {text}. */
+/* Initialise it as {text}, and call lexer_advance for the first token. */
 typedef struct Lexer {
     const char *text;
     Token token;       /* the current one */
-    int open_brackets; /* up to and including it */
+    int open_brackets; /* after the current token */
 } Lexer;
 
 /* Moves on to the next token. */

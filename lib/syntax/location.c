@@ -10,18 +10,18 @@ enum {
     CAUSE_BYTES = 3600, /* of a long message, so that the caret still fits */
 };
 
-typedef struct Excerpt {
+typedef struct QuotedLine {
     char line[2 * CONTEXT_BYTES + 16];
     int caret; /* terminal cells before it */
-} Excerpt;
+} QuotedLine;
 
 static bool continues_character(char byte) {
     return ((unsigned char)byte & 0xC0U) == 0x80U;
 }
 
 /* Tabs and what is not printable text each take one cell, so that the caret lines up. */
-static Excerpt excerpt_around(const char *line, size_t at) {
-    Excerpt excerpt = {{0}, 0};
+static QuotedLine excerpt_around(const char *line, size_t at) {
+    QuotedLine excerpt = {{0}, 0};
     size_t end = strcspn(line, "\r\n");
     size_t from = at > CONTEXT_BYTES ? at - CONTEXT_BYTES : 0;
     while (from > 0 && from < at && continues_character(line[from]))
@@ -72,7 +72,7 @@ clv_status locate_error(const char *text, size_t at) {
         }
     }
     clv_status status = error_status();
-    Excerpt excerpt = excerpt_around(text + start, at - start);
+    QuotedLine excerpt = excerpt_around(text + start, at - start);
     return error_set(status, "line %zu, column %zu: %.*s\n  %s\n  %*s^", line, column, CAUSE_BYTES,
                      error_message(), excerpt.line, excerpt.caret, "");
 }

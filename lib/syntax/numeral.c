@@ -6,14 +6,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Far past any double, even after the longest mantissa that a formula can hold. */
+/* Exponents are clamped to MAX_EXPONENT. That is so far outside the range of a double that even the
+ * longest run of digits in a formula can't bring the number back into it. */
 enum { MAX_EXPONENT = 100000000, SHOWN_BYTES = 60 };
 
-typedef struct Reader {
+typedef struct DigitReader {
     const char *next, *end;
-} Reader;
+} DigitReader;
 
-static bool take(Reader *reader, char one, char other) {
+static bool take(DigitReader *reader, char one, char other) {
     bool found = reader->next < reader->end && (*reader->next == one || *reader->next == other);
     reader->next += found;
     return found;
@@ -28,7 +29,7 @@ static bool is_digit_of(const char *at, const char *end, int base) {
 }
 
 /* Appends a run of digits without the underscores between them, and returns their count. */
-static int64_t take_digits(Reader *reader, int base, Text *digits) {
+static int64_t take_digits(DigitReader *reader, int base, Text *digits) {
     int64_t count = 0;
     for (;; count++) {
         const char *digit =
@@ -40,8 +41,8 @@ static int64_t take_digits(Reader *reader, int base, Text *digits) {
     }
 }
 
-static int take_base(Reader *reader) {
-    Reader after = *reader;
+static int take_base(DigitReader *reader) {
+    DigitReader after = *reader;
     if (!take(&after, '0', '0'))
         return 10;
     int base = take(&after, 'x', 'X')   ? 16
@@ -55,7 +56,7 @@ static int take_base(Reader *reader) {
     return base;
 }
 
-static bool take_exponent(Reader *reader, int64_t *exponent) {
+static bool take_exponent(DigitReader *reader, int64_t *exponent) {
     bool negative = take(reader, '-', '-');
     if (!negative)
         take(reader, '+', '+');
@@ -85,7 +86,7 @@ static clv_status convert_integer(const char *digits, int base, Numeral *number)
 }
 
 clv_status numeral_parse(const char *text, size_t length, Numeral *number) {
-    Reader reader = {text, text + length};
+    DigitReader reader = {text, text + length};
     Text digits = {0};
     int base = take_base(&reader);
     bool valid = take_digits(&reader, base, &digits) > 0;
@@ -109,7 +110,7 @@ clv_status numeral_parse(const char *text, size_t length, Numeral *number) {
                          "and products need a *",
                          (int)int_min((int64_t)length, SHOWN_BYTES), text);
 
-    /* With the decimal point moved into the exponent, strtod has nothing to ask the locale. */
+    /* strtod takes its decimal point from the locale, so 1.25 is passed to it as 125e-2. */
     if (number->kind != NUMERAL_INTEGER)
         text_format(&digits, "e%" PRId64, exponent - decimals);
     const char *plain = text_string(&digits);

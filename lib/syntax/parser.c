@@ -60,7 +60,7 @@ static ScriptStep *step_at(const Parser *parser, uint32_t index) {
     return &parser->script->steps.items[index];
 }
 
-/* A statement of the header that began at the byte `at`. */
+/* Emits a statement that belongs to the `if`, loop or `def` whose keyword is at the byte `at`. */
 static clv_status emit(Parser *parser, Opcode opcode, uint32_t at, uint32_t count) {
     return parser_emit_statement(parser, (ScriptStep){.opcode = opcode, .at = at, .count = count},
                                  at);
@@ -138,7 +138,8 @@ static clv_status parse_if(Parser *parser) {
     return emit(parser, DO_PASS, at, 0);
 }
 
-/* The targets come first in the text and last in the script, so they are parsed twice. */
+/* The targets come before the iterable in the text, but after it in the script. So they are parsed
+ * once to get past them, and again where their steps belong. */
 static clv_status parse_for_header(Parser *parser, uint32_t *open, uint32_t *test) {
     Script *script = parser->script;
     uint32_t at = parser->lexer.token.at;
@@ -220,8 +221,9 @@ static clv_status parse_parameters(Parser *parser, Symbols *names, uint32_t *def
     return parser_take(parser, ")");
 }
 
-/* The symbol that stands for the name `outer` within the definition being read. Its spelling is the
- * name, a zero byte and the definition's number. Unless `add` is set, it must exist to be found. */
+/* Sets `symbol` to the local of the current `def` that has the same name as the symbol `outer`. Its
+ * key is the name, a zero byte and the number of the `def`. If there is no such local, one is made
+ * if `add` is set; otherwise `symbol` stays as it is. */
 static clv_status local_symbol(const Parser *parser, uint32_t outer, bool add, uint32_t *symbol) {
     Script *script = parser->script;
     const char *name = script->symbols.items[outer].name;
@@ -239,7 +241,8 @@ static clv_status local_symbol(const Parser *parser, uint32_t outer, bool add, u
     return CLV_OK;
 }
 
-/* As in Python, the parameters and every name that the body assigns are its own. */
+/* Gives a `def` symbols of its own for its locals. As in Python, those are its parameters and every
+ * name that its body assigns. */
 static clv_status separate_locals(Parser *parser, const Symbols *parameters, Definition *made) {
     Script *script = parser->script;
     const ScriptStep *define = step_at(parser, made->step);
@@ -303,7 +306,7 @@ static clv_status parse_definition(Parser *parser) {
 
 typedef clv_status ParseCompound(Parser *parser);
 
-/* Leaves NULL if the statement is a simple one. */
+/* Sets `parse` if a block's keyword starts here, and otherwise leaves it alone. */
 static clv_status find_compound(const Parser *parser, ParseCompound **parse) {
     static const struct {
         const char *word;

@@ -20,7 +20,8 @@
 
 enum { MAX_TEXT_BYTES = 1 << 20, MAX_NESTING = 100 };
 
-/* Each one pops `count` values. All but the statements push one. */
+/* Each step pops `count` values. Those before DO_EXPRESSION then push one; the rest are statements,
+ * and push none. */
 typedef enum Opcode {
     DO_NUMBER,
     DO_STRING,
@@ -80,9 +81,10 @@ typedef struct ScriptStep {
     bool prefixed;  /* a name after `np.`, which nothing of the user's hides */
 
     /* These three are left for lib/formula to set. */
-    bool in_destination; /* it leads to an array that is written */
+    /* it takes a view of what the statement writes, as both parts of `p.x[0] = 1` do */
+    bool in_destination;
     bool iterated;       /* a call whose items are only ever taken one at a time */
-    bool differentiates; /* a statement, or a loop, in which a gradient may be asked for */
+    bool differentiates; /* for a statement or a loop: it may ask for a gradient */
 
     union {
         Numeral number;
@@ -96,9 +98,10 @@ typedef struct ScriptStep {
     /* Statements alone have these. */
     uint32_t begin, end;    /* its bytes in the text */
     uint32_t jump;          /* the first step of another statement */
-    uint32_t definition;    /* 1 more than the number of the one that it is in, or 0 */
-    uint32_t first_release; /* see Script */
-    uint32_t next_gradient; /* the next that differentiates in the same definition, or UINT32_MAX */
+    uint32_t definition;    /* the number of the `def` that it is in, counted from 1; or 0 */
+    uint32_t first_release; /* its first entry in the script's `releases` */
+    /* the next statement of the same `def` that `differentiates`, or UINT32_MAX */
+    uint32_t next_gradient;
 } ScriptStep;
 
 /* A `def`. Its DO_DEFINE has the name as `symbol`, and its body starts at the next step. */
@@ -108,7 +111,8 @@ typedef struct Definition {
     uint32_t local_count;
 } Definition;
 
-/* A local whose value nothing reads once a statement has started, or has evaluated its operands. */
+/* The last use of a local. Its value is not needed from the start of `statement` if `at_start` is
+ * set, and otherwise once that has evaluated its operands. */
 typedef struct Release {
     uint32_t statement, symbol;
     bool at_start;
@@ -117,18 +121,20 @@ typedef struct Release {
 /* A distinct name or string. Each definition's locals are symbols of their own. */
 typedef struct Symbol {
     const char *name;
-    uint32_t definition; /* 1 more than the number of the one that it is local to, or 0 */
+    uint32_t definition; /* the number of the `def` that it is local to, counted from 1; or 0 */
     bool variable;       /* passed in or assigned, so that it is neither a keyword nor a prefix */
     bool module;         /* imported as a name for NumPy */
 
     /* The rest are left for lib/formula to set. */
-    int64_t argument;                /* its place among the passed-in names, or -1 */
-    bool differentiated_by;          /* a gradient's arguments name it, after the first */
-    int64_t output;                  /* its place among the names to hand back, or -1 */
-    const struct Special *special;   /* what a call of it means: this, */
-    const struct Function *function; /* or this, */
-    Op op;                           /* or this if it is not OP_COUNT, */
-    clv_dtype dtype;                 /* or this type, as a name does too, if not DTYPE_NONE */
+    int64_t argument;       /* its place among the passed-in names, or -1 */
+    bool differentiated_by; /* a call such as `grad` names it after its first argument */
+    int64_t output;         /* its place among the names to hand back, or -1 */
+    /* What a call of this name means: the first of these four that is set. */
+    const struct Special *special;
+    const struct Function *function;
+    Op op; /* OP_COUNT if it is not set */
+    /* DTYPE_NONE if it is not set; also the value of a name such as `float32` */
+    clv_dtype dtype;
 } Symbol;
 
 typedef struct Script {
@@ -143,13 +149,13 @@ typedef struct Script {
 
     LIST_OF(Definition) definitions;
     size_t loop_count;
-    bool strict; /* it has a block, or says `np.` */
+    bool strict; /* it has a block or says `np.`, so it runs in strict mode */
 
     /* The rest are left for lib/formula to set. */
     size_t argument_count, output_count;
     LIST_OF(Release) releases; /* by statement; those of one start at its `first_release` */
     bool writes, differentiates;
-    Object *precedent; /* see formula/reuse.h; retained */
+    Object *precedent; /* what formula/reuse.c remembers of the last call; retained */
 } Script;
 
 /* An empty script for `text`. */

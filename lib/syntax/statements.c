@@ -85,7 +85,7 @@ static clv_status take_name(Parser *parser) {
                                                   : parser_expected(parser, "a name");
 }
 
-/* The names need no import, so `from numpy import ...` only has to be well formed. */
+/* Every function is known without an import, so `from numpy import ...` is parsed and ignored. */
 static clv_status parse_imported_names(Parser *parser) {
     while (parser_sees(parser, ".")) {
         TRY(parser_advance(parser));
@@ -122,7 +122,7 @@ static clv_status parse_import(Parser *parser) {
     return CLV_OK;
 }
 
-/* Whether the current token is `word`, and is a whole statement. */
+/* Sets `seen` if the current token is `word` and is a whole statement. It never clears it. */
 static clv_status sees_alone(const Parser *parser, const char *word, bool *seen) {
     if (*seen || !parser_sees_word(parser, word))
         return CLV_OK;

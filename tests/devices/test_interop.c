@@ -339,13 +339,13 @@ START_TEST(what_is_not_a_buffer_is_refused) {
 }
 END_TEST
 
-static void count_versioned_deletion(VersionedTensor *tensor) {
+static void count_versioned_deletion(struct DLManagedTensorVersioned *tensor) {
     (void)tensor;
     deletions++;
 }
 
 START_TEST(versioned_tensors_keep_their_flag) {
-    VersionedTensor tensor = {
+    struct DLManagedTensorVersioned tensor = {
         {2, 0},
         NULL,
         count_versioned_deletion,
@@ -359,7 +359,7 @@ START_TEST(versioned_tensors_keep_their_flag) {
     EXPECT(a, CLV_F32, "(2, 2)", 0, 1, 2, 3);
     EXPECT_ERROR(clv_assign(a, clv_num(ctx, 1)), CLV_ERR_READ_ONLY, "read-only");
     EXPECT_ERROR(clv_to_dlpack(a), CLV_ERR_READ_ONLY, "versioned");
-    VersionedTensor *again = clv_to_dlpack_versioned(a);
+    struct DLManagedTensorVersioned *again = clv_to_dlpack_versioned(a);
     ck_assert(again && again->version.major == 1 && again->flags == DLPACK_READ_ONLY);
     ck_assert_ptr_eq(again->dl_tensor.data, tensor.dl_tensor.data);
     clv_release(a);
@@ -371,7 +371,7 @@ END_TEST
 
 START_TEST(a_writable_versioned_tensor_is_the_array) {
     clv_array *a = ARRAY(CLV_F32, 1, 2);
-    VersionedTensor *tensor =
+    struct DLManagedTensorVersioned *tensor =
         shares_memory() ? clv_to_dlpack_host_versioned(a) : clv_to_dlpack_versioned(a);
     ck_assert(tensor && tensor->flags == 0 && tensor->dl_tensor.shape[0] == 2);
     tensor->flags = DLPACK_READ_ONLY;
