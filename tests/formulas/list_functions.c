@@ -27,7 +27,7 @@ static const char introduction[] =
     "among\n"
     "its arguments to its result. \"Zero\" marks a step function. [Gradients](gradients.md) has "
     "the\n"
-    "conditions, and the rules at ties and other edges.\n";
+    "conditions, and the rules at ties and other edges. A bool or integer result is a constant.\n";
 
 static const struct {
     const char *title, *page;
