@@ -21,7 +21,7 @@ typedef struct Ghost {
 typedef struct Link {
     Object object;
     Ghost *ghost;    /* retained */
-    Object *journal; /* of the text that wrote it, once that has ended; retained, or NULL */
+    Object *journal; /* of the ended formula that wrote it; retained, or NULL */
 } Link;
 
 Ghost *ghost_new(int64_t bytes);
