@@ -8,6 +8,8 @@ function(clview_pose target)
 endfunction()
 
 clview_pose(test_host_posed)
+clview_pose(test_host_traffic)
+clview_pose(test_host_tuning)
 
 # ci/stages/products.sh runs this once for each card.
 add_executable(posed_products products/posed_products.c)

@@ -77,6 +77,13 @@ typedef struct clv_options {
             /** If not 0, scatter-adds of floats give the same bits on each run, at some cost on a
              * GPU. It takes the place of `CLVIEW_DETERMINISTIC`. */
             int64_t deterministic;
+            /** Parameters that change only speed, such as "group=128 tile=200", or "off" for the
+             * defaults: see docs/devices.md. It takes the place of `CLVIEW_TUNING`, and of what
+             * clv_save_tuning() kept. */
+            const char *tuning;
+            /** At clv_close(), gets each kernel's time on the device beside its line of the
+             * formula. `CLVIEW_PROFILE=1` stands for stderr. The table's layout may change. */
+            FILE *profile;
         };
     };
 } clv_options;

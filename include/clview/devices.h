@@ -22,7 +22,11 @@ typedef struct clv_device_info {
     bool fp64;               /**< Whether it computes with float64 and complex128. */
     bool atomics64;          /**< Whether it has 64-bit atomics. */
     bool shares_memory;      /**< Whether clv_wrap_host() works on it. */
-    int64_t reserved[8];     /**< Zeros: room for what later versions add. */
+    /** Members that take the place of the first of `reserved`. */
+    __extension__ union {
+        int64_t reserved[8]; /**< Room for what later versions add. */
+        char board[40];      /**< The card's name, where `name` is that of its chip; else "". */
+    };
 } clv_device_info;
 
 /** The number of devices, on all platforms together.
@@ -46,5 +50,11 @@ CLV_API const char *clv_device_name(clv_context *ctx);
  * once, and 0 turns the pool off. clv_counter() does not count this memory as "device_bytes".
  */
 CLV_API clv_status clv_set_pool_limit(clv_context *ctx, int64_t bytes);
+
+/** Keeps the context's clv_options::tuning in the disk cache. Later contexts on the same device,
+ * driver and schedule get it, unless they are given one. `clview bench --tune` calls this.
+ *
+ * Fails with CLV_ERR_FILE if the cache is off or can't be written. */
+CLV_API clv_status clv_save_tuning(clv_context *ctx);
 
 #endif

@@ -5,31 +5,41 @@
 #include "api/scope.h"
 #include "api/strict.h"
 #include "base/integer.h"
+#include "exec/profile.h"
 
 #include <clview/version.h>
 #include <string.h>
 
 enum { MAX_SIZE_DIGITS = 9 };
 
-static clv_context *context_new(Device *device, const clv_options *options,
-                                clv_strictness strictness, int64_t gradient_bytes) {
-    if (!device)
-        return NULL;
-    clv_context *context = claim_new_context();
+/* `options` have had the environment's settings filled in. */
+static clv_status context_start(clv_context *context, Device *device, const clv_options *options) {
+    context->device = device;
+    context->log = (Log){options->log, options->log_data};
+    context->strictness = options->strict;
+    context->progress = (Progress){.callback = options->progress, .data = options->progress_data};
+    context->gradient_bytes = options->gradient_bytes
+                                  ? options->gradient_bytes
+                                  : device_capabilities(device)->buffer_bytes / 2;
+    Profile *profile = options->profile ? profile_new(options->profile) : NULL;
+    TRY(options->profile && !profile ? error_status() : scopes_start(context));
+    Executor *executor = &context->executor;
+    TRY(executor_start(executor, device));
+    executor->tracks_cuts = options->strict != CLV_STRICT_OFF;
+    executor->progress = &context->progress;
+    executor->place = &context->place;
+    executor->profile = object_retain(profile);
+    return CLV_OK;
+}
+
+static clv_context *context_new(const clv_options *options) {
+    Device *device = device_open(options);
+    clv_context *context = device ? claim_new_context() : NULL;
+    if (context && context_start(context, device, options) == CLV_OK) {
+        claim_drop(context);
+        return context;
+    }
     if (context) {
-        context->device = device;
-        context->log = (Log){options->log, options->log_data};
-        context->strictness = strictness;
-        context->progress =
-            (Progress){.callback = options->progress, .data = options->progress_data};
-        context->gradient_bytes =
-            gradient_bytes ? gradient_bytes : device_capabilities(device)->buffer_bytes / 2;
-        if (!scopes_start(context) && !executor_start(&context->executor, device)) {
-            context->executor.tracks_cuts = strictness != CLV_STRICT_OFF;
-            context->executor.progress = &context->progress;
-            claim_drop(context);
-            return context;
-        }
         scopes_finish(context);
         claim_close(context);
     }
@@ -43,8 +53,7 @@ const char *clv_version(void) {
 
 static clv_status check_options(const clv_options *options) {
     size_t taken =
-        (offsetof(clv_options, deterministic) - offsetof(clv_options, reserved)) / sizeof(int64_t) +
-        1;
+        (offsetof(clv_options, profile) - offsetof(clv_options, reserved)) / sizeof(int64_t) + 1;
     for (size_t k = taken; k < COUNT_OF(options->reserved); k++)
         if (options->reserved[k])
             return error_set(CLV_ERR_ARGUMENT,
@@ -71,16 +80,27 @@ static clv_status choose_gradient_bytes(int64_t *bytes) {
     return CLV_OK;
 }
 
+static clv_status choose_profile(FILE **stream) {
+    const char *setting = *stream ? NULL : getenv("CLVIEW_PROFILE");
+    if (!setting || !*setting || strcmp(setting, "0") == 0)
+        return CLV_OK;
+    if (strcmp(setting, "1") != 0)
+        return error_set(CLV_ERR_ARGUMENT, "CLVIEW_PROFILE must be 1 or 0, not \"%.200s\"",
+                         setting);
+    *stream = stderr;
+    return CLV_OK;
+}
+
 clv_context *clv_open_with(const clv_options *options) {
     static const clv_options zeros;
+    clv_options chosen = options ? *options : zeros;
     clv_strictness strictness = CLV_STRICT_OFF;
-    options = options ? options : &zeros;
-    int64_t gradient_bytes = options->gradient_bytes;
-    if (check_options(options) || strict_choose(options->strict, &strictness) ||
-        choose_gradient_bytes(&gradient_bytes))
+    if (check_options(&chosen) || strict_choose(chosen.strict, &strictness) ||
+        choose_gradient_bytes(&chosen.gradient_bytes) || choose_profile(&chosen.profile))
         return NULL;
+    chosen.strict = strictness;
     PoolMark mark = pool_mark();
-    clv_context *context = context_new(device_open(options), options, strictness, gradient_bytes);
+    clv_context *context = context_new(&chosen);
     pool_drain(mark);
     return context;
 }
@@ -104,6 +124,9 @@ void clv_close(clv_context *ctx) {
     object_release(ctx->functions);
     executor_finish(&ctx->executor);
     device_close(ctx->device);
+    if (ctx->executor.profile)
+        profile_print(ctx->executor.profile);
+    object_release(ctx->executor.profile);
     pool_drain(mark);
     claim_close(ctx);
 }

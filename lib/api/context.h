@@ -14,11 +14,6 @@ typedef struct Scope {
     struct Slot *handles;
 } Scope;
 
-typedef struct TextPlace {
-    const char *text; /* NULL outside a formula */
-    size_t at;
-} TextPlace;
-
 struct clv_context {
     /* These two outlast closing, which zeroes the rest. */
     _Atomic uintptr_t claimant; /* see api/claim.h */

@@ -1,6 +1,7 @@
-/* Describing devices, and the limit of a context's pool. */
+/* Describing devices, and a context's pool and tuning. */
 #include "api/call.h"
 #include "api/check.h"
+#include "device/tuning.h"
 
 #include <inttypes.h>
 
@@ -35,4 +36,9 @@ clv_status clv_set_pool_limit(clv_context *ctx, int64_t bytes) {
         return error_set(CLV_ERR_ARGUMENT, "the pool's limit is negative: %" PRId64, bytes);
     device_set_pool_limit(ctx->device, bytes);
     return CLV_OK;
+}
+
+clv_status clv_save_tuning(clv_context *ctx) {
+    CALL(call);
+    return call_begin_in(&call, ctx, 0, NULL) ? tuning_save(ctx->device) : error_status();
 }

@@ -39,6 +39,7 @@ struct Command {
     void *detail;        /* a counted object that the kind gives a meaning; retained */
     const char *summary; /* a literal */
     int64_t bytes_moved;
+    struct KernelTime *time; /* its row of the profile, or NULL: see exec/profile.h */
 
     /* A launch. Kernels with equal keys have equal sources, which are written only when needed. */
     const void *key;

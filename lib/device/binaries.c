@@ -162,19 +162,30 @@ static bool write_binary(int file, Digest digest, cl_program program, cl_device_
     return done;
 }
 
-bool binaries_save(const BinaryCache *cache, Digest digest, cl_program program,
-                   cl_device_id device) {
+/* Saves the program's binary, or without a program, the bytes. */
+static bool save(const BinaryCache *cache, Digest digest, cl_program program, cl_device_id device,
+                 const void *bytes, size_t count) {
     /* The file comes first: a binary can be costly to get, and the folder may be read-only. */
     make_folders(cache->folder);
     Path draft = path_of(cache, digest, "XXXXXX");
     int file = mkostemp(draft.text, O_CLOEXEC);
     if (file < 0)
         return false;
-    bool written = write_binary(file, digest, program, device);
+    bool written = program ? write_binary(file, digest, program, device)
+                           : write_entry(file, digest, bytes, count);
     if (close(file) == 0 && written && rename(draft.text, path_of(cache, digest, "bin").text) == 0)
         return true;
     unlink(draft.text);
     return false;
+}
+
+bool binaries_save(const BinaryCache *cache, Digest digest, cl_program program,
+                   cl_device_id device) {
+    return save(cache, digest, program, device, NULL, 0);
+}
+
+bool binaries_save_bytes(const BinaryCache *cache, Digest digest, const void *bytes, size_t count) {
+    return save(cache, digest, NULL, NULL, bytes, count);
 }
 
 typedef struct Entry {

@@ -32,6 +32,9 @@ unsigned char *binaries_load(const BinaryCache *cache, Digest digest, size_t *by
 bool binaries_save(const BinaryCache *cache, Digest digest, cl_program program,
                    cl_device_id device);
 
+/* The same for any other bytes that may be lost. binaries_load gives them back. */
+bool binaries_save_bytes(const BinaryCache *cache, Digest digest, const void *bytes, size_t count);
+
 /* Deletes the files unused for longest, until the rest are within the limit. */
 void binaries_trim(const BinaryCache *cache);
 

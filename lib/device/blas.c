@@ -2,9 +2,10 @@
 
 #include "base/dtype.h"
 #include "base/integer.h"
+#include "device/blas_parameters.h"
+#include "device/custody.h"
 #include "device/loop_guard.h"
 #include "device/state.h"
-#include "device/tuning.h"
 
 #include <clblast_c.h>
 #include <pthread.h>
@@ -105,8 +106,7 @@ static clv_status run(Device *device, const BlasProduct *product, Routine routin
         code = call_routine(product, routine, &target);
     process_note_build(&device->queue.live);
     TRY(check_routine(device, code));
-    device->counters.launches++;
-    queue_submitted(&device->queue, target.event);
+    queue_launched(device, target.event, true);
     return CLV_OK;
 }
 
@@ -114,7 +114,7 @@ static clv_status run(Device *device, const BlasProduct *product, Routine routin
  * goes to the direct kernel. */
 static clv_status measure_padded(Device *device, const BlasProduct *p, int64_t *elements) {
     pthread_mutex_lock(&blas_lock);
-    cl_int code = tuning_padded_elements(device, p, elements);
+    cl_int code = blas_padded_elements(device, p, elements);
     pthread_mutex_unlock(&blas_lock);
     return runtime_check("CLBlast", code);
 }
@@ -194,6 +194,8 @@ clv_status blas_multiply(Device *device, const BlasProduct *product) {
         return error_set(CLV_ERR_UNSUPPORTED, "a product of %s matrices needs fp64, which %s lacks",
                          dtypes[product->dtype].name, device->properties.info.name);
     TRY(process_check_compiler());
+    Storage *matrices[] = {product->a.storage, product->b.storage, product->c.storage};
+    TRY(custody_to_device(device, COUNT_OF(matrices), matrices));
     bool too_deep = is_too_deep(device, product);
     if (blas_uses_gemv(product) && !too_deep)
         return run(device, product, ROUTINE_GEMV);

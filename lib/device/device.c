@@ -17,20 +17,22 @@ static Device *device_new(const Properties *properties, const clv_options *optio
     device->memory.idle_limit = properties->info.memory_bytes / 8;
     device->log = (Log){options->log, options->log_data};
     if (properties_configure(&device->properties, options) == CLV_OK &&
-        binaries_configure(&device->binaries, options) == CLV_OK)
+        binaries_configure(&device->binaries, options) == CLV_OK &&
+        tuning_apply(device, options) == CLV_OK)
         return device;
     free(device);
     return NULL;
 }
 
-static clv_status create_queue(Device *device) {
+static clv_status create_queue(Device *device, bool profiles) {
     const Properties *properties = &device->properties;
     cl_context_properties platform[] = {CL_CONTEXT_PLATFORM,
                                         (cl_context_properties)properties->platform, 0};
     cl_int code = CL_SUCCESS;
     device->context = clCreateContext(platform, 1, &properties->id, NULL, NULL, &code);
     TRY(runtime_acquired("clCreateContext", code));
-    device->queue.handle = clCreateCommandQueue(device->context, properties->id, 0, &code);
+    device->queue.handle = clCreateCommandQueue(device->context, properties->id,
+                                                profiles ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
     return runtime_acquired("clCreateCommandQueue", code);
 }
 
@@ -40,13 +42,17 @@ static clv_status query_queue(cl_command_queue queue, cl_command_queue_info name
                          clGetCommandQueueInfo(queue, name, bytes, value, NULL));
 }
 
-static clv_status describe_queue(cl_command_queue queue, Properties *properties) {
+static clv_status describe_queue(cl_command_queue queue, bool profiles, Properties *properties) {
     TRY(process_start_runtime());
     cl_command_queue_properties flags = 0;
     TRY(query_queue(queue, CL_QUEUE_PROPERTIES, sizeof flags, &flags));
     if (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
         return error_set(CLV_ERR_ARGUMENT, "the queue is out-of-order; clview needs an in-order "
                                            "queue, and clv_wait_for_events links it to others");
+    if (profiles && !(flags & CL_QUEUE_PROFILING_ENABLE))
+        return error_set(CLV_ERR_ARGUMENT,
+                         "a profile was asked for, by the option or by CLVIEW_PROFILE, "
+                         "but the queue was made without CL_QUEUE_PROFILING_ENABLE");
     cl_device_id id = NULL;
     TRY(query_queue(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id));
     return runtime_check("describing the device", properties_read(id, properties));
@@ -63,17 +69,27 @@ static clv_status adopt_queue(Device *device, cl_command_queue queue) {
     return CLV_OK;
 }
 
+/* On a CPU a flush at most wakes threads that have nothing else to do, so none is put off. */
+static clv_status start_flusher(Device *device) {
+    if (device->properties.host_cpu)
+        return CLV_OK;
+    device->queue.flusher = flusher_new(device->queue.handle);
+    return device->queue.flusher ? CLV_OK : error_status();
+}
+
 Device *device_open(const clv_options *options) {
     static const clv_options defaults;
     options = options ? options : &defaults;
     Properties properties;
-    clv_status status = options->queue ? describe_queue(options->queue, &properties)
-                                       : discovery_choose(options->device, &properties);
+    clv_status status = options->queue
+                            ? describe_queue(options->queue, options->profile, &properties)
+                            : discovery_choose(options->device, &properties);
     Device *device = status == CLV_OK ? device_new(&properties, options) : NULL;
     if (!device)
         return NULL;
-    if ((options->queue ? adopt_queue(device, options->queue) : create_queue(device)) != CLV_OK ||
-        loop_guard_start(device) != CLV_OK) {
+    if ((options->queue ? adopt_queue(device, options->queue)
+                        : create_queue(device, options->profile)) != CLV_OK ||
+        start_flusher(device) != CLV_OK || loop_guard_start(device) != CLV_OK) {
         device_close(device);
         return NULL;
     }
@@ -96,7 +112,9 @@ int device_index(const Device *device) {
 void device_close(Device *device) {
     if (!device)
         return;
+    pinned_release(device);
     queue_settle(&device->queue);
+    flusher_close(device->queue.flusher);
     process_remove_queue(&device->queue.live);
     object_release(device->fourier_plans);
     programs_release(device);

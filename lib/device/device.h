@@ -66,6 +66,10 @@ clv_status device_read(Device *device, Storage *from, int64_t offset, void *to, 
 clv_status device_write(Device *device, Storage *to, int64_t offset, const void *from,
                         int64_t bytes);
 
+/* Either storage may be NULL, after a failure. */
+clv_status device_copy(Device *device, Storage *from, int64_t from_offset, Storage *to,
+                       int64_t to_offset, int64_t bytes);
+
 /* The program built under this key, or NULL, which is no error. */
 Program *device_find_program(Device *device, const void *key, size_t key_bytes);
 Program *device_build_program(Device *device, const void *key, size_t key_bytes,
@@ -84,5 +88,13 @@ clv_status device_build_programs(Device *device, int count, const KernelSource *
 
 clv_status device_launch(Device *device, Program *program, const Launch *launch);
 clv_status device_sync(Device *device);
+
+typedef struct KernelTime {
+    int64_t launches, nanoseconds;
+} KernelTime;
+
+/* Later launches, with CLBlast's and VkFFT's, are added to `time` some while after they end. It
+ * must outlast the device, which must have been opened with a profile. */
+void device_time_launches(Device *device, KernelTime *time);
 
 #endif

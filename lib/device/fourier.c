@@ -4,6 +4,7 @@
 
 #include "base/dtype.h"
 #include "base/integer.h"
+#include "device/custody.h"
 #include "device/state.h"
 #include "device/vkfft_calls.h"
 #include "os/os.h"
@@ -172,6 +173,7 @@ static clv_status run_passes(Device *device, const Fourier *fourier, cl_mem sour
 
 clv_status fourier_run(Device *device, const Fourier *fourier, int buffer_count,
                        Storage *const *buffers) {
+    TRY(custody_to_device(device, buffer_count, buffers));
     /* The pool must not keep a plan, or the cache, past the device's closing. */
     PoolMark mark = pool_mark();
     clv_status status =

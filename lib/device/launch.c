@@ -1,5 +1,6 @@
 /* Launching a built kernel. Every statement pays for this path, so it does little. */
 #include "base/integer.h"
+#include "device/custody.h"
 #include "device/state.h"
 
 #include <inttypes.h>
@@ -52,6 +53,7 @@ clv_status device_launch(Device *device, Program *program, const Launch *launch)
     if (launch->groups == 0)
         return CLV_OK;
     TRY(check_limits(device, launch));
+    TRY(custody_to_device(device, launch->buffer_count, launch->buffers));
     TRY(runtime_check("clSetKernelArg", set_arguments(device, program, launch)));
     if (device->loop_flag)
         TRY(runtime_check("clSetKernelArg", set_loop_flag(device, program, launch)));
@@ -66,7 +68,6 @@ clv_status device_launch(Device *device, Program *program, const Launch *launch)
         code = clEnqueueNDRangeKernel(device->queue.handle, program->kernel, 1, NULL, &global,
                                       &local, 0, NULL, &event);
     TRY(runtime_check("clEnqueueNDRangeKernel", code));
-    device->counters.launches++;
-    queue_submitted(&device->queue, event);
+    queue_launched(device, event, false);
     return CLV_OK;
 }

@@ -20,6 +20,8 @@ struct Block {
     cl_mem buffer;
     int64_t bytes;
     int size_class;
+    bool on_host;                   /* it must lie on pages of our own, */
+    char *host;                     /* which are here; NULL if the driver chose the place */
     Block *prev, *next;             /* in Memory.idle */
     Block *class_prev, *class_next; /* in Memory.by_class */
 };
@@ -90,17 +92,15 @@ static void CL_CALLBACK free_pages(cl_mem buffer, void *pages) {
     os_free_pages(pages);
 }
 
-/* Huge pages spare a CPU most TLB misses, and most page faults on first touch. */
-static cl_int create_on_huge_pages(Device *device, Block *block) {
-    int64_t step = int_round_up(STAGGER_BYTES, int_max(device->properties.alignment, GRANULE));
-    size_t start = (size_t)step * (device->memory.huge_blocks++ % STAGGER_STEPS);
-    void *pages = os_allocate_pages(HUGE_PAGE, start + (size_t)block->bytes);
+static cl_int create_on_pages(Device *device, Block *block, size_t page_bytes, size_t start) {
+    void *pages = os_allocate_pages(page_bytes, start + (size_t)block->bytes);
     if (!pages)
         return CL_OUT_OF_HOST_MEMORY;
 
     cl_int code = CL_SUCCESS;
+    block->host = (char *)pages + start;
     block->buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                                   (size_t)block->bytes, (char *)pages + start, &code);
+                                   (size_t)block->bytes, block->host, &code);
     if (code == CL_SUCCESS)
         code = clSetMemObjectDestructorCallback(block->buffer, free_pages, pages);
     if (code != CL_SUCCESS) {
@@ -111,7 +111,16 @@ static cl_int create_on_huge_pages(Device *device, Block *block) {
     return code;
 }
 
+/* Huge pages spare a CPU most TLB misses, and most page faults on first touch. */
+static cl_int create_on_huge_pages(Device *device, Block *block) {
+    int64_t step = int_round_up(STAGGER_BYTES, int_max(device->properties.alignment, GRANULE));
+    size_t start = (size_t)step * (device->memory.huge_blocks++ % STAGGER_STEPS);
+    return create_on_pages(device, block, HUGE_PAGE, start);
+}
+
 static cl_int create_buffer(Device *device, Block *block) {
+    if (block->on_host)
+        return create_on_pages(device, block, PAGE_BYTES, 0);
     if (device->properties.host_cpu && block->bytes >= HUGE_PAGE)
         return create_on_huge_pages(device, block);
     cl_int code = CL_SUCCESS;
@@ -163,12 +172,13 @@ clv_status memory_check_size(const Device *device, int64_t bytes) {
                      bytes, device->properties.info.name, largest_block(device));
 }
 
-static Block *take_block(Device *device, int64_t bytes) {
+static Block *take_block(Device *device, int64_t bytes, bool on_host) {
     if (memory_check_size(device, bytes) != CLV_OK)
         return NULL;
     Block wanted = block_for(bytes, largest_block(device));
+    wanted.on_host = on_host;
     Block *idle = device->memory.by_class[wanted.size_class];
-    if (!idle)
+    if (!idle || on_host)
         return new_block(device, &wanted);
     leave_pool(&device->memory, idle);
     return idle;
@@ -182,7 +192,7 @@ static void finish_allocation(void *self) {
     Device *device = allocation->device;
     Memory *memory = &device->memory;
     device->counters.device_bytes -= allocation->storage.bytes;
-    share_forget(device, &allocation->storage);
+    loan_release(share_forget(device, &allocation->storage));
     if (allocation->storage.foreign || allocation->block->bytes > memory->idle_limit) {
         free_block(memory, allocation->block);
         return;
@@ -191,7 +201,7 @@ static void finish_allocation(void *self) {
     memory_trim(device, memory->idle_limit);
 }
 
-Storage *device_allocate(Device *device, int64_t bytes) {
+static Storage *allocate(Device *device, int64_t bytes, bool on_host) {
     Allocation *allocation = object_new(sizeof *allocation, finish_allocation);
     if (!allocation)
         return NULL;
@@ -200,7 +210,7 @@ Storage *device_allocate(Device *device, int64_t bytes) {
     allocation->storage.epoch = epoch_now();
     if (bytes == 0)
         return &allocation->storage;
-    allocation->block = take_block(device, bytes);
+    allocation->block = take_block(device, bytes, on_host);
     if (!allocation->block)
         return NULL;
     allocation->storage.bytes = bytes;
@@ -208,6 +218,16 @@ Storage *device_allocate(Device *device, int64_t bytes) {
     device->counters.device_bytes += bytes;
     device->counters.bytes_allocated += bytes;
     return &allocation->storage;
+}
+
+Storage *device_allocate(Device *device, int64_t bytes) {
+    return allocate(device, bytes, false);
+}
+
+Storage *memory_allocate_on_host(Device *device, int64_t bytes, char **host) {
+    Storage *storage = allocate(device, bytes, true);
+    *host = storage ? ((Allocation *)storage)->block->host : NULL;
+    return storage;
 }
 
 void device_exchange(Storage *a, Storage *b) {

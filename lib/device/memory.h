@@ -9,6 +9,8 @@
 
 enum { CLASSES_PER_DOUBLING = 8, SIZE_CLASSES = 64 * CLASSES_PER_DOUBLING };
 
+enum { PAGE_BYTES = 4096 };
+
 typedef struct Block Block;
 
 typedef struct Memory {
@@ -23,6 +25,9 @@ typedef struct Memory {
 
 /* Refuses a size past the largest buffer. */
 clv_status memory_check_size(const Device *device, int64_t bytes);
+
+/* device_allocate for one byte or more, in the host's memory at `*host`. */
+Storage *memory_allocate_on_host(Device *device, int64_t bytes, char **host);
 
 /* Frees idle buffers until they total at most `bytes`. */
 void memory_trim(Device *device, int64_t bytes);

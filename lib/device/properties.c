@@ -97,6 +97,8 @@ static void read_vendor(Queries *queries, Properties *properties) {
         Queries optional = *queries;
         query_text(&optional, CL_DEVICE_BOARD_NAME_AMD, properties->board,
                    sizeof properties->board);
+        snprintf(properties->info.board, sizeof properties->info.board, "%.*s",
+                 (int)sizeof properties->info.board - 1, properties->board);
     }
 }
 
@@ -128,7 +130,6 @@ static void read_limits(Queries *queries, Properties *properties) {
     const size_t *item_limits = query_list(queries, CL_DEVICE_MAX_WORK_ITEM_SIZES);
     info->group_size =
         int_min(query_size(queries, CL_DEVICE_MAX_WORK_GROUP_SIZE), (int64_t)item_limits[0]);
-    info->shares_memory = properties->host_cpu;
 
     const char *extensions = query_list(queries, CL_DEVICE_EXTENSIONS);
     info->fp64 = strstr(extensions, "cl_khr_fp64") != NULL;
@@ -137,6 +138,8 @@ static void read_limits(Queries *queries, Properties *properties) {
     properties->exact_division =
         query_bits(queries, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     properties->dedicated_memory = !query_uint(queries, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    info->shares_memory = properties->host_cpu || ((properties->type & CL_DEVICE_TYPE_GPU) &&
+                                                   !properties->dedicated_memory);
     properties->megahertz = query_uint(queries, CL_DEVICE_MAX_CLOCK_FREQUENCY);
     properties->alignment = (int)(query_uint(queries, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
 }

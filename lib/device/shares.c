@@ -1,5 +1,6 @@
 #include "device/shares.h"
 
+#include "device/custody.h"
 #include "device/state.h"
 
 #include <stdlib.h>
@@ -24,10 +25,6 @@ void share_place_on_host(Device *device, Share *share, uintptr_t base, uintptr_t
     intervals_add(&device->shares.by_address, &share->used);
 }
 
-Share *share_of_buffer(const Device *device, const void *buffer) {
-    return hash_find(&device->shares.by_buffer, &buffer, sizeof buffer);
-}
-
 Share *share_overlapping(const Device *device, uintptr_t begin, uintptr_t end) {
     char *used = (char *)intervals_next(device->shares.by_address, begin, end, NULL);
     return used ? (Share *)(void *)(used - offsetof(Share, used)) : NULL;
@@ -42,16 +39,18 @@ void loan_release(Loan *loan) {
     }
 }
 
-void share_forget(Device *device, const Storage *storage) {
-    Share *share = storage->foreign ? share_of_buffer(device, storage->buffer) : NULL;
+Loan *share_forget(Device *device, const Storage *storage) {
+    Share *share = storage->foreign ? share_of_buffer(&device->shares, storage->buffer) : NULL;
     if (!share)
-        return;
+        return NULL;
     hash_remove(&device->shares.by_buffer, &share->entry);
     if (share->used.high)
         intervals_remove(&device->shares.by_address, &share->used);
+    custody_end(device, share);
     /* OpenCL keeps a buffer alive for pending commands, but not the memory behind it. */
     if (share->base || share->loan)
         queue_settle(&device->queue);
-    loan_release(share->loan);
+    Loan *loan = share->loan;
     free(share);
+    return loan;
 }

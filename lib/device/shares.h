@@ -16,20 +16,27 @@ typedef struct Loan {
     struct Loan *older; /* another on the same storage, which this one holds */
 } Loan;
 
+/* Who may touch a share's host memory: see custody.h. */
+typedef enum Custody { CUSTODY_NONE, CUSTODY_DEVICE, CUSTODY_HOST } Custody;
+
 /* The record of one foreign storage. */
 typedef struct Share {
     HashEntry entry;
     Storage *storage;
-    /* If it is known to be host memory: the address of byte 0, and the addresses that arrays use.
-     */
-    uintptr_t base;
-    Interval used;
     Loan *loan;
+
+    /* The rest are for storage that is known to be host memory. */
+    uintptr_t base; /* the address of byte 0 */
+    Interval used;  /* the addresses that arrays use */
+    Custody custody;
+    void *mapping;             /* while the host has it */
+    struct Share *prev, *next; /* while the device has it */
 } Share;
 
 typedef struct Shares {
     HashTable by_buffer;
     Interval *by_address;
+    Share *on_device; /* a list of those in CUSTODY_DEVICE */
 } Shares;
 
 /* Makes a storage that has a buffer foreign. */
@@ -37,11 +44,14 @@ Share *share_add(Device *device, Storage *storage);
 void share_place_on_host(Device *device, Share *share, uintptr_t base, uintptr_t begin);
 
 /* NULL is no error. */
-Share *share_of_buffer(const Device *device, const void *buffer);
+static inline Share *share_of_buffer(const Shares *shares, const void *buffer) {
+    return hash_find(&shares->by_buffer, &buffer, sizeof buffer);
+}
 Share *share_overlapping(const Device *device, uintptr_t begin, uintptr_t end);
 
-/* For storage that is being freed. */
-void share_forget(Device *device, const Storage *storage);
+/* For storage that is being freed, while it still has its buffer. The caller releases the
+ * loan, which may be NULL. */
+Loan *share_forget(Device *device, const Storage *storage);
 
 /* Accepts NULL. */
 void loan_release(Loan *loan);

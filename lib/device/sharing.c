@@ -1,6 +1,7 @@
 #include "device/sharing.h"
 
 #include "base/integer.h"
+#include "device/custody.h"
 #include "device/state.h"
 #include "os/os.h"
 
@@ -27,9 +28,10 @@ typedef struct BufferFacts {
 static void finish_wrapping(void *self) {
     Wrapping *wrapping = self;
     storage_release_notes(&wrapping->storage);
+    Loan *loan = share_forget(wrapping->device, &wrapping->storage);
     release_buffer(wrapping->storage.buffer);
+    loan_release(loan);
     wrapping->device->memory.generation++;
-    share_forget(wrapping->device, &wrapping->storage);
 }
 
 /* Takes over one reference to the buffer. */
@@ -125,7 +127,7 @@ Region sharing_wrap_buffer(Device *device, cl_mem buffer) {
         check_facts(device, &facts) != CLV_OK)
         return NO_REGION;
     cl_mem root = facts.parent ? facts.parent : buffer;
-    Share *share = share_of_buffer(device, root);
+    Share *share = share_of_buffer(&device->shares, root);
     if (!share && !(share = wrap_root(device, root)))
         return NO_REGION;
     /* The pool's buffers are longer than their arrays. */
@@ -141,16 +143,20 @@ static clv_status require_shared_memory(const Device *device) {
                      device->properties.info.name);
 }
 
-/* Runtimes copy unaligned memory, so the buffer starts a little early, on the same page. */
+/* Drivers copy memory that is not aligned, and those of GPUs want whole pages and cache lines. So
+ * the buffer reaches a little past the memory, though never onto another page. */
 static Share *wrap_host_range(Device *device, char *memory, int64_t bytes) {
-    int64_t lead = (int64_t)((uintptr_t)memory % (uintptr_t)device->properties.alignment);
-    if (memory_check_size(device, lead + bytes) != CLV_OK)
+    bool cpu = device->properties.host_cpu;
+    int64_t lead =
+        (int64_t)((uintptr_t)memory % (uintptr_t)(cpu ? device->properties.alignment : PAGE_BYTES));
+    int64_t padded = int_round_up(lead + bytes, cpu ? 1 : STORAGE_ALIGNMENT);
+    if (memory_check_size(device, padded) != CLV_OK)
         return NULL;
     cl_int code = CL_SUCCESS;
     cl_mem buffer = NULL;
     for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
         buffer = clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                                (size_t)(lead + bytes), memory - lead, &code);
+                                (size_t)padded, memory - lead, &code);
     if (runtime_acquired("clCreateBuffer", code) != CLV_OK)
         return NULL;
     Share *share = wrap(device, buffer, lead + bytes);
@@ -170,7 +176,10 @@ Region sharing_wrap_host(Device *device, void *memory, int64_t bytes) {
         share = wrap_host_range(device, memory, bytes);
     else if (begin < share->used.low || end > share->used.high)
         share = overlap_error();
-    return share ? (Region){share->storage, (int64_t)(begin - share->base), bytes} : NO_REGION;
+    if (!share)
+        return NO_REGION;
+    custody_start(device, share);
+    return (Region){share->storage, (int64_t)(begin - share->base), bytes};
 }
 
 clv_status sharing_export(Device *device, Storage *storage) {
@@ -180,7 +189,9 @@ clv_status sharing_export(Device *device, Storage *storage) {
 }
 
 /* A CPU device's buffer is ordinary memory, which stays where a mapping showed it to be. */
-static clv_status locate_on_host(Device *device, Share *share) {
+static clv_status locate_on_host(Device *device, Storage *storage) {
+    TRY(sharing_export(device, storage));
+    Share *share = share_of_buffer(&device->shares, storage->buffer);
     cl_command_queue queue = device->queue.handle;
     cl_mem buffer = share->storage->buffer;
     cl_int code = CL_SUCCESS;
@@ -193,17 +204,39 @@ static clv_status locate_on_host(Device *device, Share *share) {
     return CLV_OK;
 }
 
+/* A GPU's buffer may be at another address each time that it is mapped. So the elements move, once,
+ * to a buffer on pages of our own. */
+static clv_status move_to_host(Device *device, Storage *storage) {
+    if (storage->foreign || storage->temporary)
+        return error_set(CLV_ERR_UNSUPPORTED,
+                         "the application has this array's OpenCL buffer, so on %s it can't become "
+                         "host memory too; export a clv_copy",
+                         device->properties.info.name);
+    char *host = NULL;
+    Storage *twin = memory_allocate_on_host(device, storage->bytes, &host);
+    TRY(device_copy(device, storage, 0, twin, 0, storage->bytes));
+    device_exchange(storage, twin);
+    Share *share = share_add(device, storage);
+    if (!share)
+        return error_status();
+    share_place_on_host(device, share, (uintptr_t)host, (uintptr_t)host);
+    return CLV_OK;
+}
+
 char *sharing_export_to_host(Device *device, Storage *storage) {
-    if (require_shared_memory(device) != CLV_OK || sharing_export(device, storage) != CLV_OK)
+    if (require_shared_memory(device) != CLV_OK)
         return NULL;
-    Share *share = share_of_buffer(device, storage->buffer);
-    if ((!share->base && locate_on_host(device, share) != CLV_OK) || device_sync(device) != CLV_OK)
+    const Share *known = share_of_buffer(&device->shares, storage->buffer);
+    if ((!known || !known->base) &&
+        (device->properties.host_cpu ? locate_on_host : move_to_host)(device, storage) != CLV_OK)
         return NULL;
-    return (char *)share->base; /* NOLINT(performance-no-int-to-ptr) */
+    Share *share = share_of_buffer(&device->shares, storage->buffer);
+    custody_start(device, share);
+    return device_sync(device) ? NULL : (char *)share->base; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 clv_status sharing_adopt(Device *device, Storage *storage, void (*give_back)(void *), void *owner) {
-    Share *share = share_of_buffer(device, storage->buffer);
+    Share *share = share_of_buffer(&device->shares, storage->buffer);
     if (!share) { /* it is empty */
         give_back(owner);
         return CLV_OK;
@@ -222,7 +255,7 @@ clv_status sharing_lease(Device *device, Storage *storage, Lease *lease) {
         return CLV_OK;
     TRY(sharing_export(device, storage));
     TRY(runtime_acquired("clRetainMemObject", clRetainMemObject(storage->buffer)));
-    *lease = (Lease){storage->buffer, share_of_buffer(device, storage->buffer)->loan};
+    *lease = (Lease){storage->buffer, share_of_buffer(&device->shares, storage->buffer)->loan};
     if (lease->loan)
         atomic_fetch_add(&lease->loan->holders, 1);
     return CLV_OK;

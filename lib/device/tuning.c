@@ -1,70 +1,124 @@
-/* CLBlast's C interface can set parameters but not read them. The temporary memory that it asks for
- * gives them away, and asking costs no compilation. */
 #include "device/tuning.h"
 
-#include "base/dtype.h"
 #include "base/integer.h"
 #include "device/state.h"
 
-#include <clblast_c.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
-/* For column-major matrices, with B transposed and all three at `offset`. GEMMK=0 reads that form
- * in place, if the offset is 0 and the sizes are multiples of its tiles. */
-static cl_int temporary_bytes(const Device *device, const BlasProduct *p, size_t offset,
-                              size_t *bytes) {
-    __typeof__(CLBlastSGemmTempBufferSize) *ask = p->dtype == CLV_F32   ? CLBlastSGemmTempBufferSize
-                                                  : p->dtype == CLV_F64 ? CLBlastDGemmTempBufferSize
-                                                  : p->dtype == CLV_C64
-                                                      ? CLBlastCGemmTempBufferSize
-                                                      : CLBlastZGemmTempBufferSize;
-    cl_command_queue queue = device->queue.handle;
-    size_t m = (size_t)p->m, n = (size_t)p->n;
-    return ask(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeYes, m, n, (size_t)p->k,
-               offset, m, offset, n, offset, m, &queue, bytes);
-}
+typedef struct TuningText {
+    char text[64];
+} TuningText;
 
-/* Tiles of 64 by 64 floats, or 32 by 32 of the wider types, for groups of 64. They take at most
- * 16 KiB of local memory. */
-static cl_int replace_parameters(Device *device, clv_dtype dtype) {
-    size_t size = (size_t)dtypes[dtype].size, tile = size == 4 ? 64 : 32, lanes = 16 / size;
-    const struct {
-        const char *name;
-        size_t value;
-    } set[] = {{"GEMMK", 0}, {"KREG", 1},   {"KWG", 16},    {"KWI", 2},
-               {"MDIMA", 8}, {"MDIMC", 8},  {"MWG", tile},  {"NDIMB", 8},
-               {"NDIMC", 8}, {"NWG", tile}, {"SA", 1},      {"SB", 1},
-               {"STRM", 0},  {"STRN", 0},   {"VWM", lanes}, {"VWN", lanes}};
-    const char *names[COUNT_OF(set)];
-    size_t values[COUNT_OF(set)];
-    for (size_t k = 0; k < COUNT_OF(set); k++) {
-        names[k] = set[k].name;
-        values[k] = set[k].value;
+/* Every word that a tuning may have. Kernels are tested with no others. */
+static const struct {
+    const char *word;
+    Tuning value;
+} words[] = {
+    {"group=64", {.group_size = 64}},
+    {"group=128", {.group_size = 128}},
+    {"tile=25", {.tile_percent = 25}},
+    {"tile=50", {.tile_percent = 50}},
+    {"tile=200", {.tile_percent = 200}},
+    {"tile=400", {.tile_percent = 400}},
+    {"products=generated", {.generates_products = true}},
+    {"off", {0}},
+};
+
+static bool add_word(Tuning *tuning, const char *word, size_t length) {
+    for (size_t k = 0; k < COUNT_OF(words); k++) {
+        const Tuning *value = &words[k].value;
+        if (strlen(words[k].word) != length || memcmp(words[k].word, word, length) != 0)
+            continue;
+        tuning->group_size = value->group_size ? value->group_size : tuning->group_size;
+        tuning->tile_percent = value->tile_percent ? value->tile_percent : tuning->tile_percent;
+        tuning->generates_products |= value->generates_products;
+        return true;
     }
-    CLBlastPrecision precision = dtype == CLV_F32   ? CLBlastPrecisionSingle
-                                 : dtype == CLV_F64 ? CLBlastPrecisionDouble
-                                 : dtype == CLV_C64 ? CLBlastPrecisionComplexSingle
-                                                    : CLBlastPrecisionComplexDouble;
-    log_write(&device->log, CLV_LOG_INFO,
-              "replacing CLBlast's GEMMK=1 parameters for %s products, which can be wrong",
-              dtypes[dtype].name);
-    return CLBlastOverrideParameters(device->properties.id, "Xgemm", precision, COUNT_OF(set),
-                                     names, values);
+    return false;
 }
 
-/* Asks each time, since the application may override the parameters too. */
-static cl_int avoid_faulty_kernel(Device *device, clv_dtype dtype) {
-    enum { SIDE = 15 << 14 }; /* past any threshold, and a multiple of any tile */
-    BlasProduct probe = {.dtype = dtype, .m = SIDE, .n = SIDE, .k = SIDE};
-    size_t bytes = 0;
-    cl_int code = temporary_bytes(device, &probe, 0, &bytes);
-    return code == CL_SUCCESS && bytes > 0 ? replace_parameters(device, dtype) : code;
+/* Changes nothing unless the whole text is right. */
+static bool parse(const char *text, Tuning *tuning) {
+    Tuning parsed = {0};
+    while (*(text += strspn(text, " "))) {
+        size_t length = strcspn(text, " ");
+        if (!add_word(&parsed, text, length))
+            return false;
+        text += length;
+    }
+    *tuning = parsed;
+    return true;
 }
 
-cl_int tuning_padded_elements(Device *device, const BlasProduct *product, int64_t *elements) {
+static TuningText spell(const Tuning *tuning) {
+    TuningText spelling = {"off"};
+    size_t length = 0;
+    for (size_t k = 0; k < COUNT_OF(words); k++) {
+        const Tuning *value = &words[k].value;
+        if ((value->group_size && value->group_size == tuning->group_size) ||
+            (value->tile_percent && value->tile_percent == tuning->tile_percent) ||
+            (value->generates_products && tuning->generates_products))
+            length += (size_t)snprintf(spelling.text + length, sizeof spelling.text - length,
+                                       "%s%s", length ? " " : "", words[k].word);
+    }
+    return spelling;
+}
+
+/* Cards with one chip may differ in their size, and each schedule has tiles of its own. */
+static Digest digest_of(const Properties *properties) {
+    char subject[sizeof properties->board + 64];
+    snprintf(subject, sizeof subject, "%s\n%" PRId64 "\n%s", properties->board,
+             properties->info.compute_units, properties->info.schedule);
+    return binaries_digest(properties, "tuning", subject);
+}
+
+static void load(Device *device) {
     size_t bytes = 0;
-    cl_int code = avoid_faulty_kernel(device, product->dtype);
-    if (code == CL_SUCCESS)
-        code = temporary_bytes(device, product, 1, &bytes);
-    *elements = (int64_t)bytes / dtypes[product->dtype].size;
-    return code;
+    char *text = (char *)binaries_load(&device->binaries, digest_of(&device->properties), &bytes);
+    if (text && (text[bytes - 1] != '\0' || !parse(text, &device->tuning)))
+        log_write(&device->log, CLV_LOG_WARNING,
+                  "the tuning in %s is not one that this version knows, so it is ignored",
+                  device->binaries.folder);
+    free(text);
+}
+
+static bool is_set(const char *setting) {
+    return setting && *setting;
+}
+
+clv_status tuning_apply(Device *device, const clv_options *options) {
+    const char *given = is_set(options->tuning) ? options->tuning : getenv("CLVIEW_TUNING");
+    if (is_set(given) && !parse(given, &device->tuning))
+        return error_set(CLV_ERR_ARGUMENT,
+                         "%s must be off, or any of group=64|128, tile=25|50|200|400 and "
+                         "products=generated with spaces between, not \"%.200s\"",
+                         given == options->tuning ? "the option tuning" : "CLVIEW_TUNING", given);
+    if (!is_set(given) && device->binaries.limit > 0)
+        load(device);
+
+    const Tuning *tuning = &device->tuning;
+    Capabilities *capabilities = &device->properties.capabilities;
+    if (tuning->group_size)
+        capabilities->group_size = (int)int_min(capabilities->group_size, tuning->group_size);
+    capabilities->tile_percent = tuning->tile_percent;
+    if (tuning->generates_products && !is_set(options->products) &&
+        !is_set(getenv("CLVIEW_PRODUCTS")))
+        capabilities->products = PRODUCTS_GENERATED;
+    TuningText spelling = spell(tuning);
+    if (strcmp(spelling.text, "off") != 0)
+        log_write(&device->log, CLV_LOG_INFO, "tuned with %s%s", spelling.text,
+                  is_set(given) ? "" : ", from the disk cache");
+    return CLV_OK;
+}
+
+clv_status tuning_save(const Device *device) {
+    if (device->binaries.limit == 0)
+        return error_set(CLV_ERR_FILE, "the tuning can't be kept, since the disk cache is off");
+    TuningText spelling = spell(&device->tuning);
+    if (binaries_save_bytes(&device->binaries, digest_of(&device->properties), spelling.text,
+                            strlen(spelling.text) + 1))
+        return CLV_OK;
+    return error_set(CLV_ERR_FILE, "the tuning can't be written in %s", device->binaries.folder);
 }

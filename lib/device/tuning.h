@@ -1,18 +1,24 @@
-/* CLBlast's tuned parameters, which it picks by the device's name.
+/* The parameters of planning that only change speed, and so can be tuned for a device.
  *
- * A small product goes to its direct kernel. A large one goes to one of two tiled kernels, on
- * padded copies. The second of those, GEMMK=1, is never used here: before CLBlast 1.6.3 it overruns
- * its buffers unless its tile is square, and in every version the batched routine pads the inner
- * axis too little for it. */
+ * A tuning is a text such as "group=128 tile=200 products=generated", or "off" for the defaults. It
+ * comes from the options, else from CLVIEW_TUNING, else from the disk cache. */
 #ifndef CLVIEW_DEVICE_TUNING_H
 #define CLVIEW_DEVICE_TUNING_H
 
-#include "device/blas.h"
-#include "device/runtime.h"
+#include "device/device.h"
 
-/* Finds the elements that the padded copies of one of the product's matrices, all three together,
- * can take: 0 if it goes to the direct kernel. First replaces the device's parameters for that
- * precision, if they choose the faulty kernel. The caller holds the lock on CLBlast. */
-cl_int tuning_padded_elements(Device *device, const BlasProduct *product, int64_t *elements);
+/* A member at zero leaves the default. */
+typedef struct Tuning {
+    int group_size;
+    int tile_percent;
+    bool generates_products;
+} Tuning;
+
+/* Finds the device's tuning, and changes its capabilities to suit. A wrong one is an error, unless
+ * it is the cache's, which is ignored. */
+clv_status tuning_apply(Device *device, const clv_options *options);
+
+/* Keeps the device's tuning in the disk cache. */
+clv_status tuning_save(const Device *device);
 
 #endif

@@ -188,9 +188,7 @@ cl_int vkfft_launch(cl_command_queue queue, cl_kernel kernel, cl_uint rank, cons
     for (int attempt = 0; memory_should_try(device, attempt, code); attempt++)
         code = clEnqueueNDRangeKernel(queue, kernel, rank, offsets, global, local, wait_count,
                                       waits, is_ours ? &event : NULL);
-    if (succeeded(runtime_check("clEnqueueNDRangeKernel", code)) && is_ours) {
-        device->counters.launches++;
-        queue_submitted(&device->queue, event);
-    }
+    if (succeeded(runtime_check("clEnqueueNDRangeKernel", code)) && is_ours)
+        queue_launched(device, event, false);
     return code;
 }

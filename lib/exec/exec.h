@@ -10,6 +10,11 @@
 /* What the application means by a write, which decides whether gradients pass through it. */
 typedef enum Intent { INTENT_CREATE, INTENT_ASSIGN, INTENT_COPY, INTENT_KEEP } Intent;
 
+typedef struct TextPlace {
+    const char *text; /* NULL outside a formula */
+    size_t at;
+} TextPlace;
+
 typedef struct Executor {
     Device *device;
     const Capabilities *capabilities;
@@ -23,6 +28,8 @@ typedef struct Executor {
     Progress *progress;      /* that loops report to */
     struct Tape *tape;       /* if set, commands go there and don't run yet; retained */
     const char *caller;      /* the public function that the application called, for messages */
+    const TextPlace *place;  /* what the running formula is at */
+    struct Profile *profile; /* or NULL; the context retains it */
 } Executor;
 
 clv_status executor_start(Executor *executor, Device *device);

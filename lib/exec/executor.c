@@ -3,6 +3,7 @@
 #include "base/epoch.h"
 #include "command/explain.h"
 #include "exec/noting.h"
+#include "exec/profile.h"
 #include "exec/rerun.h"
 #include "exec/results.h"
 #include "exec/tape.h"
@@ -79,6 +80,8 @@ static clv_status write_within_pool(Executor *executor, Writes writes) {
     for (size_t k = 0; executor->tape && k < writes.count; k++)
         TRY(tape_note_reads(executor, writes.pairs[k].source));
     TRY(compile_statement(executor, writes, &compiled));
+    if (executor->profile)
+        TRY(profile_add_kernels(executor, compiled.commands, &compiled.simplified.originals));
     TRY(note_begin(executor, writes, &note));
     TRY(finish_note(executor, &note));
     clv_status status = exec_submit(executor, compiled.commands);

@@ -3,6 +3,7 @@
 #include "command/sequence.h"
 #include "exec/build.h"
 #include "exec/noting.h"
+#include "exec/profile.h"
 #include "exec/rerun.h"
 #include "exec/run.h"
 
@@ -17,14 +18,17 @@ static void drop_needless_uploads(Chain *chain) {
             previous = command;
 }
 
-static clv_status place_words(Device *device, const Commands *commands) {
-    for (const Command *command = commands->all.first; command; command = command->next) {
+/* Gives each new sequence memory for its words, and a row of the profile. */
+static clv_status prepare_sequences(const Executor *executor, Commands *commands) {
+    for (Command *command = commands->all.first; command; command = command->next) {
         Temporary *words = command->kind == COMMAND_SEQUENCE
                                ? storage_as_temporary(command->buffers[command->buffer_count - 1])
                                : NULL;
         if (!words || words->backing)
             continue;
-        temporary_back(words, device_allocate(device, words->storage.bytes));
+        if (executor->profile)
+            TRY(profile_add_sequence(executor, command));
+        temporary_back(words, device_allocate(executor->device, words->storage.bytes));
         if (!words->backing)
             return error_status();
     }
@@ -34,7 +38,7 @@ static clv_status place_words(Device *device, const Commands *commands) {
 static clv_status prepare_loop(const Executor *executor, Repeat *repeat) {
     drop_needless_uploads(&repeat->body->all);
     TRY(join_body(executor->capabilities, repeat));
-    return place_words(executor->device, repeat->body);
+    return prepare_sequences(executor, repeat->body);
 }
 
 typedef LIST_OF(Storage *) Storages;
@@ -180,7 +184,7 @@ clv_status replay_end_capture(Executor *executor) {
                           &(size_t){0}));
     drop_needless_uploads(&tape->commands->all);
     TRY(join_small_launches(executor->capabilities, tape->commands));
-    TRY(place_words(executor->device, tape->commands));
+    TRY(prepare_sequences(executor, tape->commands));
     return prepare(executor, tape->commands, written);
 }
 

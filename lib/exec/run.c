@@ -165,6 +165,8 @@ static clv_status run_if_changed(Runner runner, const Command *command) {
 
 static clv_status perform(Runner runner, const Command *command) {
     Device *device = runner.device;
+    if (command->time)
+        device_time_launches(device, command->time);
     switch (command->kind) {
     case COMMAND_ALLOCATE:
         return allocate(device, command);

@@ -1,6 +1,7 @@
 #include "exec/tape.h"
 
 #include "base/epoch.h"
+#include "exec/profile.h"
 #include "exec/rerun.h"
 #include "exec/run.h"
 #include "graph/walk.h"
@@ -181,6 +182,8 @@ static clv_status run_and_log(const Executor *executor, Commands *commands) {
 
 clv_status exec_submit(Executor *executor, Commands *commands) {
     Tape *tape = executor->tape;
+    if (executor->profile)
+        TRY(profile_add_kernels(executor, commands, NULL));
     if (!tape)
         return run_and_log(executor, commands);
     for (const Command *command = commands->all.first; command; command = command->next)

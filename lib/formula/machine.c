@@ -1,6 +1,8 @@
 #include "formula/machine.h"
 
+#include "api/handle.h"
 #include "api/strict.h"
+#include "exec/profile.h"
 #include "formula/calls.h"
 #include "formula/constants.h"
 #include "formula/definitions.h"
@@ -246,6 +248,8 @@ static clv_status evaluate_operands(Machine *machine, Evaluation *evaluation, bo
             break;
         Datum result = evaluate(machine, step, evaluation, &skips);
         TRY(datum_status(result));
+        if (machine->ctx->executor.profile && result.kind == DATUM_ARRAY)
+            TRY(profile_note_value(&machine->ctx->executor, handle_value(result.array)));
         for (uint32_t k = 0; k < step->count; k++)
             result.from_variable |= evaluation->top[k].from_variable;
         result.keyword = step->opcode == DO_KEYWORD ? script_name(machine->script, step) : NULL;

@@ -48,6 +48,7 @@ typedef struct Memo {
      * is 0 until a statement computes it, and then 1 more than the greatest among the nodes under
      * it that an earlier statement computed. */
     int generation;
+    const char *line; /* under a profile, the line of the formula that made it; else NULL */
 
     /* These two hold while one statement is compiled. */
     Estimate estimate;

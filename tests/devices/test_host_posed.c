@@ -42,6 +42,9 @@ START_TEST(devices_are_chosen_as_people_name_them) {
     expect_choice("Intel Arc A770", poses[5].name);
     expect_choice("ryzen", ryzen.name);
     expect_choice("xeon", poses[1].name);
+    clv_device_info info;
+    EXPECT_OK(clv_device_describe(3, &info));
+    ck_assert_str_eq(info.board, "AMD Radeon RX 6800 XT");
     EXPECT_ERROR(clv_open("apple"), CLV_ERR_NO_DEVICE, "3: gfx1030, AMD Radeon RX 6800 XT (gpu)");
     stop_posing();
 }

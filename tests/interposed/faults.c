@@ -11,7 +11,8 @@
 #include <time.h>
 
 static FaultKind armed_kind;
-static int64_t remaining = -1;
+/* The driver's threads call in too, and nobody could hear of their failures. */
+static _Thread_local int64_t remaining = -1;
 static const char *failed_call;
 
 void faults_arm(FaultKind kind, int64_t skipped) {
@@ -26,7 +27,7 @@ const char *faults_disarm(void) {
 }
 
 static bool fails(FaultKind kind, const char *call) {
-    if (kind != armed_kind || remaining < 0 || remaining-- > 0)
+    if (remaining < 0 || kind != armed_kind || remaining-- > 0)
         return false;
     failed_call = call;
     return true;
@@ -138,10 +139,11 @@ static bool creation_fails(const char *call, cl_int *code) {
 FAIL(cl_int, clGetPlatformIDs, (n, ids, count), cl_uint n, cl_platform_id *ids, cl_uint *count)
 FAIL(cl_int, clGetDeviceIDs, (p, type, n, ids, count), cl_platform_id p, cl_device_type type, cl_uint n, cl_device_id *ids, cl_uint *count)
 FAIL(cl_int, clGetPlatformInfo, (of, name, bytes, out, needed), cl_platform_id of, QUERY)
-FAIL(cl_int, clGetDeviceInfo, (of, name, bytes, out, needed), cl_device_id of, QUERY)
 FAIL(cl_int, clGetCommandQueueInfo, (of, name, bytes, out, needed), cl_command_queue of, QUERY)
 FAIL(cl_int, clGetMemObjectInfo, (of, name, bytes, out, needed), cl_mem of, QUERY)
 FAIL(cl_int, clGetEventInfo, (of, name, bytes, out, needed), cl_event of, QUERY)
+FAIL(cl_int, clGetEventProfilingInfo, (of, name, bytes, out, needed), cl_event of, QUERY)
+FAIL(cl_int, clSetEventCallback, (event, status, call, data), cl_event event, cl_int status, void (*call)(cl_event, cl_int, void *), void *data)
 FAIL(cl_int, clGetProgramInfo, (of, name, bytes, out, needed), cl_program of, QUERY)
 FAIL(cl_int, clGetKernelWorkGroupInfo, (of, on, name, bytes, out, needed), cl_kernel of, cl_device_id on, QUERY)
 FAIL(cl_int, clRetainContext, (context), cl_context context)
@@ -167,6 +169,22 @@ FAIL(int, CLBlastSgemm, (layout, ta, tb, m, n, k, alpha, a, a_at, lda, b, b_at, 
      int layout, int ta, int tb, size_t m, size_t n, size_t k, float alpha, cl_mem a, size_t a_at, size_t lda,
      cl_mem b, size_t b_at, size_t ldb, float beta, cl_mem c, size_t c_at, size_t ldc, cl_command_queue *queue, cl_event *event)
 /* clang-format on */
+
+static Disguise disguise;
+
+void faults_disguise(Disguise next) {
+    disguise = next;
+}
+
+WRAP(cl_int, clGetDeviceInfo, cl_device_id of, QUERY) {
+    cl_int code = injected("clGetDeviceInfo");
+    code = code ? code : REAL(clGetDeviceInfo)(of, name, bytes, out, needed);
+    if (disguise != DISGUISE_NONE && out && name == CL_DEVICE_TYPE)
+        *(cl_device_type *)out = CL_DEVICE_TYPE_GPU;
+    if (disguise != DISGUISE_NONE && out && name == CL_DEVICE_HOST_UNIFIED_MEMORY)
+        *(cl_bool *)out = disguise == DISGUISE_INTEGRATED;
+    return code;
+}
 
 WRAP(cl_context, clCreateContext, const cl_context_properties *properties, cl_uint count,
      const cl_device_id *ids, void (*notify)(const char *, const void *, size_t, void *),

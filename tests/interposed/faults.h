@@ -17,6 +17,11 @@ void faults_arm(FaultKind kind, int64_t skipped);
 /* The name of the call that failed, or NULL if there were too few. */
 const char *faults_disarm(void);
 
+/* What the device claims to be. GPUs get calls that a CPU does not. */
+typedef enum Disguise { DISGUISE_NONE, DISGUISE_CARD, DISGUISE_INTEGRATED } Disguise;
+
+void faults_disguise(Disguise next);
+
 /* Blocks allocated between the two and not freed. */
 void faults_track_blocks(void);
 int64_t faults_leaked_blocks(void);

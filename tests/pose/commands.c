@@ -13,18 +13,33 @@ static size_t command_count;
 static int launches_before_failure = -1;
 static bool skips_launches;
 
+static const char *log_path;
+
+__attribute__((constructor)) static void read_environment(void) {
+    const char *failure = getenv("POSE_FAIL");
+    log_path = getenv("POSE_LOG");
+    if (failure && *failure)
+        launches_before_failure = (int)strtol(failure, NULL, 10);
+}
+
+/* The driver's threads flush, so even a test with one thread needs the lock. */
 const PoseCommand *pose_log(size_t *count) {
+    pthread_mutex_lock(&lock);
     *count = command_count;
+    pthread_mutex_unlock(&lock);
     return commands;
 }
 
 void pose_clear_log(void) {
+    pthread_mutex_lock(&lock);
     command_count = 0;
+    pthread_mutex_unlock(&lock);
 }
 
 size_t pose_count(PoseKind kind, const char *kernel) {
-    size_t count = 0;
-    for (size_t k = 0; k < command_count; k++)
+    size_t count = 0, logged = 0;
+    pose_log(&logged);
+    for (size_t k = 0; k < logged; k++)
         count += commands[k].kind == kind &&
                  (!kernel || strncmp(commands[k].kernel, kernel, strlen(kernel)) == 0);
     return count;
@@ -39,22 +54,25 @@ void pose_skip_launches(bool skipping) {
 }
 
 static void print_command(FILE *file, const PoseCommand *command) {
+    static const char *const names[] = {
+        [POSE_READ] = "read",     [POSE_WRITE] = "write", [POSE_FLUSH] = "flush",
+        [POSE_FINISH] = "finish", [POSE_MAP] = "map",     [POSE_HOST_BUFFER] = "host buffer",
+        [POSE_UNMAP] = "unmap"};
     if (command->kind == POSE_LAUNCH)
         fprintf(file, "launch %s: %zu groups of %zu\n", command->kernel, command->groups,
                 command->group_size);
-    else if (command->kind == POSE_READ || command->kind == POSE_WRITE)
-        fprintf(file, "%s %zu bytes%s\n", command->kind == POSE_READ ? "read" : "write",
-                command->bytes, command->blocking ? ", blocking" : "");
+    else if (command->bytes)
+        fprintf(file, "%s %zu bytes%s\n", names[command->kind], command->bytes,
+                command->blocking ? ", blocking" : "");
     else
-        fputs(command->kind == POSE_FLUSH ? "flush\n" : "finish\n", file);
+        fprintf(file, "%s\n", names[command->kind]);
 }
 
 static void record(PoseCommand command) {
     pthread_mutex_lock(&lock);
     if (command_count < POSE_LOG_CAPACITY)
         commands[command_count++] = command;
-    const char *path = getenv("POSE_LOG");
-    FILE *file = path ? fopen(path, "ae") : NULL;
+    FILE *file = log_path ? fopen(log_path, "ae") : NULL;
     if (file) {
         print_command(file, &command);
         fclose(file);
@@ -95,7 +113,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
 cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
                            size_t offset, size_t size, void *ptr, cl_uint num_events_in_wait_list,
                            const cl_event *event_wait_list, cl_event *event) {
-    record((PoseCommand){.kind = POSE_READ, .bytes = size, .blocking = blocking_read});
+    record((PoseCommand){.kind = POSE_READ, .bytes = size, .host = ptr, .blocking = blocking_read});
     return REAL(clEnqueueReadBuffer)(command_queue, buffer, blocking_read, offset, size, ptr,
                                      num_events_in_wait_list, event_wait_list, event);
 }
@@ -104,9 +122,37 @@ cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bo
                             size_t offset, size_t size, const void *ptr,
                             cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                             cl_event *event) {
-    record((PoseCommand){.kind = POSE_WRITE, .bytes = size, .blocking = blocking_write});
+    record(
+        (PoseCommand){.kind = POSE_WRITE, .bytes = size, .host = ptr, .blocking = blocking_write});
     return REAL(clEnqueueWriteBuffer)(command_queue, buffer, blocking_write, offset, size, ptr,
                                       num_events_in_wait_list, event_wait_list, event);
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
+                      cl_int *errcode_ret) {
+    if (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR))
+        record((PoseCommand){
+            .kind = POSE_HOST_BUFFER, .bytes = size, .host = host_ptr, .flags = flags});
+    return REAL(clCreateBuffer)(context, flags, size, host_ptr, errcode_ret);
+}
+
+void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map,
+                         cl_map_flags map_flags, size_t offset, size_t size,
+                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                         cl_event *event, cl_int *errcode_ret) {
+    void *host =
+        REAL(clEnqueueMapBuffer)(command_queue, buffer, blocking_map, map_flags, offset, size,
+                                 num_events_in_wait_list, event_wait_list, event, errcode_ret);
+    record((PoseCommand){.kind = POSE_MAP, .bytes = size, .host = host, .blocking = blocking_map});
+    return host;
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, void *mapped_ptr,
+                               cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                               cl_event *event) {
+    record((PoseCommand){.kind = POSE_UNMAP, .host = mapped_ptr});
+    return REAL(clEnqueueUnmapMemObject)(command_queue, memobj, mapped_ptr, num_events_in_wait_list,
+                                         event_wait_list, event);
 }
 
 cl_int clFlush(cl_command_queue command_queue) {

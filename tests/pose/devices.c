@@ -101,6 +101,8 @@ static Answer look_up(const Pose *pose, cl_device_info query) {
     switch (query) {
     case CL_DEVICE_NAME:
         return text(pose->name);
+    case CL_DRIVER_VERSION:
+        return text(pose->driver);
     case CL_DEVICE_VENDOR:
         return text(pose->vendor);
     case CL_DEVICE_OPENCL_C_VERSION:

@@ -6,8 +6,9 @@
  *
  *     POSE=rtx2060 POSE_LOG=commands.txt LD_PRELOAD=build/release/tests/libpose.so PROGRAM
  *
- * POSE names a card of cards.c. POSE_LOG names a file that gets a line for each command. CLBlast
- * remembers a device's parameters, so a process that multiplies should keep to one card. */
+ * POSE names a card of cards.c. POSE_LOG names a file that gets a line for each command.
+ * POSE_FAIL is a number for pose_fail_launch. CLBlast remembers a device's parameters, so a process
+ * that multiplies should keep to one card. */
 #ifndef CLVIEW_TESTS_POSE_H
 #define CLVIEW_TESTS_POSE_H
 
@@ -17,6 +18,7 @@
 /* A member left at zero gets the real device's answer, unless its comment says otherwise. */
 typedef struct Pose {
     const char *name, *vendor, *language; /* the last is CL_DEVICE_OPENCL_C_VERSION */
+    const char *driver;                   /* its version */
     const char *board;                    /* brings AMD's queries */
     cl_uint capability;                   /* brings NVIDIA's: 75 is SM 7.5 */
     cl_device_type type;                  /* 0 is a GPU */
@@ -43,13 +45,24 @@ void pose_fail_launch(int skipped);
 /* Launches are logged and not made, so large work takes no time and its results mean nothing. */
 void pose_skip_launches(bool skipping);
 
-typedef enum PoseKind { POSE_LAUNCH, POSE_READ, POSE_WRITE, POSE_FLUSH, POSE_FINISH } PoseKind;
+typedef enum PoseKind {
+    POSE_LAUNCH,
+    POSE_READ,
+    POSE_WRITE,
+    POSE_FLUSH,
+    POSE_FINISH,
+    POSE_HOST_BUFFER, /* a buffer was made with CL_MEM_USE_HOST_PTR or CL_MEM_ALLOC_HOST_PTR */
+    POSE_MAP,
+    POSE_UNMAP,
+} PoseKind;
 
 typedef struct PoseCommand {
     PoseKind kind;
     char kernel[48];           /* of a launch, as are the next two */
     size_t groups, group_size; /* each over all axes */
-    size_t bytes;              /* of a read or a write */
+    size_t bytes;              /* of a read, a write, a buffer or a map */
+    const void *host;          /* where those bytes are, if that is known */
+    cl_mem_flags flags;        /* of a buffer */
     bool blocking;
 } PoseCommand;
 

@@ -19,6 +19,8 @@ typedef clv_status (*Scenario)(clv_context *context, bool *right);
 static char folder[] = "/tmp/clview-faults-XXXXXX";
 static int family;
 static cl_mem hidden;
+static cl_context owner;
+static clv_options round_options;
 
 static clv_status equals(clv_array *a, double expected, bool *right) {
     double value = 0;
@@ -264,6 +266,38 @@ static clv_status tensors(clv_context *context, bool *right) {
     return equals(clv_at(clv_add(imported, wrapped), 0, 1), 4, right);
 }
 
+/* Long enough for three pieces of a pinned buffer. */
+static clv_status round_trip(clv_context *context, bool *right) {
+    static char sent[9 << 20] = {[(9 << 20) - 1] = 7}, received[sizeof sent];
+    received[sizeof sent - 1] = 0;
+    TRY(clv_read(clv_from_host(context, CLV_U8, CLV_DIMS(sizeof sent), sent), CLV_U8, received,
+                 sizeof received));
+    *right = received[sizeof sent - 1] == 7;
+    return CLV_OK;
+}
+
+/* The first write can't end until the gate opens, so the second leaves its flush to a callback. */
+static clv_status late_flush(clv_context *context, bool *right) {
+    cl_event gate = clCreateUserEvent(owner, NULL);
+    clv_array *x = clv_wait_for_events(context, 1, &gate) ? NULL : one_to_four(context);
+    clv_status status = clv_write(x, CLV_F32, (float[]){5, 6, 7, 8}, 4 * sizeof(float));
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clReleaseEvent(gate);
+    return status ? status : equals(clv_at(x, 0, 1), 6, right);
+}
+
+/* The memory goes to the host, back to the device, and is released there. */
+static clv_status wrapped_memory(clv_context *context, bool *right) {
+    static float host[2];
+    clv_array *a = clv_wrap_host(context, CLV_F32, CLV_DIMS(2), host, NULL);
+    clv_status status = a ? clv_sync(context) : error_status();
+    if (status == CLV_OK)
+        status = clv_write(a, CLV_F32, (float[]){1, 2}, sizeof host);
+    clv_release(a);
+    *right = host[1] == 2;
+    return status;
+}
+
 typedef struct Round {
     const char *fault;
     clv_status status, status_after;
@@ -279,7 +313,7 @@ static Round play(Scenario scenario, FaultKind kind, int64_t skipped) {
     clv_clear_error();
     faults_track_blocks();
     faults_arm(kind, skipped);
-    clv_context *context = clv_open_queue(clv_queue(ctx));
+    clv_context *context = clv_open_with(&round_options);
     round.status = context ? scenario(context, &round.right) : clv_last_status();
     if (round.status == CLV_OK)
         round.status = clv_sync(context);
@@ -378,10 +412,39 @@ static void sweep_all(FaultKind kind) {
     SWEEP(tensors);
 }
 
+static void sweep_gpus_and_profiles(FaultKind kind) {
+    faults_disguise(DISGUISE_CARD);
+    SWEEP(round_trip);
+    /* Running out of memory waits for the queue, which that scenario holds up. */
+    if (kind != FAULT_DEVICE_MEMORY)
+        SWEEP(late_flush);
+    faults_disguise(DISGUISE_INTEGRATED);
+    SWEEP(wrapped_memory);
+    SWEEP(tensors);
+    faults_disguise(DISGUISE_NONE);
+    round_options.profile = fopen("/dev/null", "w");
+    SWEEP(traced_loop);
+    fclose(round_options.profile);
+    round_options.profile = NULL;
+}
+
+START_TEST(faults_of_gpus_and_profiles_are_survived) {
+    setenv("CLVIEW_CACHE", "off", 1);
+    cl_device_id device = NULL;
+    clGetCommandQueueInfo(clv_queue(ctx), CL_QUEUE_CONTEXT, sizeof(cl_context), &owner, NULL);
+    clGetCommandQueueInfo(clv_queue(ctx), CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    round_options.queue = clCreateCommandQueue(owner, device, CL_QUEUE_PROFILING_ENABLE, NULL);
+    for (FaultKind kind = FAULT_ALLOCATION; kind <= FAULT_DEVICE_MEMORY; kind++)
+        sweep_gpus_and_profiles(kind);
+    clReleaseCommandQueue(round_options.queue);
+    faults_forget_programs();
+}
+END_TEST
+
 START_TEST(every_fault_is_survived) {
     setenv("CLVIEW_CACHE", "off", 1);
     ck_assert_ptr_nonnull(mkdtemp(folder));
-    cl_context owner = NULL;
+    round_options.queue = clv_queue(ctx);
     clGetCommandQueueInfo(clv_queue(ctx), CL_QUEUE_CONTEXT, sizeof(cl_context), &owner, NULL);
     hidden = clCreateBuffer(owner, CL_MEM_HOST_NO_ACCESS, sizeof(float), NULL, NULL);
     sweep_all(FAULT_ALLOCATION);
@@ -393,4 +456,4 @@ START_TEST(every_fault_is_survived) {
 }
 END_TEST
 
-DEVICE_TESTS(every_fault_is_survived)
+DEVICE_TESTS(every_fault_is_survived, faults_of_gpus_and_profiles_are_survived)
