@@ -18,7 +18,8 @@ ptxas=$(PATH=$PATH:/usr/local/cuda/bin command -v ptxas) || say "There is no ptx
 
 compile() {
     local name=${1%.cl} gpu
-    local clang=(clang-15 -x cl -cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt -O3 -w -S "$1")
+    local clang=(clang-15 -x cl -cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt -O3 -w -S "$1"
+        -DHAS_SUB_GROUPS -DHAS_FLOAT_ATOMICS -DHAS_DOUBLE_ATOMICS)
     for gpu in gfx90a gfx1030; do
         "${clang[@]}" -target amdgcn-amd-amdhsa -mcpu="$gpu" --rocm-device-lib-path="$amd_library" \
             -o "$name.$gpu.s" || return

@@ -94,17 +94,6 @@ kernel void run(global const T *restrict indices, global INDEX *restrict table,
 }
 #endif
 
-#ifdef MERGE_SUMMARIES
-kernel void run(global const Summary *parts, global Summary *whole, Parameters p) {
-    local Summary shared[GROUP];
-    Summary own = empty_summary();
-    FOR_EACH(i, p.count) {
-        own = merge_summaries(own, parts[i]);
-    }
-    store_group_summary(own, shared, whole);
-}
-#endif
-
 #ifdef FOLD_INDICES
 long fold(T index, long length, bool clip) {
     if ((ulong)index < (ulong)length)

@@ -61,12 +61,70 @@
 // @block add_integer_atomically
 #define ADD_ATOMICALLY(space, at, addend) ATOMIC(add)((volatile space BITS *)(at), (BITS)(addend))
 
+/* The device's own addition, where it has one. NVIDIA's flushes subnormal floats to zero, as some of
+ * AMD's do, so it is kept for terms too large for that to change the sum. */
+// @block native_float_addition
+#if PART_BITS == 32 && defined(HAS_FLOAT_ATOMICS)
+#if defined(__NV_CL_C_VERSION)
+#define FETCH_AND_ADD(at, term, found) \
+    __asm__ volatile("atom.global.add.f32 %0, [%1], %2;" : "=f"(found) : "l"((ulong)(at)), "f"(term) : "memory")
+#elif defined(__AMDGCN__)
+#if __has_builtin(__builtin_amdgcn_global_atomic_fadd_f32)
+#define FETCH_AND_ADD(at, term, found) found = __builtin_amdgcn_global_atomic_fadd_f32((global float *)(at), term)
+#endif
+#endif
+#elif PART_BITS == 64 && defined(HAS_DOUBLE_ATOMICS)
+#if defined(__NV_CL_C_VERSION)
+#define FETCH_AND_ADD(at, term, found) \
+    __asm__ volatile("atom.global.add.f64 %0, [%1], %2;" : "=d"(found) : "l"((ulong)(at)), "d"(term) : "memory")
+#elif defined(__AMDGCN__)
+#if __has_builtin(__builtin_amdgcn_global_atomic_fadd_f64)
+#define FETCH_AND_ADD(at, term, found) found = __builtin_amdgcn_global_atomic_fadd_f64((global double *)(at), term)
+#endif
+#endif
+#endif
+#ifdef FETCH_AND_ADD
+#define IS_NATIVE_global(term) (PART_BITS == 64 || fabs(term) >= 0x1p-100f)
+#else
+#define IS_NATIVE_global(term) false
+#define FETCH_AND_ADD(at, term, found) found = 0
+#endif
+#define IS_NATIVE_local(term) false
+
+/* Without that, an item takes the number out and leaves -0, which changes no sum. It puts back the
+ * sum, and goes on with whatever another item has left there meanwhile. Unlike a loop of
+ * compare-and-swap, each turn gets work done, however many items share an address.
+ *
+ * `total` gets the last sum that this item made, and `lost` what rounding took from all of them. */
+// @block float_addition
+// @native_float_addition
+#define NOTHING AS_PART((BITS)1 << (PART_BITS - 1))
+#define SWAP(space, at, value) AS_PART(ATOMIC(xchg)((volatile space BITS *)(at), AS_BITS(value)))
+#define ADD_FLOAT(space, at, addend, total, lost)                  \
+    for (PART pending = (addend), found;;) {                       \
+        const bool native = IS_NATIVE_##space(pending);            \
+        if (native)                                                \
+            FETCH_AND_ADD_##space(at, pending, found);             \
+        else                                                       \
+            found = SWAP(space, at, NOTHING);                      \
+        total = found + pending;                                   \
+        const PART taken = total - found;                          \
+        lost += (found - (total - taken)) + (pending - taken);     \
+        if (native)                                                \
+            break;                                                 \
+        pending = SWAP(space, at, total);                          \
+        if (AS_BITS(pending) == AS_BITS(NOTHING))                  \
+            break;                                                 \
+    }
+#define FETCH_AND_ADD_global FETCH_AND_ADD
+#define FETCH_AND_ADD_local(at, term, found) found = 0
+
 // @block add_float_atomically
-#define ADD_ATOMICALLY(space, at, addend)                                                    \
-    for (BITS seen = 0, expected = 1; seen != expected;) {                                   \
-        expected = seen;                                                                     \
-        BITS desired = AS_BITS(AS_PART(expected) + (addend));                                \
-        seen = ATOMIC(cmpxchg)((volatile space BITS *)(at), expected, desired);              \
+// @float_addition
+#define ADD_ATOMICALLY(space, at, addend)         \
+    {                                             \
+        PART total, lost = 0;                     \
+        ADD_FLOAT(space, at, addend, total, lost) \
     }
 
 /* Most terms leave their element as it is, and then cost one atomic read. */
@@ -80,34 +138,30 @@
             break;                                                              \
     }
 
-/* An addition tells what it found, and so its exact error, which goes to the number PARTS further
- * on. Whoever sees that number grow large enough to round takes it out, and adds it as a term. */
+/* What rounding took goes to the number PARTS further on. Whoever sees that number grow large enough
+ * to round takes it out, and adds it as a term. */
 // @block add_compensated_atomically
-#define FETCH_AND_ADD(space, at, addend, found)                               \
-    for (BITS seen = 0, expected = 1; seen != expected;) {                    \
-        found = AS_PART(expected = seen);                                     \
-        BITS desired = AS_BITS(found + (addend));                             \
-        seen = ATOMIC(cmpxchg)((volatile space BITS *)(at), expected, desired); \
-    }
-#define ADD_ATOMICALLY(space, at, addend)                                           \
-    for (PART term = (addend), found;;) {                                           \
-        FETCH_AND_ADD(space, at, term, found)                                       \
-        PART total = found + term, taken = total - found;                           \
-        PART lost = (found - (total - taken)) + (term - taken);                     \
-        if (lost == 0 || !isfinite(lost))                                           \
-            break;                                                                  \
-        FETCH_AND_ADD(space, (at) + PARTS, lost, found)                             \
-        if (fabs(found + lost) <= 4 * EPSILON * fabs(total))                        \
-            break;                                                                  \
-        term = AS_PART(ATOMIC(xchg)((volatile space BITS *)((at) + PARTS), (BITS)0)); \
+// @float_addition
+#define ADD_ATOMICALLY(space, at, addend)                      \
+    for (PART term = (addend);;) {                             \
+        PART high, low, error = 0, ignored = 0;                \
+        ADD_FLOAT(space, at, term, high, error)                \
+        if (error == 0 || !isfinite(error))                    \
+            break;                                             \
+        ADD_FLOAT(space, (at) + PARTS, error, low, ignored)    \
+        if (fabs(low) <= 4 * EPSILON * fabs(high))             \
+            break;                                             \
+        term = SWAP(space, (at) + PARTS, NOTHING);             \
     }
 
 /* Copies `rows` by `columns` elements, whose rows are adjacent in memory, into a tile. */
 // @block gpu_stage_tile
-#define STAGE(type, vector, tile, from, step, rows, columns) \
-    for (int c = y; c < (columns); c += height)              \
-        for (int r = x; r < (rows); r += width)              \
-            tile[r * PITCH + c] = (from)[r + c * step];
+#define STAGE(type, vector, tile, from, step, rows, columns)         \
+    for (uint k = item; k < STAGE_ROWS * (columns); k += items) {    \
+        const int r = k % STAGE_ROWS, c = k / STAGE_ROWS;            \
+        if (r < (rows))                                              \
+            tile[r * PITCH + c] = (from)[r + c * step];              \
+    }
 
 // @block cpu_stage_scalars
 #define STAGE(type, vector, tile, from, step, rows, columns) \

@@ -228,7 +228,7 @@ partial = absorb(partial, term);
 /* ---- GPU: item (x, y) is in column x and row y of a group that is `width` by `height` ---- */
 
 // @block gpu_items
-const int item = get_local_id(0), items = get_local_size(0);
+const int item = ITEM, items = get_local_size(0);
 const int width_bits = min((int)shift, 31 - clz(items));
 const int width = 1 << width_bits, height = items >> width_bits;
 const int x = item & (width - 1), y = item >> width_bits;
@@ -270,7 +270,7 @@ barrier(CLK_LOCAL_MEM_FENCE);
 // @block gpu_tree
 totals[item] = total;
 for (int reach = count / 2; reach > 0; reach /= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
+    SYNC_AMONG(2 * reach * apart);
     if (place < reach)
         totals[item] = total = merge(total, totals[item + reach * apart]);
 }

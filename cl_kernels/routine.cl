@@ -1,4 +1,4 @@
-/* The start of every hand-written kernel. Before it, lib/exec/routine.c defines:
+/* The start of every hand-written kernel. Before it, lib/command/routine.c defines:
  *
  *   the stage's name   which `run` of the file to compile
  *   T, PART_BITS       the element type, and the width of it or of each part of a complex number

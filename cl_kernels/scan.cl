@@ -1,8 +1,9 @@
 /* Running sums along the middle axis of (outer, length, inner); or with PRODUCT, MINIMUM or
  * MAXIMUM, those.
  *
- * A line may be cut into chunks. A first launch then writes only the chunks' `totals`, with the
- * shape (outer, chunks, inner), and a second gets those and their scan, the chunks' `ends`.
+ * A line may be cut into chunks. A first launch then writes only the chunks' `totals`, and a last
+ * one gets those and their scan, the chunks' `ends`. Both have the shape (outer, chunks, inner) on
+ * a CPU, and (outer, inner, chunks) on a GPU, where a group can then scan the totals of a line.
  * The integers of sums and products arrive as unsigned, so that they wrap.
  *
  * A float sum never moves against the sign of its last term, and a zero term leaves it as it was.
@@ -200,8 +201,12 @@ kernel void run(global const T *in, global const T *totals, global const T *ends
 #ifdef SCAN_COLUMNS
 #ifdef GPU
 #define WIDTH 1
+#define CHUNK(outer, part, column) (((outer)*p.inner + (column)) * p.chunks + (part) % p.chunks)
+#define CHUNK_STEP 1
 #else
 #define WIDTH TILE
+#define CHUNK(outer, part, column) ((part)*p.inner + (column))
+#define CHUNK_STEP p.inner
 #endif
 #define FEW_LINES 8
 
@@ -223,7 +228,7 @@ kernel void run(global const T *in, global const T *totals, global const T *ends
     FOR_EACH(task, p.outer * p.chunks * bundles) {
         long part = task / bundles, column = (task - part * bundles) * p.bundle;
         long outer = part / p.chunks, i = (part - outer * p.chunks) * p.chunk_length;
-        long end = min(i + p.chunk_length, p.length), chunk = part * p.inner + column;
+        long end = min(i + p.chunk_length, p.length), chunk = CHUNK(outer, part, column);
         int width = WIDTH == 1 ? 1 : (int)min(p.bundle, p.inner - column);
         bool follows = i > 0;
         if (WIDTH > 1 && p.length <= BLOCK) {
@@ -251,7 +256,7 @@ kernel void run(global const T *in, global const T *totals, global const T *ends
                     for (long j = i; j < stop; j++, place += p.inner) {
                         own = advance(own, in[place], j);
                         T value = VALUE(carry, own);
-                        out[place] = follows ? in_line(value, ends[chunk - p.inner + k],
+                        out[place] = follows ? in_line(value, ends[chunk - CHUNK_STEP + k],
                                                        totals[chunk + k], ends[chunk + k])
                                              : value;
                     }
@@ -268,7 +273,7 @@ kernel void run(global const T *in, global const T *totals, global const T *ends
                 for (int k = 0; follows && k < width; k++)
                     out[place + k] =
                         in_line(VALUE(((Carry){high[k], low[k]}), recent[k]),
-                                ends[chunk - p.inner + k], totals[chunk + k], ends[chunk + k]);
+                                ends[chunk - CHUNK_STEP + k], totals[chunk + k], ends[chunk + k]);
             }
             for (int k = 0; k < width; k++) {
                 Carry carry = NEXT_CARRY(((Carry){high[k], low[k]}), recent[k]);
@@ -289,7 +294,7 @@ kernel void run(global const T *in, global const T *totals, global const T *ends
 /* Scans the rows in a tile, whose first element is `start` into them. Each item scans a slice. Then
  * neighbouring runs of slices join in pairs, the second taking in the last number of the first. */
 void scan_tile(local T *tile, long start, long length) {
-    int item = get_local_id(0);
+    int item = ITEM;
     local T *slice = tile + item * SLICE;
     long depth = (start + item * SLICE) % length; /* of the slice's first element in its row */
     int in_first_row = (int)min(length - depth, (long)SLICE);
@@ -298,16 +303,16 @@ void scan_tile(local T *tile, long start, long length) {
         if (place > 0)
             slice[k] = combine(slice[k - 1], slice[k]);
     }
-    SYNC();
     for (int run = 1; run < (int)get_local_size(0); run *= 2) {
+        SYNC_AMONG(2 * run);
         int into_run = (item & (run - 1)) * SLICE;
         if ((item & run) && depth > into_run) {
             T before = slice[-into_run - 1];
             for (int k = 0; k < in_first_row; k++)
                 slice[k] = combine(before, slice[k]);
         }
-        SYNC();
     }
+    SYNC();
 }
 
 /* Contiguous lines on a GPU: a group takes a bundle of whole rows, or one chunk of a row. */

@@ -10,6 +10,7 @@ endfunction()
 clview_pose(test_host_posed)
 clview_pose(test_host_traffic)
 clview_pose(test_host_tuning)
+clview_pose(test_host_geometry)
 
 # ci/stages/products.sh runs this once for each card.
 add_executable(posed_products products/posed_products.c)

@@ -19,7 +19,9 @@ class Code:
 def build_options(source: str) -> list[str]:
     """Those of lib/device/compiler.c."""
     quiet = [] if source.startswith("#pragma clang diagnostic") else ["-w"]
-    return ["-cl-std=CL1.2", "-cl-fp32-correctly-rounded-divide-sqrt", *quiet]
+    # A kernel uses each of these only where the compiler has it for the target.
+    extras = ["-DHAS_SUB_GROUPS", "-DHAS_FLOAT_ATOMICS", "-DHAS_DOUBLE_ATOMICS"]
+    return ["-cl-std=CL1.2", "-cl-fp32-correctly-rounded-divide-sqrt", *quiet, *extras]
 
 
 def figure(pattern: str, report: str, default: int | None = None) -> int:

@@ -25,7 +25,6 @@ typedef struct Capabilities {
     bool short_loops;   /* the driver cuts long loops short */
     bool wide_indices;  /* use 64-bit indices even where 32 bits would do */
     bool deterministic; /* floats are never added in an order that can change */
-    int nvidia_version; /* the compute capability, as 75 for 7.5; 0 on any other device */
     ProductPath products;
 } Capabilities;
 

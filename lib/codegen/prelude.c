@@ -1,5 +1,6 @@
 #include "codegen/prelude.h"
 
+#include "cl_kernels.h"
 #include "codegen/product.h"
 #include "codegen/segments.h"
 
@@ -112,6 +113,7 @@ static void define_atomics(Text *text, const KernelCode *code, const Instruction
                 "#define ATOMIC(name) %s_##name\n#define PART %s\n#define AS_PART as_%s\n"
                 "#define BITS %s\n#define AS_BITS as_%s\n",
                 part->size == 8 ? "atom" : "atomic", part->cl_value, part->cl_value, bits, bits);
+    text_format(text, "#define PART_BITS %d\n", 8 * part->size);
     if (compensated)
         text_format(text, "#define PARTS %d\n#define EPSILON %s_EPSILON\n",
                     dtypes[dtype].size / part->size, part->size == 8 ? "DBL" : "FLT");
@@ -145,7 +147,8 @@ static void define_action(Templates *templates, const KernelCode *code) {
 }
 
 static void define_staging(Text *text, const KernelCode *code) {
-    text_format(text, "#define PITCH %d\n", stage_pitch(code));
+    text_format(text, "#define PITCH %d\n#define STAGE_ROWS %d\n", stage_pitch(code),
+                code->stage_rows);
     blocks_write(text, code_is_for_gpu(code) ? "gpu_stage_tile" : "cpu_stage_scalars", 0, NULL);
     if (code->lanes > 1)
         blocks_write(text, "cpu_stage_vectors", 0, NULL);
@@ -159,6 +162,9 @@ void emit_prelude(const Emitter *emitter, const char *word_macro) {
     define_functions(&templates, emitter->kernel, needs.types);
     define_indices(text, code);
     define_words(text, code, word_macro);
+    if (code_is_for_gpu(code))
+        text_append(text,
+                    kernel_has_totals(code) ? cl_sub_groups : "#define ITEM get_local_id(0)\n");
     if (needs.packed || (code->lanes > 1 && !code_is_for_gpu(code)))
         blocks_write(text, "unaligned", 0, NULL);
     if (code->lanes > 1 && code->stage_rows && !code_is_for_gpu(code))

@@ -10,7 +10,9 @@ void emit_prelude(const Emitter *emitter, const char *word_macro);
 /* The elements from one row of a staged tile to the next. Padding spreads a column over the banks
  * of local memory, or over the sets of a cache. */
 static inline int stage_pitch(const KernelCode *code) {
-    return code->stage_columns + code->lanes;
+    enum { BANKS = 32 };
+    bool few_rows = code_is_for_gpu(code) && code->stage_rows < BANKS;
+    return code->stage_columns + (few_rows ? BANKS / code->stage_rows : code->lanes);
 }
 
 #endif

@@ -6,7 +6,9 @@
  * Any number of terms may meet in one bin, so a floating bin is compensated: a sum, followed by
  * what rounding took from it. Long sums have two faster ways. Where only a few terms can meet, they
  * are added as plainly as integers are. And a CPU adds doubles faster than it compensates floats.
- */
+ *
+ * A GPU uses atomics. Where it has none for the type, or the order of additions must not change, it
+ * sorts the terms instead. Minima and maxima take the same ways as sums. */
 #include "command/accumulate.h"
 
 #include "base/integer.h"
@@ -15,6 +17,7 @@
 #include "command/reduce.h"
 #include "command/repeats.h"
 #include "command/routine.h"
+#include "command/sorted_terms.h"
 #include "graph/elementwise.h"
 #include "view/movement.h"
 #include "view/overlap.h"
@@ -24,6 +27,9 @@ enum {
     LONG_SUM = 1 << 15, /* fewer terms are compensated sooner than their repeats are counted */
     TERMS_PER_GROUP = 1 << 15, /* fewer don't repay another thread */
     TERMS_PER_LOCAL_BIN = 16,
+    SERIAL_SHARE =
+        32, /* one item of a GPU takes up to this part of large work, and saves launches */
+    SORTED_BIN_BYTES = 16,    /* its total, or its bound among the sorted terms */
     BINS_PER_TERM = 8,        /* more would cost more to clear and read than the terms do to add */
     FEW_BINS = 1 << 14,       /* these cost less to clear and read than a launch does */
     MOST_BYTES_PER_TERM = 32, /* in one buffer, when each term has a bin of its own */
@@ -37,6 +43,8 @@ typedef struct Method {
     int64_t groups;
     clv_dtype dtype; /* of the bins */
     int width;       /* the numbers in a bin: 2 if it is compensated, else 1 */
+    bool sorted;     /* then `action` and `groups` mean nothing */
+    Reduction reduction;
 } Method;
 
 static bool is_inexact(clv_dtype dtype) {
@@ -71,30 +79,75 @@ static Method choose_bins(const Capabilities *device, const Node *destination) {
 }
 
 static int64_t bin_bytes(Method method) {
-    return (int64_t)method.width * dtypes[method.dtype].size;
+    return method.sorted ? SORTED_BIN_BYTES : (int64_t)method.width * dtypes[method.dtype].size;
 }
 
 static Method with_action(Method method, Action action, bool binned, int64_t groups) {
-    return (Method){action, method.binned || binned, groups, method.dtype, method.width};
+    method.action = action;
+    method.binned = method.binned || binned;
+    method.groups = groups;
+    return method;
 }
 
-static Method choose_method(const Capabilities *device, const Node *destination, int64_t bins) {
+static Method by_sorting(Method method) {
+    method.sorted = method.binned = true;
+    return method;
+}
+
+static bool has_atomics(const Capabilities *device, clv_dtype dtype) {
+    int size = dtypes[dtypes[dtype].real].size;
+    return device->schedule == SCHEDULE_GPU && (size == 4 || (size == 8 && device->atomics64));
+}
+
+static bool would_stall_gpu(const Capabilities *device, const Node *destination) {
+    return device->schedule == SCHEDULE_GPU &&
+           shape_count(&destination->shape) > device->large_work / SERIAL_SHARE;
+}
+
+/* AMD's float atomics do nothing on some kinds of memory that an application can allocate. */
+static bool takes_atomics_directly(const Node *destination, Method method) {
+    return dtypes[method.dtype].size == node_item_size(destination) &&
+           node_is_aligned(destination) &&
+           !(is_inexact(method.dtype) && destination->storage->foreign);
+}
+
+static Method choose_for_sum(const Capabilities *device, const Node *destination, int64_t bins) {
     int64_t terms = shape_count(&destination->shape);
     Method method = choose_bins(device, destination);
-    const TypeInfo *bin = &dtypes[method.dtype];
     int64_t bytes = bins * bin_bytes(method);
     int64_t groups = int_min(int_divide_up(terms, TERMS_PER_GROUP), device->compute_units);
-    if (device->schedule == SCHEDULE_GPU && (dtypes[bin->real].size == 4 || device->atomics64)) {
+    bool many = would_stall_gpu(device, destination);
+    if (has_atomics(device, method.dtype) && !(device->deterministic && is_inexact(method.dtype))) {
         if (bytes <= LOCAL_BIN_BYTES && device->local_bytes >= 2 * LOCAL_BIN_BYTES &&
             terms >= TERMS_PER_LOCAL_BIN * bins)
             return with_action(method, ACTION_ADD_LOCAL, true, 0);
-        bool direct = bin->size == node_item_size(destination) && node_is_aligned(destination);
-        if (method.binned || direct || bins <= BINS_PER_TERM * terms)
+        bool direct = takes_atomics_directly(destination, method);
+        if (method.binned || direct || many || bins <= BINS_PER_TERM * terms)
             return with_action(method, ACTION_ADD_ATOMIC, !direct, 0);
     }
+    if (many)
+        return by_sorting(method);
     if (groups > 1 && bins * groups <= terms && bytes * groups <= device->buffer_bytes)
         return with_action(method, ACTION_ADD_PRIVATE, true, groups);
     return with_action(method, ACTION_ADD_OWNED, false, groups);
+}
+
+/* Nothing rounds, so the terms need no bins. On a CPU one owner has them all, since asking whose a
+ * term is would cost more than comparing it. */
+static Method choose_for_extreme(const Capabilities *device, const Node *destination,
+                                 Reduction reduction) {
+    Method method = {.dtype = destination->dtype, .width = 1, .reduction = reduction};
+    if (has_atomics(device, method.dtype) && dtypes[method.dtype].kind != KIND_COMPLEX &&
+        node_is_aligned(destination))
+        return with_action(method, ACTION_ADD_ATOMIC, false, 0);
+    return would_stall_gpu(device, destination) ? by_sorting(method)
+                                                : with_action(method, ACTION_ADD_OWNED, false, 1);
+}
+
+static Method choose_method(const Capabilities *device, Reduction reduction,
+                            const Node *destination, int64_t bins) {
+    return reduction == REDUCE_SUM ? choose_for_sum(device, destination, bins)
+                                   : choose_for_extreme(device, destination, reduction);
 }
 
 /* Plans the additions, from a copy of the terms if they read what the additions write. */
@@ -152,13 +205,26 @@ static Node *sum_in_bins(Recorder *recorder, Method method, const Shape *shape, 
     return node_reshape(sums, shape);
 }
 
+static BinTotals fill_bins(Recorder *recorder, Method method, const Shape *shape, const Map *places,
+                           Node *terms) {
+    if (method.sorted)
+        return record_sorted_terms(recorder, method.reduction, shape, places,
+                                   node_cast(terms, method.dtype));
+    Node *sums = sum_in_bins(recorder, method, shape, places, terms);
+    return (BinTotals){sums, node_cast(sums, CLV_BOOL)};
+}
+
+static Node *merged(Reduction reduction, Node *elements, Node *totals) {
+    if (reduction == REDUCE_SUM)
+        return node_increased(elements, totals);
+    return node_binary(reduction == REDUCE_MIN ? OP_MINIMUM : OP_MAXIMUM, elements, totals);
+}
+
 /* Bins that received nothing leave their elements alone, bit for bit. */
-static clv_status store_totals(Recorder *recorder, Node *elements, Node *totals, Node *sums) {
-    Output output = {.destination = elements,
-                     .source = totals,
-                     .guard = totals ? node_cast(sums, CLV_BOOL) : NULL};
-    if (!output.guard)
+static clv_status store_changes(Recorder *recorder, Node *elements, Node *values, Node *changes) {
+    if (!values || !changes)
         return error_status();
+    Output output = {.destination = elements, .source = values, .guard = changes};
     Work work = {.action = ACTION_STORE, .shape = &elements->shape, .count = 1, .outputs = &output};
     TRY(plan_work(recorder, &work));
     return record_launch(recorder);
@@ -166,9 +232,10 @@ static clv_status store_totals(Recorder *recorder, Node *elements, Node *totals,
 
 static clv_status add_with_bin_for_each_element(Recorder *recorder, Method method, Assignment pair,
                                                 const Split *split) {
-    Node *sums = sum_in_bins(recorder, method, &split->box->shape, split->positions, pair.source);
+    BinTotals bins = fill_bins(recorder, method, &split->box->shape, split->positions, pair.source);
     Node *elements = node_stored(pair.destination->storage, split->box, pair.destination->dtype);
-    return store_totals(recorder, elements, node_increased(elements, sums), sums);
+    return store_changes(recorder, elements, merged(method.reduction, elements, bins.totals),
+                         bins.changes);
 }
 
 /* The same additions with the `rows` axes last. The source has the destination's shape. */
@@ -207,7 +274,8 @@ static const Map *last_positions(Recorder *recorder, Node *destination, int row_
 }
 
 /* For a few terms among many elements. Those of one element meet in the bin of the last of them. */
-static clv_status add_with_bin_for_each_term(Recorder *recorder, Assignment pair) {
+static clv_status add_with_bin_for_each_term(Recorder *recorder, Reduction reduction,
+                                             Assignment pair) {
     AxisSet rows = map_row_axes(pair.destination->map, node_item_size(pair.destination));
     pair = with_axes_last(pair, rows);
     if (!pair.destination || !pair.source)
@@ -217,12 +285,14 @@ static clv_status add_with_bin_for_each_term(Recorder *recorder, Assignment pair
     const Map *places = last_positions(recorder, pair.destination, __builtin_popcount(rows));
     if (!places)
         return error_status();
-    Method method = choose_method(recorder->capabilities, pair.destination, count);
-    Node *sums = sum_in_bins(recorder, method, shape, places, pair.source);
+    Method method = choose_method(recorder->capabilities, reduction, pair.destination, count);
+    if (reduction != REDUCE_SUM)
+        method = by_sorting(method); /* however few terms this piece has */
+    BinTotals bins = fill_bins(recorder, method, shape, places, pair.source);
     /* Many terms read an element that one of them writes, so the reads come first. */
-    Node *totals = node_increased(pair.destination, sums);
-    return store_totals(recorder, pair.destination,
-                        record_copy(recorder, totals, READS_DESTINATION), sums);
+    Node *values = merged(reduction, pair.destination, bins.totals);
+    return store_changes(recorder, pair.destination,
+                         record_copy(recorder, values, READS_DESTINATION), bins.changes);
 }
 
 static bool fits_in_one_piece(const Capabilities *device, const Shape *terms) {
@@ -231,12 +301,12 @@ static bool fits_in_one_piece(const Capabilities *device, const Shape *terms) {
 
 /* Halves the terms until their bins fit in a buffer. The source has the destination's shape. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static clv_status add_in_pieces(Recorder *recorder, Assignment pair) {
+static clv_status add_in_pieces(Recorder *recorder, Reduction reduction, Assignment pair) {
     if (!pair.destination || !pair.source)
         return error_status();
     const Shape *shape = &pair.destination->shape;
     if (fits_in_one_piece(recorder->capabilities, shape))
-        return add_with_bin_for_each_term(recorder, pair);
+        return add_with_bin_for_each_term(recorder, reduction, pair);
     int axis = 0;
     while (shape->dims[axis] == 1)
         axis++;
@@ -245,14 +315,15 @@ static clv_status add_in_pieces(Recorder *recorder, Assignment pair) {
     for (int k = 0; k < 2 && !status; k++) {
         PoolMark mark = pool_mark();
         const Map *half = move_slice(shape, axis, ends[k], ends[k + 1] - ends[k], 1);
-        status = add_in_pieces(recorder, (Assignment){node_view(pair.destination, half),
-                                                      node_view(pair.source, half)});
+        status = add_in_pieces(
+            recorder, reduction,
+            (Assignment){node_view(pair.destination, half), node_view(pair.source, half)});
         pool_drain(mark);
     }
     return status;
 }
 
-static clv_status add_sparsely(Recorder *recorder, Assignment pair) {
+static clv_status add_sparsely(Recorder *recorder, Reduction reduction, Assignment pair) {
     const Shape *shape = &pair.destination->shape;
     if (!fits_in_one_piece(recorder->capabilities, shape)) {
         /* A later piece must not read what an earlier one wrote. */
@@ -263,40 +334,36 @@ static clv_status add_sparsely(Recorder *recorder, Assignment pair) {
         if (plan_reads(recorder->plan, pair.destination, false))
             pair.source = record_copy(recorder, pair.source, READS_DESTINATION);
     }
-    return add_in_pieces(recorder,
+    return add_in_pieces(recorder, reduction,
                          (Assignment){pair.destination, node_broadcast(pair.source, shape)});
 }
 
-static clv_status add_repeated(Recorder *recorder, Assignment pair) {
+/* Whether a bin for each of `count` elements would cost more than the terms do, or not fit. */
+static bool is_sparse(const Capabilities *device, Method method, const Shape *terms,
+                      int64_t count) {
+    int64_t most = int_max(FEW_BINS, BINS_PER_TERM * shape_count(terms));
+    if (method.sorted && !fits_in_one_piece(device, terms))
+        return true;
+    return (is_inexact(method.dtype) || device->schedule == SCHEDULE_GPU) &&
+           count > int_min(most, device->buffer_bytes / bin_bytes(method));
+}
+
+clv_status record_scatter(Recorder *recorder, Reduction reduction, Assignment pair) {
     const Capabilities *device = recorder->capabilities;
     Split split;
-    if (!pair.source)
+    if (!(pair.source = seen_in_memory(pair.source)))
         return error_status();
     TRY(destination_split(pair.destination, &split));
     int64_t count = shape_count(&split.box->shape);
-    Method method = choose_method(device, pair.destination, count);
+    Method method = choose_method(device, reduction, pair.destination, count);
     if (!method.binned)
         return add_terms(recorder, method, 0,
-                         (Output){.destination = pair.destination, .source = pair.source});
-    int64_t most = int_max(FEW_BINS, BINS_PER_TERM * shape_count(&pair.destination->shape));
-    if (is_inexact(method.dtype) && count > int_min(most, device->buffer_bytes / bin_bytes(method)))
-        return add_sparsely(recorder, pair);
+                         (Output){.destination = pair.destination,
+                                  .source = pair.source,
+                                  .reduction = reduction});
+    if (is_sparse(device, method, &pair.destination->shape, count))
+        return add_sparsely(recorder, reduction, pair);
     return add_with_bin_for_each_element(recorder, method, pair, &split);
-}
-
-/* Nothing rounds, so the terms need no bins. One owner has them all, since asking whose a term is
- * would cost more than comparing it. */
-clv_status record_extremes(Recorder *recorder, Reduction reduction, Assignment pair) {
-    const Capabilities *device = recorder->capabilities;
-    const TypeInfo *type = &dtypes[pair.destination->dtype];
-    bool atomic = device->schedule == SCHEDULE_GPU && type->kind != KIND_COMPLEX &&
-                  (type->size == 4 || (type->size == 8 && device->atomics64)) &&
-                  node_is_aligned(pair.destination);
-    Method method = {atomic ? ACTION_ADD_ATOMIC : ACTION_ADD_OWNED, .groups = !atomic, .width = 1};
-    return add_terms(recorder, method, 0,
-                     (Output){.destination = pair.destination,
-                              .source = seen_in_memory(pair.source),
-                              .reduction = reduction});
 }
 
 clv_status record_additions(Recorder *recorder, size_t count, const Assignment *pairs) {
@@ -304,8 +371,7 @@ clv_status record_additions(Recorder *recorder, size_t count, const Assignment *
         return CLV_OK;
     const Node *first = pairs->destination;
     if (!map_is_one_to_one(first->map, node_item_size(first)))
-        return add_repeated(recorder,
-                            (Assignment){pairs->destination, seen_in_memory(pairs->source)});
+        return record_scatter(recorder, REDUCE_SUM, *pairs);
     Output outputs[MAX_OUTPUTS];
     for (size_t k = 0; k < count; k++) {
         outputs[k] = (Output){.destination = pairs[k].destination,

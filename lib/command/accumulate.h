@@ -11,7 +11,8 @@ bool additions_want_count(const Node *destination, const Table *table);
 /* Several pairs whose destinations are one-to-one, or one pair with any destination. */
 clv_status record_additions(Recorder *recorder, size_t count, const Assignment *pairs);
 
-/* Leaves in each element the least or the greatest of it and all the terms that it is shown for. */
-clv_status record_extremes(Recorder *recorder, Reduction reduction, Assignment pair);
+/* Leaves in each element the sum, the least or the greatest of it and all the terms that it is
+ * shown for. The destination is not empty. */
+clv_status record_scatter(Recorder *recorder, Reduction reduction, Assignment pair);
 
 #endif

@@ -18,7 +18,7 @@ static clv_status record_group(Recorder *recorder, const Group *group, const Wri
     if (group->kind == GROUP_ROUTINE)
         return record_routine_group(recorder, group->stored);
     if (group->kind == GROUP_ADDITION && group->merge != REDUCE_SUM)
-        return record_extremes(recorder, group->merge, group->pairs[0]);
+        return record_scatter(recorder, group->merge, group->pairs[0]);
     if (group->kind == GROUP_ADDITION)
         return record_additions(recorder, group->pair_count, group->pairs);
     return record_kernel_group(recorder, group, written);

@@ -11,15 +11,20 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
+typedef struct BuildOptions {
+    char text[160];
+} BuildOptions;
+
 /* Some drivers print their warnings, so -w turns them off. It would also silence those that a
  * pragma makes errors, so a source that starts with such pragmas is left to them. */
-static const char *build_options(const Device *device, const char *source) {
+static BuildOptions build_options(const Device *device, const char *source) {
     static const char pragma[] = "#pragma clang diagnostic";
-    static const char *const options[2][2] = {
-        {"-cl-std=CL1.2", "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"},
-        {"-cl-std=CL1.2 -w", "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"}};
     bool quiet = strncmp(source, pragma, sizeof pragma - 1) != 0;
-    return options[quiet][device->properties.exact_division];
+    BuildOptions options;
+    snprintf(options.text, sizeof options.text, "-cl-std=CL1.2%s%s%s", quiet ? " -w" : "",
+             device->properties.exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+             device->properties.extras);
+    return options;
 }
 
 /* Files are named by their contents, so any number of processes can fill one folder. */
@@ -62,7 +67,7 @@ static clv_status build_from_source(Device *device, const char *source, cl_progr
     cl_int code = CL_SUCCESS;
     *program = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
     TRY(runtime_acquired("clCreateProgramWithSource", code));
-    code = build_program(device, *program, build_options(device, source));
+    code = build_program(device, *program, build_options(device, source).text);
     if (code == CL_BUILD_PROGRAM_FAILURE)
         return report_log(device, *program);
     return runtime_check("clBuildProgram", code);
@@ -93,9 +98,9 @@ clv_status compiler_build(Device *device, const char *source, Build *build) {
         return error_status();
     /* The digest would not cover a file that a user's function includes. */
     if (device->binaries.limit > 0 && !strstr(source, "#include")) {
-        const char *options = build_options(device, source);
-        build->digest = binaries_digest(&device->properties, options, source);
-        build->program = build_from_cache(device, build->digest, options);
+        BuildOptions options = build_options(device, source);
+        build->digest = binaries_digest(&device->properties, options.text, source);
+        build->program = build_from_cache(device, build->digest, options.text);
         build->worth_saving = !build->program;
     }
     const char *origin = build->program ? "the disk cache" : "source";

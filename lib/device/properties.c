@@ -144,11 +144,27 @@ static void read_limits(Queries *queries, Properties *properties) {
     properties->alignment = (int)(query_uint(queries, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
 }
 
-static int read_nvidia_version(Queries *queries) {
-    if (!strstr(query_list(queries, CL_DEVICE_EXTENSIONS), "cl_nv_device_attribute_query"))
-        return 0;
-    return (int)(10 * query_uint(queries, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
-                 query_uint(queries, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* A compiler's own macros are not enough: Oclgrind's names extensions that its device lacks, and
+ * AMD's and NVIDIA's don't name the chip. */
+static void read_extras(Queries *queries, Properties *properties) {
+    const char *extensions = query_list(queries, CL_DEVICE_EXTENSIONS);
+    const char *chip = properties->info.name;
+    int64_t nvidia = strstr(extensions, "cl_nv_device_attribute_query")
+                         ? query_uint(queries, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
+                         : 0;
+    bool instinct =
+        starts_with(chip, "gfx90a") || starts_with(chip, "gfx94") || starts_with(chip, "gfx95");
+    bool radeon = starts_with(chip, "gfx11") || starts_with(chip, "gfx12");
+    bool sub_groups =
+        strstr(extensions, "cl_khr_subgroups") || strstr(extensions, "cl_intel_subgroups");
+    snprintf(properties->extras, sizeof properties->extras, "%s%s%s",
+             sub_groups ? " -DHAS_SUB_GROUPS" : "",
+             nvidia >= 2 || instinct || radeon ? " -DHAS_FLOAT_ATOMICS" : "",
+             nvidia >= 6 || instinct ? " -DHAS_DOUBLE_ATOMICS" : "");
 }
 
 static void derive_capabilities(Queries *queries, Properties *properties) {
@@ -172,7 +188,6 @@ static void derive_capabilities(Queries *queries, Properties *properties) {
         .fp64 = info->fp64,
         .atomics64 = info->atomics64,
         .short_loops = properties->rasterizer,
-        .nvidia_version = read_nvidia_version(queries),
     };
 }
 
@@ -233,6 +248,7 @@ cl_int properties_read(cl_device_id id, Properties *properties) {
     read_vendor(&queries, properties);
     read_platform_name(&queries, properties);
     read_limits(&queries, properties);
+    read_extras(&queries, properties);
     derive_capabilities(&queries, properties);
     pool_drain(mark);
     return queries.code;

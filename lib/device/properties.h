@@ -16,6 +16,7 @@ typedef struct Properties {
     char version[256]; /* the OpenCL version and the runtime's own details */
     char vendor[64];   /* "AMD", "Intel", "NVIDIA", or whatever another calls itself */
     char board[128];   /* the card's name where the device has only its chip's, else "" */
+    char extras[64];   /* build options that tell kernels what the device has beyond OpenCL 1.2 */
     cl_device_type type;
     bool rasterizer; /* Mesa's llvmpipe, which runs a GPU's kernels on the host */
     bool usable;     /* available, with a compiler */

@@ -1,5 +1,6 @@
 #include "exec/indices.h"
 
+#include "base/integer.h"
 #include "base/text.h"
 #include "cl_kernels.h"
 #include "command/destination.h"
@@ -65,11 +66,27 @@ typedef struct IndexCheck {
     clv_dtype dtype;
     int64_t length;
     IndexMode mode;
+    int64_t groups; /* each leaves a Summary */
 } IndexCheck;
 
+static Summary merge_summaries(const Summary *parts, int64_t count) {
+    Summary whole = parts[0];
+    for (const Summary *part = parts + 1; part < parts + count; part++) {
+        if (part->bad_position < whole.bad_position) {
+            whole.bad_position = part->bad_position;
+            whole.bad_value = part->bad_value;
+        }
+        whole.low = int_min(whole.low, part->low);
+        whole.high = int_max(whole.high, part->high);
+        whole.findings |= part->findings;
+        whole.longest_step = int_max(whole.longest_step, part->longest_step);
+    }
+    return whole;
+}
+
 static clv_status judge_indices(const void *found, const void *details) {
-    const Summary *summary = found;
     const IndexCheck *indices = details;
+    const Summary whole = merge_summaries(found, indices->groups), *summary = &whole;
     if (summary->bad_position >= shape_count(&indices->shape))
         return indices->mode == INDEX_OFFSETS ? judge_offsets(summary, indices->length - 1)
                                               : CLV_OK;
@@ -95,29 +112,14 @@ static clv_status judge_indices(const void *found, const void *details) {
                      indices->length);
 }
 
-static Node *new_summaries(int64_t count) {
-    return routine_vector(CLV_I64, count * (int64_t)(sizeof(Summary) / sizeof(int64_t)));
-}
-
-/* Records the routine, which has its indices and table, as CHECK_INDICES. Gives its Summary. */
-static clv_status summarize(Recorder *recorder, Routine routine, IndexParameters p,
-                            Node **summary) {
-    Node *parts = new_summaries(routine.groups);
-    Node *whole = *summary = temporary_keep(parts && routine.groups > 1 ? new_summaries(1) : parts);
-    if (!whole)
-        return error_status();
+/* Records the routine, which has its indices and table, as CHECK_INDICES. Gives the memory of its
+ * summaries. The host has to wait for those anyway, so it merges them itself. */
+static Node *record_summaries(Recorder *recorder, Routine routine, IndexParameters p) {
+    int64_t words = routine.groups * (int64_t)(sizeof(Summary) / sizeof(int64_t));
+    Node *parts = temporary_keep(routine_vector(CLV_I64, words));
     routine.stage = "CHECK_INDICES";
     routine.arrays[2] = parts;
-    TRY(record_routine(recorder, &routine, &p, sizeof p));
-    if (whole != parts) {
-        Routine merge = {.stage = "MERGE_SUMMARIES",
-                         .source = cl_indices,
-                         .arrays = {parts, whole},
-                         .groups = 1};
-        p.count = routine.groups;
-        TRY(record_routine(recorder, &merge, &p, sizeof p));
-    }
-    return CLV_OK;
+    return parts && !record_routine(recorder, &routine, &p, sizeof p) ? parts : NULL;
 }
 
 /* With the values of a short list at hand, a kernel that unrolls its axis needs no table. */
@@ -134,21 +136,24 @@ static clv_status learn_values(Executor *executor, Table *table) {
 
 static clv_status check_indices(Executor *executor, Recorder *recorder, const Routine *routine,
                                 IndexParameters p, Indexing *indexing) {
-    Summary summary = {0};
-    Node *found = NULL;
     IndexCheck check = {routine->arrays[0]->shape, routine->arrays[0]->dtype, p.length,
-                        indexing->mode};
+                        indexing->mode, routine->groups};
     p.from_end = indexing->mode == INDEX_CHECK ? p.length : 0;
     p.pairwise = p.count <= MAX_PAIRWISE && !executor->tape;
-    TRY(summarize(recorder, *routine, p, &found));
+    Node *found = record_summaries(recorder, *routine, p);
+    if (!found)
+        return error_status();
     /* A program's kernels must suit any indices, so nothing is learnt of these. */
     if (executor->tape)
         TRY(record_check(recorder, found, "the indices", judge_indices, &check, sizeof check));
     TRY(exec_run_recording(executor, recorder));
     if (executor->tape)
         return CLV_OK;
-    TRY(device_read(executor->device, found->storage, 0, &summary, sizeof summary));
-    TRY(judge_indices(&summary, &check));
+    Summary *parts = pool_array((size_t)check.groups, sizeof *parts);
+    TRY(parts ? device_read(executor->device, found->storage, 0, parts, found->storage->bytes)
+              : error_status());
+    TRY(judge_indices(parts, &check));
+    Summary summary = merge_summaries(parts, check.groups);
     Table *table = indexing->table;
     table->longest_step = summary.longest_step;
     table->last = summary.last;

@@ -256,6 +256,10 @@ static inline int kernel_stream_count(const KernelCode *code) {
     return count;
 }
 
+static inline bool kernel_has_totals(const KernelCode *code) {
+    return code->action == ACTION_REDUCE || code->fold_passes;
+}
+
 /* CPU: how many vectors of columns a reduction across them has room for. */
 static inline int kernel_accumulators(const KernelCode *code) {
     int streams = kernel_stream_count(code);

@@ -8,6 +8,7 @@ enum {
     /* A processor has few buffers in which to gather the lines that bypass its cache. */
     MOST_STREAMED = 4,
     GPU_STAGE_SIDE = 32,
+    GPU_STAGE_AREA = GPU_STAGE_SIDE * GPU_STAGE_SIDE,
     CPU_STAGE_ROW_BYTES = 512,
     CPU_STAGE_COLUMNS = 512,
     CPU_STAGE_BYTES = 1 << 20,
@@ -89,10 +90,20 @@ static bool can_stage(Plan *plan, const Access *access) {
         !is_strided(plan, access))
         return false;
     /* Tiles that large work could never fill. */
-    int64_t side = int_min(loops->axes[loops->count - 2].length, loops_column(loops)->length);
-    if (side < SHORT_AXIS && plan_is_large(plan))
+    int64_t rows = loops->axes[loops->count - 2].length, columns = loops_column(loops)->length;
+    bool small = !plan_is_for_cpu(plan) && rows * columns <= GPU_STAGE_AREA / 2;
+    if ((small || int_min(rows, columns) < SHORT_AXIS) && plan_is_large(plan))
         return false;
     return step_along(plan, loops->count - 2, access) == 1;
+}
+
+/* A tile is square, unless large work is too thin for that. It keeps its area. */
+static int rows_of_gpu_tile(const Plan *plan) {
+    const Loops *loops = &plan->loops;
+    int64_t rows = loops->axes[loops->count - 2].length, columns = loops_column(loops)->length;
+    if (!plan_is_large(plan) || int_min(rows, columns) >= GPU_STAGE_SIDE)
+        return GPU_STAGE_SIDE;
+    return rows < columns ? 1 << int_log2_up(rows) : GPU_STAGE_AREA >> int_log2_up(columns);
 }
 
 static void stage_transposed_operands(Plan *plan) {
@@ -104,10 +115,10 @@ static void stage_transposed_operands(Plan *plan) {
         if (!can_stage(plan, access))
             continue;
         int size = dtypes[access->dtype].size;
-        int rows = cpu ? CPU_STAGE_ROW_BYTES / size : GPU_STAGE_SIDE;
-        int columns = cpu ? CPU_STAGE_COLUMNS : GPU_STAGE_SIDE;
+        int rows = cpu ? CPU_STAGE_ROW_BYTES / size : rows_of_gpu_tile(plan);
+        int columns = cpu ? CPU_STAGE_COLUMNS : GPU_STAGE_AREA / rows;
         rows = code->stage_rows ? code->stage_rows : rows;
-        int64_t tile_bytes = (int64_t)rows * (columns + 1) * size;
+        int64_t tile_bytes = (int64_t)rows * (columns + int_max(GPU_STAGE_SIDE / rows, 1)) * size;
         if (tile_bytes > room)
             continue;
         plan_instruction(plan, access)->address.pattern = PATTERN_STAGED;

@@ -10,6 +10,8 @@
 enum {
     GPU_STEPS = 4, /* vectors for each item of a tile */
     GPU_WARP = 32,
+    GPU_NARROWEST_TEAM = 8, /* its vectors still fill a cache line */
+    GPU_TEAM_STEPS = 8,     /* vectors for each item, that repay merging the team's totals */
     GPU_MAX_GROUPS = 1 << 16,
     CPU_TILE = 1 << 14,     /* elements */
     CPU_MIN_TILE = 1 << 12, /* less doesn't repay a second thread */
@@ -78,6 +80,28 @@ static void tile_for_running_down(const Plan *plan, int64_t *tiling) {
     tiling[TILING_TILE_ROWS] = int_max(room * lanes / tiling[TILING_TILE_COLUMNS], 1);
 }
 
+/* Merging a team's totals takes a barrier for each halving. So where the rows fill the device
+ * anyway, fewer items share each. Gives log2 of their number. */
+static int narrow_teams(const Plan *plan, const int64_t *tiling, int shift) {
+    const KernelCode *code = plan->kernel.code;
+    int64_t vectors = int_divide_up(tiling[TILING_COLUMNS], code->lanes) * tiling[TILING_DEPTH];
+    int64_t wanted_items = 4 * (int64_t)plan->capabilities->compute_units * code->group_size;
+    while (1 << shift > GPU_NARROWEST_TEAM && vectors >> shift < GPU_TEAM_STEPS &&
+           tiling[TILING_ROWS] << (shift - 1) >= wanted_items)
+        shift--;
+    return shift;
+}
+
+/* An item of a reduction takes `usual` steps at least, so that small work needs no second launch.
+ * It takes fewer if only that would let the work fill the device. */
+static int64_t fewest_steps(const Plan *plan, int64_t usual) {
+    const KernelCode *code = plan->kernel.code;
+    int64_t filling = shape_count(plan->work->shape) / code->group_size / code->lanes /
+                      plan->capabilities->compute_units;
+    bool can_fill = filling >= GPU_STEPS && plan_is_large(plan);
+    return can_fill ? int_min(int_max(filling / 2, GPU_STEPS), usual) : usual;
+}
+
 static void tile_for_gpu(Plan *plan, int64_t *tiling) {
     const KernelCode *code = plan->kernel.code;
     int64_t items = code->group_size;
@@ -89,7 +113,7 @@ static void tile_for_gpu(Plan *plan, int64_t *tiling) {
     if (code->action == ACTION_REDUCE && !code->reduces_columns) {
         if (tiling[TILING_DEPTH] >= items / 4)
             shift = (int)int_min(shift, int_max(int_log2_up(items) - 2, 0));
-        steps = int_min(int_max(steps, 32), DEEPEST_TILE);
+        steps = int_min(int_max(steps, fewest_steps(plan, 32)), DEEPEST_TILE);
         /* Columns that fill the device need no partial results. */
         if (tiling[TILING_ROWS] * (vectors >> shift) >= 4 * plan->capabilities->compute_units)
             steps = DEEPEST_TILE;
@@ -104,8 +128,11 @@ static void tile_for_gpu(Plan *plan, int64_t *tiling) {
         tiling[TILING_TILE_COLUMNS] = tiling[TILING_COLUMNS];
         tiling[TILING_TILE_ROWS] = items >> shift;
     } else {
-        steps = code->action == ACTION_REDUCE ? int_min(int_max(steps, 16), LONGEST_RUN)
-                                              : int_min(int_max(steps, 1), tuned(plan, GPU_STEPS));
+        if (code->action == ACTION_REDUCE)
+            shift = narrow_teams(plan, tiling, shift);
+        steps = code->action == ACTION_REDUCE
+                    ? int_min(int_max(steps, fewest_steps(plan, 16)), LONGEST_RUN)
+                    : int_min(int_max(steps, 1), tuned(plan, GPU_STEPS));
         int64_t along = int_min(int_divide_up(vectors, (int64_t)1 << shift), steps);
         tiling[TILING_TILE_COLUMNS] = (along * code->lanes) << shift;
         tiling[TILING_TILE_DEPTH] = int_min(tiling[TILING_DEPTH], steps / along);

@@ -132,6 +132,45 @@ START_TEST(bins_that_overfill_a_buffer_go_in_pieces) {
 }
 END_TEST
 
-DEVICE_TESTS(arrays_of_each_type, packed_fields, small_terms_survive_beside_large_ones,
-             rows_meet_as_wholes, compensation_keeps_special_values, half_precision_is_rounded_once,
+/* Under the GPU schedule, no floats and no 64-bit integers then use atomics. */
+static void plan_without_atomics(void) {
+    Capabilities *device = test_capabilities();
+    device->large_work = 1;
+    device->deterministic = true;
+    device->atomics64 = false;
+    device->group_size = 16;
+}
+
+START_TEST(sorted_terms_take_the_place_of_atomics) {
+    const clv_dtype types[] = {CLV_I8, CLV_I64, CLV_F16, CLV_C64};
+    plan_without_atomics();
+    for (size_t t = 0; t < sizeof types / sizeof *types; t++)
+        for (int k = 0; k < 3; k += 2)
+            check_sums(clv_empty(ctx, types[t], 1, sizes[k]), (int)sizes[k][1]);
+    GIVES("y = ones(20000, int8); add.at(y, [3, 19999, 3], int8([5, 6, 7])); y[[3, 4, -1]]",
+          "int8 [13, 1, 7]");
+    GIVES("y = ones((20000, 2)); add.at(y, [3, 19999, 3], [[5.], [6], [7]]); y[[3, 4, -1], 1]",
+          "float64 [13.0, 1.0, 7.0]");
+    GIVES("y = array([-0.0, 1, 2]); add.at(y, [2, 1, 2], y[::-1]); y", "float64 [-0.0, 2.0, 4.0]");
+}
+END_TEST
+
+START_TEST(extremes_without_atomics) {
+    plan_without_atomics();
+    GIVES("y = int8([5, 5, 5, 5]); minimum.at(y, [3, 1, 3, 1], int8([4, 9, -2, 7])); y",
+          "int8 [5, 5, 5, -2]");
+    GIVES("y = full(20000, -9, float16); maximum.at(y, [3, 19999, 3], float16([-5, nan, -7]))\n"
+          "y[[3, 4, -1]]",
+          "float16 [-5.0, -9.0, nan]");
+    GIVES("y = array([1, 2, 3]); maximum.at(y, [0, 0, 2], 2); y", "int64 [2, 2, 3]");
+    GIVES("y = array([True, True]); minimum.at(y, [1, 1], array([False, True])); y",
+          "bool [True, False]");
+    GIVES("y = array([1 + 1j, 2]); maximum.at(y, [0, 0], array([1 + 3j, 1 + 2j])); y.imag",
+          "float64 [3.0, 0.0]");
+}
+END_TEST
+
+DEVICE_TESTS(sorted_terms_take_the_place_of_atomics, extremes_without_atomics, arrays_of_each_type,
+             packed_fields, small_terms_survive_beside_large_ones, rows_meet_as_wholes,
+             compensation_keeps_special_values, half_precision_is_rounded_once,
              bins_that_overfill_a_buffer_go_in_pieces)

@@ -1,7 +1,9 @@
 /* Scans of every type, and of every way to cut the work, on short arrays. */
+#include "base/integer.h"
 #include "support/algorithm_checks.h"
 #include "support/support.h"
 
+#include <complex.h>
 #include <math.h>
 
 START_TEST(every_type) {
@@ -58,5 +60,71 @@ START_TEST(special_values_follow_a_serial_loop) {
 }
 END_TEST
 
-DEVICE_TESTS(every_type, rows_of_any_length_at_any_group_size, short_lines_and_wide_bundles,
+/* Small enough for the simulator, and still cut into many chunks under the GPU schedule. */
+static void plan_for_long_products(void) {
+    Capabilities *device = test_capabilities();
+    device->large_work = 1;
+    device->group_size = 4;
+    device->compute_units = 8;
+}
+
+START_TEST(long_products_in_chunks) {
+    plan_for_long_products();
+    for (clv_dtype dtype = CLV_F32; dtype <= CLV_F64; dtype++) {
+        check_scan(executor_like(0, 0), dtype, REDUCE_PRODUCT, (Lines){1, 701, 1});
+        check_scan(executor_like(0, 0), dtype, REDUCE_PRODUCT, (Lines){2, 300, 3});
+    }
+}
+END_TEST
+
+/* The line shrinks to nothing at its element 600, and stays there though its true product grows. */
+START_TEST(long_complex_products_in_chunks) {
+    enum { LENGTH = 700 };
+    const double complex turns[] = {1 + I, 0.5 - 0.5 * I, -I, 0.5 + 0.5 * I, -1 + I};
+    double complex factors[LENGTH], expected[LENGTH];
+    float complex product = 1;
+    for (int k = 0; k < LENGTH; k++) {
+        factors[k] = k / 2 == 300 ? 0x1p-100 : k / 2 == 320 ? 0x1p100 : turns[k % 5];
+        expected[k] = product *= (float complex)factors[k];
+    }
+    plan_for_long_products();
+    EXPECT_VALUES(clv_cumprod(test_array(CLV_C64, 2 * LENGTH, (double *)factors), 0), 0, CLV_C64,
+                  "(700,)", 2 * LENGTH, (double *)expected);
+}
+END_TEST
+
+/* Powers of two multiply exactly, so any grouping that is right gives the serial loop's bits. */
+START_TEST(long_products_overflow_as_a_serial_loop_does) {
+    enum { LENGTH = 400, RARE = 5 };
+    const float rare[] = {0x1p100F,  -0x1p100F, 0x1p100F,  0x1p-100F, -0x1p-100F,
+                          0x1p-100F, 0,         -INFINITY, NAN};
+    uint64_t state = 7;
+    plan_for_long_products();
+    for (int trial = 0; trial < 60; trial++) {
+        double factors[LENGTH], expected[LENGTH];
+        for (int k = 0; k < LENGTH; k++)
+            factors[k] = (double)(2 * test_random(&state, 2) - 1);
+        /* Half of the trials have them close together, and so often within one chunk. */
+        int64_t span = trial % 2 ? LENGTH : 50, first = test_random(&state, LENGTH - span + 1);
+        for (int k = 0; k < RARE; k++)
+            factors[first + test_random(&state, span)] =
+                rare[test_random(&state, (int64_t)COUNT_OF(rare) - (trial % 3 ? 3 : 0))];
+        float product = 1;
+        for (int k = 0; k < LENGTH; k++)
+            expected[k] = product *= (float)factors[k];
+        float found[LENGTH];
+        EXPECT_OK(clv_read(clv_cumprod(test_array(CLV_F32, LENGTH, factors), 0), CLV_F32, found,
+                           sizeof found));
+        for (int k = 0; k < LENGTH; k++)
+            ck_assert_msg(isnan(expected[k]) ? isnan(found[k])
+                                             : found[k] == expected[k] &&
+                                                   !signbit(found[k]) == !signbit(expected[k]),
+                          "trial %d, element %d: %g, not %g", trial, k, found[k], expected[k]);
+    }
+}
+END_TEST
+
+DEVICE_TESTS(long_products_in_chunks, long_complex_products_in_chunks,
+             long_products_overflow_as_a_serial_loop_does, every_type,
+             rows_of_any_length_at_any_group_size, short_lines_and_wide_bundles,
              lines_cut_into_chunks, empty_axes, special_values_follow_a_serial_loop)
