@@ -92,52 +92,64 @@ static int narrow_teams(const Plan *plan, const int64_t *tiling, int shift) {
     return shift;
 }
 
-/* An item of a reduction takes `usual` steps at least, so that small work needs no second launch.
- * It takes fewer if only that would let the work fill the device. */
-static int64_t fewest_steps(const Plan *plan, int64_t usual) {
+/* An item of a reduction takes `usual` steps at least. If that already leaves partial results,
+ * since one tile would need `whole` steps, it may take fewer so that the work fills the device. */
+static int64_t fewest_steps(const Plan *plan, int64_t usual, int64_t whole) {
     const KernelCode *code = plan->kernel.code;
     int64_t filling = shape_count(plan->work->shape) / code->group_size / code->lanes /
                       plan->capabilities->compute_units;
-    bool can_fill = filling >= GPU_STEPS && plan_is_large(plan);
+    bool can_fill = filling >= GPU_STEPS && whole > usual && plan_is_large(plan);
     return can_fill ? int_min(int_max(filling / 2, GPU_STEPS), usual) : usual;
+}
+
+/* Each item takes more steps once there are groups enough to fill the device. */
+static int64_t spare_steps(const Plan *plan) {
+    const KernelCode *code = plan->kernel.code;
+    return shape_count(plan->work->shape) / code->group_size / code->lanes / 16 /
+           plan->capabilities->compute_units;
+}
+
+/* For a reduction that keeps the columns. Gives log2 of the items that lie along them. */
+static int tile_across_columns(const Plan *plan, int64_t *tiling, int64_t vectors, int shift) {
+    const KernelCode *code = plan->kernel.code;
+    int64_t items = code->group_size, depth = tiling[TILING_DEPTH];
+    if (depth >= items / 4)
+        shift = (int)int_min(shift, int_max(int_log2_up(items) - 2, 0));
+    int64_t height = items >> shift;
+    int64_t steps = int_max(spare_steps(plan), fewest_steps(plan, 32, depth / height));
+    /* Columns that fill the device need no partial results. */
+    if (tiling[TILING_ROWS] * (vectors >> shift) >= 4 * plan->capabilities->compute_units)
+        steps = DEEPEST_TILE;
+    /* Too shallow to share among the items of a column, which then take a row each. */
+    bool shallow = depth < int_min(4 * height, LONGEST_RUN) && tiling[TILING_ROWS] > 1;
+    tiling[TILING_TILE_COLUMNS] = (int64_t)code->lanes << shift;
+    tiling[TILING_TILE_DEPTH] = shallow ? depth : height * int_min(steps, DEEPEST_TILE);
+    tiling[TILING_TILE_ROWS] = shallow ? height : 1;
+    return shift;
 }
 
 static void tile_for_gpu(Plan *plan, int64_t *tiling) {
     const KernelCode *code = plan->kernel.code;
+    bool reduces = code->action == ACTION_REDUCE;
     int64_t items = code->group_size;
     int64_t vectors = int_divide_up(tiling[TILING_COLUMNS], code->lanes);
     int shift = int_log2_up(int_min(vectors, items));
-    /* Each item takes more steps once there are groups enough to fill the device. */
-    int64_t steps = shape_count(plan->work->shape) /
-                    (items * code->lanes * 16 * plan->capabilities->compute_units);
-    if (code->action == ACTION_REDUCE && !code->reduces_columns) {
-        if (tiling[TILING_DEPTH] >= items / 4)
-            shift = (int)int_min(shift, int_max(int_log2_up(items) - 2, 0));
-        steps = int_min(int_max(steps, fewest_steps(plan, 32)), DEEPEST_TILE);
-        /* Columns that fill the device need no partial results. */
-        if (tiling[TILING_ROWS] * (vectors >> shift) >= 4 * plan->capabilities->compute_units)
-            steps = DEEPEST_TILE;
-        /* Too shallow to share among the items of a column, which then take a row each. */
-        bool shallow = tiling[TILING_DEPTH] < int_min(4 * (items >> shift), LONGEST_RUN) &&
-                       tiling[TILING_ROWS] > 1;
-        tiling[TILING_TILE_COLUMNS] = (int64_t)code->lanes << shift;
-        tiling[TILING_TILE_DEPTH] = shallow ? tiling[TILING_DEPTH] : (items >> shift) * steps;
-        tiling[TILING_TILE_ROWS] = shallow ? items >> shift : 1;
+    if (reduces && !code->reduces_columns) {
+        shift = tile_across_columns(plan, tiling, vectors, shift);
     } else if (code->fold_passes) {
         shift = (int)int_min(shift, int_log2_up(int_max(vectors / GPU_STEPS, GPU_WARP)));
         tiling[TILING_TILE_COLUMNS] = tiling[TILING_COLUMNS];
         tiling[TILING_TILE_ROWS] = items >> shift;
     } else {
-        if (code->action == ACTION_REDUCE)
-            shift = narrow_teams(plan, tiling, shift);
-        steps = code->action == ACTION_REDUCE
-                    ? int_min(int_max(steps, fewest_steps(plan, 16)), LONGEST_RUN)
-                    : int_min(int_max(steps, 1), tuned(plan, GPU_STEPS));
+        shift = reduces ? narrow_teams(plan, tiling, shift) : shift;
+        int64_t fewest =
+            reduces ? fewest_steps(plan, 16, vectors * tiling[TILING_DEPTH] >> shift) : 1;
+        int64_t steps = int_min(int_max(spare_steps(plan), fewest),
+                                reduces ? LONGEST_RUN : tuned(plan, GPU_STEPS));
         int64_t along = int_min(int_divide_up(vectors, (int64_t)1 << shift), steps);
         tiling[TILING_TILE_COLUMNS] = (along * code->lanes) << shift;
         tiling[TILING_TILE_DEPTH] = int_min(tiling[TILING_DEPTH], steps / along);
-        tiling[TILING_TILE_ROWS] =
-            (items >> shift) * (code->action == ACTION_REDUCE ? 1 : steps / along);
+        tiling[TILING_TILE_ROWS] = (items >> shift) * (reduces ? 1 : steps / along);
     }
     tiling[TILING_SHIFT] = shift;
 }

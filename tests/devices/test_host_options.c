@@ -111,6 +111,9 @@ END_TEST
 START_TEST(bad_options_are_refused) {
     EXPECT_ERROR(clv_open_with(&(clv_options){.schedule = "fast"}), CLV_ERR_ARGUMENT,
                  "gpu or auto");
+    setenv("CLVIEW_DETERMINISTIC", "yes", 1);
+    EXPECT_ERROR(clv_open(NULL), CLV_ERR_ARGUMENT, "CLVIEW_DETERMINISTIC must be 1 or 0");
+    unsetenv("CLVIEW_DETERMINISTIC");
     EXPECT_ERROR(clv_open_with(&(clv_options){.products = "blas"}), CLV_ERR_ARGUMENT, "clblast");
     EXPECT_ERROR(clv_open_with(&(clv_options){.cache_bytes = -2}), CLV_ERR_ARGUMENT, "cache_bytes");
     EXPECT_ERROR(clv_open_with(&(clv_options){.reserved[15] = 1}), CLV_ERR_ARGUMENT, "lacks");

@@ -1,5 +1,6 @@
 /* Statements that reduce each row and then use the totals, and statements with a very short axis,
  * against plain C. Both have kernels of their own. */
+#include "base/capabilities.h"
 #include "base/integer.h"
 #include "support/support.h"
 
@@ -150,6 +151,38 @@ START_TEST(a_nan_reaches_its_whole_row_and_no_other) {
 }
 END_TEST
 
-DEVICE_TESTS(totals_are_used_by_their_rows, rows_are_read_before_they_are_written,
+START_TEST(thin_transposes_fill_their_tiles) {
+    enum { MOST = 150 * 20 };
+    static const int64_t shapes[][3] = {
+        {1, 150, 9}, {1, 9, 150}, {2, 8, 131}, {2, 131, 8}, {5, 8, 8}};
+    test_plan_as_large();
+    for (size_t s = 0; s < sizeof shapes / sizeof *shapes; s++) {
+        int64_t rows = shapes[s][1], columns = shapes[s][2], count = shapes[s][0] * rows * columns;
+        clv_array *a = test_counting(CLV_F32, 3, shapes[s]);
+        float found[MOST];
+        EXPECT_OK(clv_read(clv_formula(ctx, "copy(a.transpose(0, 2, 1))", CLV_ARGS(a)), CLV_F32,
+                           found, (size_t)count * sizeof *found));
+        for (int64_t k = 0, within = 0; k < count; k++, within = k % (rows * columns))
+            ck_assert_int_eq((int64_t)found[k],
+                             k - within + within % rows * columns + within / rows);
+    }
+}
+END_TEST
+
+START_TEST(many_rows_are_summed_by_narrow_teams) {
+    enum { ROWS = 35, COLUMNS = 261 };
+    Capabilities *device = test_capabilities();
+    device->compute_units = 1;
+    device->group_size = 64;
+    clv_array *a = COUNTING(CLV_I32, ROWS, COLUMNS);
+    double sums[ROWS] = {0};
+    for (int k = 0; k < ROWS * COLUMNS; k++)
+        sums[k / COLUMNS] += k;
+    EXPECT_VALUES(clv_formula(ctx, "sum(a, axis=1)", CLV_ARGS(a)), 0, CLV_I64, "(35,)", ROWS, sums);
+}
+END_TEST
+
+DEVICE_TESTS(thin_transposes_fill_their_tiles, many_rows_are_summed_by_narrow_teams,
+             totals_are_used_by_their_rows, rows_are_read_before_they_are_written,
              short_axes_are_spaced_and_woven, totals_are_computed_once_and_in_the_same_kernel,
              a_nan_reaches_its_whole_row_and_no_other)
