@@ -269,12 +269,12 @@ const OpInfo ops[OP_COUNT] = {
         .on_real = real_rad2deg, .derivatives = {{"rad2deg(g)"}}},
     [OP_SIN] = {
         .name = "sin", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("BY_SCHEDULE(own_sin_T, BY_TYPE(own_sin_T, sin))(a)"),
+        .code = {ON_FLOAT("own_sin_T(a)"),
                  ON_COMPLEX("complex_sin_T(a)")},
         .on_real = sin, .on_complex = csin, .derivatives = {{"g * cos(a)"}}},
     [OP_COS] = {
         .name = "cos", .arity = 1, .costly = true, .operands = OPERANDS_FLOATS,
-        .code = {ON_FLOAT("BY_SCHEDULE(own_cos_T, BY_TYPE(own_cos_T, cos))(a)"),
+        .code = {ON_FLOAT("own_cos_T(a)"),
                  ON_COMPLEX("complex_cos_T(a)")},
         .on_real = cos, .on_complex = ccos, .derivatives = {{"-g * sin(a)"}}},
     [OP_TAN] = {

@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "api/context.h"
+#include "base/dtype.h"
 #include "base/object.h"
 
 #include <stdlib.h>
@@ -16,6 +17,13 @@ Capabilities *test_capabilities(void) {
     capabilities = *device_capabilities(ctx->device);
     ctx->executor.capabilities = &capabilities;
     return &capabilities;
+}
+
+bool test_has_type(clv_dtype dtype) {
+    if (!dtype_needs_fp64(dtype) || device_capabilities(ctx->device)->fp64)
+        return true;
+    printf("%s: skips %s, since the device has no fp64\n", tcase_name(), clv_dtype_name(dtype));
+    return false;
 }
 
 void test_plan_as_large(void) {

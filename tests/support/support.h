@@ -88,6 +88,16 @@ void expect_error(const char *file, int line, bool failed, clv_status status, co
         setenv("CLVIEW_PRODUCTS", name, 1);                          \
     }
 
+/* Whether the device can compute in this type. If not, says that the test skips it. */
+bool test_has_type(clv_dtype dtype);
+
+/* Ends the test here on a device without double precision. */
+#define NEEDS_FP64()                 \
+    do {                             \
+        if (!test_has_type(CLV_F64)) \
+            return;                  \
+    } while (0)
+
 /* A fresh copy of the device's capabilities, which plans follow until the test ends. */
 struct Capabilities *test_capabilities(void);
 
