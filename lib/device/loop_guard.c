@@ -15,7 +15,7 @@ static const char check_source[] = "void clview_check_loops(global int *clview_c
                                    "}\n";
 
 clv_status loop_guard_start(Device *device) {
-    if (!device->properties.rasterizer)
+    if (!device->properties.capabilities.short_loops)
         return CLV_OK;
     log_write(&device->log, CLV_LOG_WARNING,
               "llvmpipe cuts long loops short, so some large work will give an error");

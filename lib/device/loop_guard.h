@@ -1,4 +1,4 @@
-/* Catching the loops that llvmpipe cuts short.
+/* Catching the loops that an older llvmpipe cuts short.
  *
  * It gives an item 65,535 trips for all of its loops together, and after that silently leaves each
  * loop at the end of its first trip. So on that device every kernel ends with a loop of its own,

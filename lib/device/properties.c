@@ -167,11 +167,19 @@ static void read_extras(Queries *queries, Properties *properties) {
              nvidia >= 6 || instinct ? " -DHAS_DOUBLE_ATOMICS" : "");
 }
 
+/* Mesa 22.3 does, and 26.2 doesn't. The versions between are not trusted. */
+static bool mesa_cuts_loops(const char *version) {
+    char *end = NULL;
+    long major = strtol(version, &end, 10);
+    return major < 26 || (major == 26 && (*end != '.' || strtol(end + 1, NULL, 10) < 2));
+}
+
 static void derive_capabilities(Queries *queries, Properties *properties) {
     const clv_device_info *info = &properties->info;
     int64_t vector_bytes = 4 * query_uint(queries, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     /* Mesa's compiler is made for GPUs, and can crash on the wide vectors of the CPU schedule. */
     bool mesa = properties->rasterizer || contains_in_any_case(info->platform, "rusticl");
+    bool short_loops = properties->rasterizer && mesa_cuts_loops(info->driver);
     properties->capabilities = (Capabilities){
         .schedule = properties->host_cpu && !mesa ? SCHEDULE_CPU : SCHEDULE_GPU,
         .compute_units = (int)info->compute_units,
@@ -181,13 +189,12 @@ static void derive_capabilities(Queries *queries, Properties *properties) {
         .local_bytes = info->local_bytes,
         .cache_bytes = query_ulong(queries, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
         /* The guard on its loops takes an argument. */
-        .parameter_bytes =
-            info->parameter_bytes - (properties->rasterizer ? (int64_t)sizeof(cl_mem) : 0),
+        .parameter_bytes = info->parameter_bytes - (short_loops ? (int64_t)sizeof(cl_mem) : 0),
         .buffer_bytes = info->buffer_bytes,
         .large_work = LARGE_WORK,
         .fp64 = info->fp64,
         .atomics64 = info->atomics64,
-        .short_loops = properties->rasterizer,
+        .short_loops = short_loops,
     };
 }
 

@@ -168,7 +168,21 @@ START_TEST(a_loop_that_llvmpipe_cuts_is_reported) {
 }
 END_TEST
 
+START_TEST(a_new_llvmpipe_needs_no_guard) {
+    const char *const versions[] = {"", "25.3.1", "26.1.9", "26.2.6-1", "26.10.0", "27.0.0-devel"};
+    Pose pose = *pose_card("llvmpipe");
+    pose_as(&pose);
+    for (size_t k = 0; k < COUNT_OF(versions); k++) {
+        pose.driver = versions[k];
+        clv_context *context = clv_open(NULL);
+        ck_assert(device_capabilities(context->device)->short_loops == (k < 3));
+        clv_close(context);
+    }
+    stop_posing();
+}
+END_TEST
+
 HOST_TESTS(devices_are_chosen_as_people_name_them, old_and_silent_devices_are_passed_over,
            llvmpipe_comes_last_and_gets_the_gpu_schedule, a_kernel_that_fails_silently_is_reported,
            so_is_one_of_clblasts, a_loop_that_llvmpipe_cuts_is_reported,
-           a_refused_gemv_leaves_its_destination_whole)
+           a_new_llvmpipe_needs_no_guard, a_refused_gemv_leaves_its_destination_whole)

@@ -44,6 +44,7 @@ static const struct {
     {"llvmpipe",
      {.name = "llvmpipe (LLVM 15.0.6, 256 bits)",
       .vendor = "Mesa/X.org",
+      .driver = "22.3.6",
       .type = CL_DEVICE_TYPE_CPU}},
 };
 
