@@ -71,7 +71,8 @@ static U circular_split_huge_T(T x, T *sine, T *cosine) {
     U a = 0, b = 0, c = 0, d = 0;
     for (int k = 0; any_lane_I(start >= (I)((k - 2) * WIDTH)); k++) {
         I moves = start >= (I)((k - 2) * WIDTH);
-        U next = BY_TYPE((uint)(circular_digits_T(k / 2) >> (k % 2 ? 0 : 32)), circular_digits_T(k));
+        U next =
+            BY_TYPE((uint)(circular_digits_T(k / 2) >> (k % 2 ? 0 : 32)), circular_digits_T(k));
         a = moves ? b : a;
         b = moves ? c : b;
         c = moves ? d : c;
@@ -91,7 +92,8 @@ static U circular_split_huge_T(T x, T *sine, T *cosine) {
     T tail = fma(to_T(low), (T)BY_TYPE(0x1.0p-32, 0x1.0p-64), to_T(rest - to_I(head)));
     /* The angle of a unit of `rest`, in two parts. */
     T unit = BY_TYPE(0x1.921fb6p-30, 0x1.921fb54442d18p-62);
-    T r = fma(head, unit, fma(head, (T)BY_TYPE(-0x1.777a5cp-55, 0x1.1a62633145c07p-116), tail * unit));
+    T r = fma(head, unit,
+              fma(head, (T)BY_TYPE(-0x1.777a5cp-55, 0x1.1a62633145c07p-116), tail * unit));
     /* An infinite x gives NaN. */
     circular_series_T(fma(x, (T)0, r), sine, cosine);
     return (high - as_U(rest)) >> (WIDTH - 2);

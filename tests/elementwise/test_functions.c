@@ -100,6 +100,7 @@ START_TEST(malformed_definitions_are_refused) {
 END_TEST
 
 START_TEST(derivatives_chain_through_names) {
+    NEEDS_FP64();
     EXPECT_OK(clv_define(ctx, "double slope(double x, double k) { return 3 * k * x * x; }", 2,
                          (const char *[]){"6 * k * x", NULL}));
     EXPECT_OK(clv_define(ctx, "double cubic(double x, double k) { return k * x * x * x; }", 2,

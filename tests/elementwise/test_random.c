@@ -49,7 +49,7 @@ START_TEST(bits_follow_position_and_seed) {
 END_TEST
 
 START_TEST(uniform_stays_below_one) {
-    for (clv_dtype dtype = CLV_F16; dtype <= CLV_F64; dtype++) {
+    for (clv_dtype dtype = CLV_F16; dtype <= CLV_F64 && test_has_type(dtype); dtype++) {
         fetch(clv_random_uniform(ctx, dtype, CLV_DIMS(SAMPLES), 1));
         for (int k = 0; k < SAMPLES; k++)
             ck_assert(samples[k] >= 0 && samples[k] < 1);
@@ -61,7 +61,7 @@ START_TEST(uniform_stays_below_one) {
 END_TEST
 
 START_TEST(normal_has_gaussian_moments) {
-    for (clv_dtype dtype = CLV_F32; dtype <= CLV_F64; dtype++) {
+    for (clv_dtype dtype = CLV_F32; dtype <= CLV_F64 && test_has_type(dtype); dtype++) {
         fetch(clv_random_normal(ctx, dtype, CLV_DIMS(SAMPLES), 2));
         ck_assert_double_eq_tol(moment(1), 0, 0.02);
         ck_assert_double_eq_tol(moment(2), 1, 0.03);

@@ -36,6 +36,7 @@ START_TEST(the_gradient_of_a_stencil_is_one_stencil) {
 END_TEST
 
 START_TEST(a_hundred_components_share_one_vector) {
+    NEEDS_FP64();
     enum { PARTS = 100, LENGTH = 64 };
     char names[PARTS][16];
     const char *pointers[PARTS];
@@ -80,6 +81,7 @@ static clv_array *loss_of_product(clv_array *x, const void *argument) {
 }
 
 START_TEST(large_products_match_differences) {
+    NEEDS_FP64();
     uint64_t state = 3;
     expect_derivatives(loss_of_product, NULL, random_vector(&state, 1440 + 1360, -0.3, 0.3), 4,
                        "matmul");
@@ -87,6 +89,7 @@ START_TEST(large_products_match_differences) {
 END_TEST
 
 START_TEST(long_and_shared_graphs_take_linear_time) {
+    NEEDS_FP64();
     clv_array *s = clv_num(ctx, 1);
     clv_array *chain = s;
     for (int k = 0; k < 100000; k++)

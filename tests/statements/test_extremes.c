@@ -40,7 +40,8 @@ START_TEST(twenty_nested_stencils) {
     uint64_t seed = 1;
     for (int i = 0; i < SIDE * SIDE; i++)
         grid[i / SIDE][i % SIDE] = (double)test_random(&seed, 100);
-    clv_array *e = clv_astype(clv_from_host(ctx, CLV_F64, CLV_DIMS(SIDE, SIDE), grid), CLV_I64);
+    clv_array *e = clv_reshape(test_array(CLV_I64, (size_t)SIDE * SIDE, (const double *)grid),
+                               CLV_DIMS(SIDE, SIDE));
     for (int side = SIDE - 2; side >= KEPT; side -= 2) {
         e = clv_add(clv_add(shifted(e, 0, 1), shifted(e, 2, 1)),
                     clv_sub(shifted(e, 1, 0), shifted(e, 1, 2)));
