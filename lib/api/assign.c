@@ -1,4 +1,6 @@
 /* Assignments, updates and accumulations, and their explanations. */
+#include "api/assign.h"
+
 #include "api/call.h"
 #include "api/check.h"
 #include "api/statement.h"

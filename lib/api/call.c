@@ -94,27 +94,6 @@ clv_array *call_return_node(Call *call, Node *result) {
     return call_return(call, value_plain(result));
 }
 
-void extras_clear(size_t count, const Extra *extras) {
-    for (size_t k = 0; k < count; k++)
-        if (extras[k].place)
-            *extras[k].place = NULL;
-}
-
-clv_array *call_return_with(Call *call, Node *result, size_t count, const Extra *extras) {
-    clv_array *first = call_return_node(call, result);
-    for (size_t k = 0; first && k < count; k++) {
-        if (!extras[k].place || (*extras[k].place = call_return_node(call, extras[k].node)))
-            continue;
-        for (size_t made = 0; made < k; made++)
-            if (extras[made].place)
-                handle_release(*extras[made].place);
-        extras_clear(k, extras);
-        handle_release(first);
-        return NULL;
-    }
-    return first;
-}
-
 static Node *limit_depth(Node *node, void *executor) {
     return exec_limit_depth(executor, node);
 }

@@ -44,19 +44,6 @@ void call_end(const Call *call);
 clv_array *call_return(Call *call, Value result);
 clv_array *call_return_node(Call *call, Node *result);
 
-/* A further result of a call, which the caller wants unless `place` is NULL. */
-typedef struct Extra {
-    clv_array **place;
-    Node *node;
-} Extra;
-
-/* Sets their places to NULL, which is what a call that fails leaves there. */
-void extras_clear(size_t count, const Extra *extras);
-
-/* call_return_node that also gives each wanted extra a handle. It makes all the handles, or none.
- */
-clv_array *call_return_with(Call *call, Node *result, size_t count, const Extra *extras);
-
 /* call_return for a view. If its map has too many layers, they are first replaced by one table of
  * offsets, which runs a kernel. */
 clv_array *call_return_view(Call *call, Value view);
@@ -69,11 +56,5 @@ clv_array *handle_field(clv_array *a, size_t index);
 clv_array *handles_apply(NodeFunction function, const void *argument, size_t count,
                          clv_array *const *operands);
 clv_array *handles_apply_op(Op op, clv_array *const *operands);
-
-/* clv_explain for the clv_update whose operation gave `result`. */
-clv_status explain_update(clv_array *dst, clv_array *result, FILE *stream);
-
-/* clv_minimum_at or clv_maximum_at. With a stream, it is explained there and not run. */
-clv_status keep_extremes(Reduction reduction, clv_array *dst, clv_array *src, FILE *stream);
 
 #endif

@@ -1,40 +1,12 @@
 /* Each derivative that is an expression becomes one more function after the user's text, so it can
- * call the helpers there. The whole is built once, so that its faults show now and not in some
- * later statement. */
+ * call the helpers there. */
 #include "api/definition.h"
 
 #include "api/check.h"
-#include "codegen/functions.h"
-#include "codegen/user.h"
+#include "api/trial.h"
 #include "syntax/kernel_rewrite.h"
 
 #include <string.h>
-
-/* What the compiler's log calls the user's text. */
-#define TEXT_NAME "your_text"
-
-enum { MAX_DERIVATIVES = MAX_RESULTS * MAX_OPERANDS };
-
-/* A function of the module: the one to register, or a derivative. */
-typedef struct ModuleFunction {
-    const char *name, *symbol;
-    const char *expression; /* of a derivative */
-    int first_line;         /* where that expression starts in the whole text */
-    int result, parameter;
-    UserFunction *function;
-} ModuleFunction;
-
-typedef struct Registration {
-    UserFunction *newest;
-    const char *source;
-    uint32_t id; /* of the main function; its derivatives count down from it */
-    Signature signature;
-    Text whole;
-    int lines_before; /* how many lines of the trial program come before `whole` */
-    int count;
-    ModuleFunction members[1 + MAX_DERIVATIVES];
-    UserFunction *derivatives[MAX_RESULTS][MAX_OPERANDS];
-} Registration;
 
 static const KernelItem *find_entry(const Outline *outline, const char *name) {
     for (size_t k = outline->items.count; k-- > 0;) {
@@ -192,126 +164,13 @@ static clv_status make_functions(Registration *registration, bool plain) {
     return CLV_OK;
 }
 
-/* Appends a call of the function that stores its result, so that the compiler can't drop it. */
-static void append_trial(Text *text, const UserFunction *function, const char *name) {
-    const Signature *signature = &function->signature;
-    bool several = signature->result_count > 1;
-    text_append(text, "    {\n");
-    for (int k = 0; k < signature->arity; k++) {
-        const TypeInfo *type = &dtypes[signature->parameters[k]];
-        if (signature->ranks[k])
-            text_format(text,
-                        "        " ARRAY_TYPE_FORMAT " a%d = {(global %s *)data, {data[0]}, {1}, "
-                        "(global clview_index_fault *)data};\n",
-                        type->tag, signature->ranks[k], k, type->cl_memory);
-        else
-            text_format(text, "        %1$s a%2$d = ((global %1$s *)data)[%2$d];\n", type->cl_value,
-                        k);
-    }
-    const char *result = dtypes[signature->results[0]].cl_value;
-    if (several)
-        text_format(text, "        %s_results y;\n        %s(", name, name);
-    else
-        text_format(text, "        %s y = %s(", result, name);
-    for (int k = 0; k < signature->arity; k++)
-        text_format(text, "%sa%d", k ? ", " : "", k);
-    text_format(text, "%s);\n        *(global %s *)data = %s;\n    }\n", several ? ", &y" : "",
-                result, several ? "y.r0[0]" : "y");
-}
-
-static const char *trial_source(Registration *registration, uint32_t types) {
-    Text text = {0};
-    Templates templates = {.source = &text, .lanes = 1};
-    FunctionUse uses[1 + MAX_DERIVATIVES];
-    for (int k = 0; k < registration->count; k++)
-        uses[k] = (FunctionUse){.op = OP_USER, .user = registration->members[k].function};
-    /* To the compiler a path with no return is only worth a warning, but its result is garbage. */
-    text_append(&text, "#pragma clang diagnostic ignored \"-Weverything\"\n"
-                       "#pragma clang diagnostic error \"-Wreturn-type\"\n");
-    functions_define(&templates, types, 0, NULL);
-    user_define_module(&templates, uses->user->module, "#line 1 \"" TEXT_NAME "\"\n");
-    if (text.failed)
-        return NULL;
-    const char *module = text.characters + text.length - strlen(uses->user->module->text);
-    registration->lines_before = kernel_line_at(text.characters, module) - 1;
-    text_append(&text, "#line 1 \"clview\"\n");
-    functions_define(&templates, types, (size_t)registration->count, uses);
-    text_append(&text, "kernel void run(global uchar *data) {\n");
-    for (int k = 0; k < registration->count; k++)
-        append_trial(&text, uses[k].user, function_name(&uses[k]).text);
-    text_append(&text, "}\n");
-    return text_string(&text);
-}
-
-/* The line of the whole text that the compiler's log names first. Below 1 if there is none. */
-static int line_in_log(const Registration *registration, const char *log) {
-    const char *place = strstr(log, TEXT_NAME ":");
-    if (place)
-        return (int)strtol(place + sizeof TEXT_NAME, NULL, 10);
-    /* Some compilers, such as Oclgrind's, ignore #line. */
-    place = strstr(log, ".cl:");
-    int line =
-        place ? (int)strtol(place + strlen(".cl:"), NULL, 10) - registration->lines_before : 0;
-    const Text *whole = &registration->whole;
-    return line <= kernel_line_at(whole->characters, whole->characters + whole->length) ? line : 0;
-}
-
-/* Rewrites the standing error, which is the compiler's log: it quotes the user's line that the log
- * names first, and removes the prefixes from the user's names. */
-static clv_status blame_line(const Registration *registration) {
-    clv_status status = error_status();
-    char prefix[24];
-    size_t prefix_length =
-        (size_t)snprintf(prefix, sizeof prefix, MODULE_PREFIX_FORMAT, registration->id);
-    Text plain = {0};
-    const char *rest = error_message();
-    for (const char *found; (found = strstr(rest, prefix)); rest = found + prefix_length)
-        text_append_bytes(&plain, rest, (size_t)(found - rest));
-    text_append(&plain, rest);
-    const char *log = text_string(&plain);
-    if (!log)
-        return error_status();
-    int line = line_in_log(registration, log);
-    const ModuleFunction *member = &registration->members[registration->count - 1];
-    while (member->first_line > line && member->expression)
-        member--;
-    if (line <= 0)
-        return error_set(status, "in %s: %s", member->name, log);
-    if (member->expression)
-        return error_set(status, "in %s:\n  %s\n%s", member->name,
-                         kernel_quote_line(member->expression, 1), log);
-    return error_set(status, "in %s, line %d:\n  %s\n%s", member->name, line,
-                     kernel_quote_line(registration->source, line), log);
-}
-
-/* Builds a trial program. It is cached under its own text, so registering the function again costs
- * no build. */
-static clv_status check_compiles(const Executor *executor, Registration *registration) {
-    const Signature *signature = &registration->signature;
-    uint32_t types = 0;
-    for (int k = 0; k < signature->arity; k++)
-        types |= 1U << signature->parameters[k];
-    for (int k = 0; k < signature->result_count; k++)
-        types |= 1U << signature->results[k];
-    if ((types & (1U << CLV_F64 | 1U << CLV_C128)) && !executor->capabilities->fp64)
-        return error_set(CLV_ERR_UNSUPPORTED, "%s uses double, which this device lacks",
-                         registration->members->name);
-    const char *source = trial_source(registration, types);
-    if (!source)
-        return error_status();
-    return device_find_program(executor->device, source, strlen(source)) ||
-                   device_build_program(executor->device, source, strlen(source), source)
-               ? CLV_OK
-               : blame_line(registration);
-}
-
 UserFunction *function_define(const Executor *executor, UserFunction *newest, const char *source,
                               const clv_define_options *options, bool plain) {
     Registration registration = {newest, source,
                                  .id = (newest ? newest->id : 0) + 1 + MAX_DERIVATIVES};
     if (read_entry(&registration, options->name, plain) ||
         add_derivatives(&registration, options->derivative_count, options->derivatives) ||
-        make_functions(&registration, plain) || check_compiles(executor, &registration))
+        make_functions(&registration, plain) || trial_build(executor, &registration))
         return NULL;
     UserFunction *function = registration.members->function;
     for (int result = 0; result < MAX_RESULTS; result++)

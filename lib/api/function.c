@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "api/check.h"
 #include "api/definition.h"
+#include "api/outputs.h"
 #include "base/integer.h"
 #include "graph/calls.h"
 
@@ -73,14 +74,7 @@ static clv_status call_function(clv_context *ctx, const char *name, size_t count
         if (value_failed(values[k] = operand_value(function, (int)k, operands[k])))
             return error_status();
     TRY(values_call(function, values, outcomes));
-    for (size_t k = 0; k < result_count; k++) {
-        if ((results[k] = call_return(&call, outcomes[k])))
-            continue;
-        while (k > 0)
-            clv_release(results[--k]);
-        return error_status();
-    }
-    return CLV_OK;
+    return call_return_all(&call, result_count, outcomes, results);
 }
 
 /* The results are set last, since they may lie where the operands do. */

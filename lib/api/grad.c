@@ -5,6 +5,7 @@
 #include "api/call.h"
 #include "api/check.h"
 #include "api/derive.h"
+#include "api/outputs.h"
 #include "api/store.h"
 #include "grad/variable.h"
 #include "graph/elementwise.h"
@@ -156,18 +157,14 @@ static clv_status grad_many(const char *function, clv_array *loss, size_t count,
     TRY(backwards(&call, output, unit_seed(output), count, wrt, &request));
     if (value)
         TRY(compute_together(call.executor, &output, &request));
-    clv_array **handles = pool_array(count + 1, sizeof *handles);
-    for (size_t k = 0; handles && k < count + (value != NULL); k++) {
-        handles[k] =
-            call_return(&call, k < count ? gradient_of(&request, k, wrt[k]) : value_plain(output));
-        if (handles[k])
-            continue;
-        while (k-- > 0)
-            handle_release(handles[k]);
-        handles = NULL;
-    }
+    Value *results = pool_array(count + 1, sizeof *results);
+    clv_array **handles = results ? pool_array(count + 1, sizeof *handles) : NULL;
     if (!handles)
         return error_status();
+    for (size_t k = 0; k < count; k++)
+        results[k] = gradient_of(&request, k, wrt[k]);
+    results[count] = value_plain(output);
+    TRY(call_return_all(&call, count + (value != NULL), results, handles));
     for (size_t k = 0; k < count; k++)
         gradients[k] = handles[k];
     if (value)

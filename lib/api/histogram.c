@@ -3,6 +3,7 @@
 #include "api/check.h"
 #include "api/order.h"
 #include "api/take.h"
+#include "base/integer.h"
 #include "graph/elementwise.h"
 #include "graph/guard.h"
 #include "graph/lines.h"
@@ -161,4 +162,43 @@ clv_array *clv_digitize(clv_array *a, clv_array *edges, bool right) {
         return NULL;
     return call_return_node(&call,
                             digitize(call.executor, elements_to_bin(a), edges_of(edges), right));
+}
+
+static Node *count_bins(Executor *executor, Node *bins, Node *weights, int64_t min_length) {
+    if (!bins || !weights)
+        return NULL;
+    if (bins->shape.rank != 1)
+        return error_null(CLV_ERR_SHAPE, "bincount takes a vector, not shape %s; ravel it",
+                          shape_text(&bins->shape).text);
+    if (!shape_equal(&bins->shape, &weights->shape))
+        return error_null(CLV_ERR_SHAPE, "the numbers and their weights differ in shape: %s and %s",
+                          shape_text(&bins->shape).text, shape_text(&weights->shape).text);
+    if (bins->dtype == CLV_BOOL)
+        bins = node_cast(bins, CLV_U8);
+    int64_t greatest;
+    Shape shape;
+    if (check_shape(1, &min_length, &shape) ||
+        read_greatest(executor, bins, "the numbers to count", &greatest))
+        return NULL;
+    shape.dims[0] = int_max(min_length, greatest + 1);
+    AxisIndex index = capture_axis(executor, &shape, 0, bins, INDEX_VALID);
+    const Map *places = move_gather(&shape, 1, &index, &index.shape, 0);
+    return node_from_parts(NODE_SCATTER, weights->dtype, &shape, 1, &weights, &places);
+}
+
+clv_array *clv_bincount(clv_array *a, int64_t min_length) {
+    CALL(call);
+    if (!call_begin_on(&call, a))
+        return NULL;
+    Node *ones = node_filled(CLV_I64, handle_shape(a), node_integer(1));
+    return call_return_node(&call, count_bins(call.executor, handle_node(a), ones, min_length));
+}
+
+clv_array *clv_bincount_weighted(clv_array *a, clv_array *weights, int64_t min_length) {
+    CALL(call);
+    if (!call_begin(&call, CLV_ARRAYS(a, weights)))
+        return NULL;
+    bool single = !call.executor->capabilities->fp64 && clv_dtype_of(weights) == CLV_F32;
+    Node *addends = node_cast(handle_node(weights), single ? CLV_F32 : CLV_F64);
+    return call_return_node(&call, count_bins(call.executor, handle_node(a), addends, min_length));
 }

@@ -3,6 +3,7 @@
 
 #include "api/call.h"
 #include "api/check.h"
+#include "api/outputs.h"
 #include "base/integer.h"
 #include "graph/elementwise.h"
 #include "graph/linalg.h"
@@ -77,18 +78,12 @@ static clv_status check_stacks(const char *name, const Node *a, const Node *b) {
     return CLV_OK;
 }
 
-/* Gives a handle for each node, or for none. */
+/* Gives a handle for each node, or for none. There are at most FIT_RESULTS. */
 static clv_status return_all(Call *call, int count, Node *const *nodes, clv_array **results) {
-    for (int k = 0; k < count; k++) {
-        if ((results[k] = call_return_node(call, nodes[k])))
-            continue;
-        while (k-- > 0) {
-            clv_release(results[k]);
-            results[k] = NULL;
-        }
-        return error_status();
-    }
-    return CLV_OK;
+    Value values[FIT_RESULTS];
+    for (int k = 0; k < count; k++)
+        values[k] = value_plain(nodes[k]);
+    return call_return_all(call, (size_t)count, values, results);
 }
 
 static clv_status return_pair(Call *call, Node *const *nodes, clv_array **first,

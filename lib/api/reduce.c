@@ -1,8 +1,7 @@
-/* Reductions, comparisons within a tolerance, and running totals. */
+/* Reductions, and softmax, which normalises by one. */
 #include "api/call.h"
 #include "api/check.h"
 #include "graph/elementwise.h"
-#include "graph/join.h"
 #include "graph/quantile.h"
 #include "graph/sequence.h"
 #include "graph/skipping.h"
@@ -208,86 +207,4 @@ clv_array *clv_softmax(clv_array *a, int count, const int64_t *axes) {
 
 clv_array *clv_log_softmax(clv_array *a, int count, const int64_t *axes) {
     return normalise(normalise_log_softmax, a, count, axes);
-}
-
-static Node *compare_closely(Node *const *operands, const void *closeness) {
-    return node_isclose(operands[0], operands[1], closeness);
-}
-
-clv_array *clv_isclose(clv_array *a, clv_array *b, double rtol, double atol, bool equal_nan) {
-    return handles_apply(compare_closely, &(Closeness){rtol, atol, equal_nan}, CLV_ARRAYS(a, b));
-}
-
-clv_array *clv_allclose(clv_array *a, clv_array *b, double rtol, double atol, bool equal_nan) {
-    CALL(call);
-    if (!call_begin(&call, CLV_ARRAYS(a, b)))
-        return NULL;
-    clv_array *close = clv_isclose(a, b, rtol, atol, equal_nan);
-    clv_array *all = clv_all(close);
-    clv_release(close);
-    return all;
-}
-
-clv_array *clv_array_equal(clv_array *a, clv_array *b, bool equal_nan) {
-    CALL(call);
-    if (!call_begin(&call, CLV_ARRAYS(a, b)))
-        return NULL;
-    return call_return_node(&call, node_array_equal(handle_node(a), handle_node(b), equal_nan));
-}
-
-static clv_array *running(Reduction reduction, clv_array *a, int axis, bool skip_nan) {
-    CALL(call);
-    if (!call_begin_along(&call, a, &axis))
-        return NULL;
-    const Layout *names = axis < clv_rank(a) - 1 ? handle_value(a).layout : NULL;
-    Node *terms =
-        skip_nan ? node_nan_as(handle_node(a), reduction == REDUCE_PRODUCT) : handle_node(a);
-    return call_return(&call, value_labelled(node_running(terms, reduction, axis), names));
-}
-
-/* Puts `initial` before each line of `totals`, and releases `totals`. */
-static clv_array *started_with(int64_t initial, clv_array *totals, int axis) {
-    CALL(call);
-    if (!call_begin_along(&call, totals, &axis))
-        return NULL;
-    Shape first = shape_with_unit_axes(handle_shape(totals), 1U << axis);
-    Value parts[] = {value_plain(node_filled(clv_dtype_of(totals), &first, node_integer(initial))),
-                     handle_value(totals)};
-    clv_array *result = call_return(&call, value_concatenate(2, parts, axis));
-    handle_release(totals);
-    return result;
-}
-
-clv_array *clv_cumulative_sum(clv_array *a, int axis, bool include_initial) {
-    clv_array *totals = clv_cumsum(a, axis);
-    return include_initial ? started_with(0, totals, axis) : totals;
-}
-
-clv_array *clv_cumulative_prod(clv_array *a, int axis, bool include_initial) {
-    clv_array *totals = clv_cumprod(a, axis);
-    return include_initial ? started_with(1, totals, axis) : totals;
-}
-
-clv_array *clv_cumsum(clv_array *a, int axis) {
-    return running(REDUCE_SUM, a, axis, false);
-}
-
-clv_array *clv_cumprod(clv_array *a, int axis) {
-    return running(REDUCE_PRODUCT, a, axis, false);
-}
-
-clv_array *clv_nancumsum(clv_array *a, int axis) {
-    return running(REDUCE_SUM, a, axis, true);
-}
-
-clv_array *clv_nancumprod(clv_array *a, int axis) {
-    return running(REDUCE_PRODUCT, a, axis, true);
-}
-
-clv_array *clv_cummin(clv_array *a, int axis) {
-    return running(REDUCE_MIN, a, axis, false);
-}
-
-clv_array *clv_cummax(clv_array *a, int axis) {
-    return running(REDUCE_MAX, a, axis, false);
 }

@@ -1,6 +1,7 @@
 /* Arrays as sets: their distinct elements, and membership. */
 #include "api/call.h"
 #include "api/check.h"
+#include "api/outputs.h"
 #include "exec/indices.h"
 #include "graph/elementwise.h"
 #include "graph/lines.h"

@@ -1,6 +1,7 @@
 /* Quantiles, weighted means and covariances. */
 #include "api/call.h"
 #include "api/check.h"
+#include "api/outputs.h"
 #include "graph/elementwise.h"
 #include "graph/moments.h"
 #include "graph/quantile.h"

@@ -2,7 +2,6 @@
 
 #include "api/call.h"
 #include "api/check.h"
-#include "api/statement.h"
 #include "graph/elementwise.h"
 #include "graph/sequence.h"
 
@@ -51,7 +50,8 @@ Value value_take(Executor *executor, Value value, int axis, Node *indices, Index
                        : NO_VALUE;
 }
 
-Value value_take_along(Executor *executor, Value value, int axis, Node *indices, IndexMode mode) {
+static Value value_take_along(Executor *executor, Value value, int axis, Node *indices,
+                              IndexMode mode) {
     if (value_failed(value) || !indices)
         return NO_VALUE;
     const Shape *from = value_shape(value);
@@ -111,41 +111,4 @@ clv_array *clv_take_mode(clv_array *a, int axis, clv_array *indices, clv_index_m
 
 clv_array *clv_take_along_axis(clv_array *a, int axis, clv_array *indices) {
     return take_with(value_take_along, a, axis, indices, INDEX_CHECK);
-}
-
-/* Row k of the result holds the coordinates along axis k. */
-static Value coordinates_of(Executor *executor, const Table *table, const Shape *shape) {
-    Shape line = {1, {table->count}};
-    Shape all = {2, {shape->rank, table->count}};
-    Node *positions =
-        node_stored(table->values, map_dense(&line, 0, dtypes[table->dtype].size), table->dtype);
-    Node *result = exec_allocate(executor, CLV_I64, &all);
-    int64_t strides[MAX_AXES];
-    shape_strides(shape, strides);
-    for (int axis = 0; result && table->count > 0 && axis < shape->rank; axis++) {
-        Node *lines = node_binary(OP_FLOOR_DIVIDE, node_cast(positions, CLV_I64),
-                                  node_weak_integer(strides[axis]));
-        Node *row = node_binary(OP_REMAINDER, lines, node_weak_integer(shape->dims[axis]));
-        if (assign_value(executor, value_plain(node_view(result, move_at(&all, 0, axis))),
-                         value_plain(row)))
-            return NO_VALUE;
-    }
-    return value_plain(result);
-}
-
-clv_array *clv_nonzero(clv_array *a) {
-    CALL(call);
-    if (!call_begin_on(&call, a))
-        return NULL;
-    if (clv_rank(a) == 0)
-        return call_return(&call, error_value(CLV_ERR_SHAPE, "a 0-d array has no coordinates"));
-    Node *mask = node_cast(handle_node(a), CLV_BOOL);
-    if (clv_rank(a) == 1) {
-        Node *list = exec_list_mask(call.executor, mask, CLV_I64);
-        Node *row = list ? node_reshape(list, &(Shape){2, {1, list->shape.dims[0]}}) : NULL;
-        return call_return(&call, value_plain(row));
-    }
-    const Table *table = mask ? exec_capture_mask(call.executor, mask) : NULL;
-    return call_return(&call,
-                       table ? coordinates_of(call.executor, table, &mask->shape) : NO_VALUE);
 }

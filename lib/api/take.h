@@ -17,7 +17,6 @@ const Map *checked_gather(const Shape *from, int count, const AxisIndex *indices
 
 /* clv_take on a value, along a valid axis. A failed argument gives a failed result. */
 Value value_take(Executor *executor, Value value, int axis, Node *indices, IndexMode mode);
-Value value_take_along(Executor *executor, Value value, int axis, Node *indices, IndexMode mode);
 
 /* The greatest of some integers, or -1 if there are none. Waits. A negative one is an error, which
  * calls them `what`. */

@@ -2,13 +2,14 @@
 
 #include "api/context.h"
 #include "base/integer.h"
+#include "formula/assignments.h"
 #include "formula/builtins.h"
 #include "formula/iterables.h"
 #include "formula/keywords.h"
 #include "formula/operators.h"
 #include "formula/print.h"
+#include "formula/reduce_where.h"
 #include "formula/several_views.h"
-#include "formula/statements.h"
 #include "formula/ufuncs.h"
 #include "formula/views.h"
 
@@ -195,12 +196,9 @@ static Datum call_user_function(clv_context *ctx, const char *name, size_t count
     size_t result_count =
         (size_t)function_find((UserFunction *)ctx->functions, name)->signature.result_count;
     clv_array *results[MAX_RESULTS];
-    Datum items[MAX_RESULTS];
     if (clv_call_many(ctx, name, count, operands, result_count, results))
         return FAILED_DATUM;
-    for (size_t k = 0; k < result_count; k++)
-        items[k] = datum_of(results[k]);
-    return result_count == 1 ? items[0] : datum_sequence(DATUM_TUPLE, result_count, items);
+    return result_count == 1 ? datum_of(results[0]) : datum_tuple_of(result_count, results);
 }
 
 /* Clears each member of `keywords` that it has dealt with. */

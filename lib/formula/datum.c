@@ -116,6 +116,13 @@ Datum datum_sequence(DatumKind kind, size_t count, const Datum *items) {
                                                     : FAILED_DATUM;
 }
 
+Datum datum_tuple_of(size_t count, clv_array *const *arrays) {
+    Datum *items = pool_array(count, sizeof *items);
+    for (size_t k = 0; items && k < count; k++)
+        items[k] = datum_of(arrays[k]);
+    return items ? datum_sequence(DATUM_TUPLE, count, items) : FAILED_DATUM;
+}
+
 Datum datum_named_tuple(const char *const *names, const Datum *items) {
     size_t count = 0;
     while (names[count])

@@ -133,6 +133,9 @@ clv_status datum_truth(const Datum *datum, bool *truth);
 /* A new sequence of those items. `kind` is any for which datum_has_sequence holds. */
 Datum datum_sequence(DatumKind kind, size_t count, const Datum *items);
 
+/* The tuple of those handles. It fails if any is NULL. */
+Datum datum_tuple_of(size_t count, clv_array *const *arrays);
+
 /* A tuple whose items are also its attributes. `names` is static, and ends with NULL. */
 Datum datum_named_tuple(const char *const *names, const Datum *items);
 

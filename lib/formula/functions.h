@@ -104,12 +104,6 @@ extern const Function minimum_at_function, maximum_at_function;
 Datum builtin_call(clv_context *ctx, const Function *function, FILE *explanation, size_t count,
                    const Datum *data);
 
-/* The type that has this name in NumPy, such as "float32" or "double"; or ANY_DTYPE. */
-clv_dtype dtype_named(const char *name);
-
-/* The same for a string, which may also be a code such as "f4". */
-clv_dtype dtype_spelt(const char *string);
-
 /* For use in `apply`. */
 clv_status convert_integers(const Datum *datum, const char *name, Argument *argument);
 Datum apply_unary(const Invocation *call, const Argument *arguments);

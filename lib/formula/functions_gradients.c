@@ -20,12 +20,7 @@ static clv_array **variables_of(const Datum *wrt, size_t *count) {
 
 /* A tuple of the arrays if `wrt` is a tuple or a list, and otherwise the one array. */
 static Datum grouped_like(const Datum *wrt, size_t count, clv_array *const *arrays) {
-    if (!datum_is_sequence(wrt))
-        return datum_of(arrays[0]);
-    Datum *items = pool_array(count + 1, sizeof *items);
-    for (size_t k = 0; items && k < count; k++)
-        items[k] = datum_of(arrays[k]);
-    return items ? datum_sequence(DATUM_TUPLE, count, items) : FAILED_DATUM;
+    return datum_is_sequence(wrt) ? datum_tuple_of(count, arrays) : datum_of(arrays[0]);
 }
 
 static Datum grad(const Invocation *call, const Argument *a) {

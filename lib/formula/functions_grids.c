@@ -2,13 +2,6 @@
 #include "api/check.h"
 #include "formula/functions.h"
 
-static Datum tuple_of(size_t count, clv_array *const *arrays) {
-    Datum items[CLV_MAX_RANK];
-    for (size_t k = 0; k < count; k++)
-        items[k] = datum_of(arrays[k]);
-    return datum_sequence(DATUM_TUPLE, count, items);
-}
-
 static Datum meshgrid(const Invocation *call, const Argument *a) {
     static const char *const orders[] = {[CLV_GRID_XY] = "xy", [CLV_GRID_IJ] = "ij", NULL};
     int indexing = choose_word(&a[2], "indexing", orders);
@@ -16,7 +9,7 @@ static Datum meshgrid(const Invocation *call, const Argument *a) {
     clv_array **grids = indexing < 0 ? NULL : arrays_of(call->ctx, a[0].datum, &count);
     if (!grids || clv_meshgrid(count, grids, (clv_grid_indexing)indexing, a[1].flag, grids))
         return FAILED_DATUM;
-    return tuple_of(count, grids);
+    return datum_tuple_of(count, grids);
 }
 
 static Datum indices(const Invocation *call, const Argument *a) {
@@ -30,7 +23,7 @@ static Datum indices(const Invocation *call, const Argument *a) {
     for (size_t k = 0; k < count; k++)
         lines[k] = clv_indices(call->ctx, dtype, 1, &a[0].integers[k]);
     return clv_meshgrid(count, lines, CLV_GRID_IJ, true, lines) ? FAILED_DATUM
-                                                                : tuple_of(count, lines);
+                                                                : datum_tuple_of(count, lines);
 }
 
 static Datum unravel_index(const Invocation *call, const Argument *a) {

@@ -5,13 +5,8 @@
 
 #include <math.h>
 
-static Datum tuple_of(clv_status status, size_t count, clv_array *const *arrays) {
-    Datum items[FIT_RESULTS];
-    if (status != CLV_OK)
-        return FAILED_DATUM;
-    for (size_t k = 0; k < count; k++)
-        items[k] = datum_of(arrays[k]);
-    return datum_sequence(DATUM_TUPLE, count, items);
+static Datum tuple_unless(clv_status status, size_t count, clv_array *const *arrays) {
+    return status ? FAILED_DATUM : datum_tuple_of(count, arrays);
 }
 
 static Datum solve_triangular(const Invocation *call, const Argument *a) {
@@ -31,7 +26,7 @@ static Datum solve_triangular(const Invocation *call, const Argument *a) {
 static Datum slogdet(const Invocation *call, const Argument *a) {
     (void)call;
     clv_array *results[2];
-    return tuple_of(clv_slogdet(a[0].array, &results[0], &results[1]), 2, results);
+    return tuple_unless(clv_slogdet(a[0].array, &results[0], &results[1]), 2, results);
 }
 
 static Datum cholesky(const Invocation *call, const Argument *a) {
@@ -50,7 +45,8 @@ static Datum qr(const Invocation *call, const Argument *a) {
         return FAILED_DATUM;
     if (mode == R_ALONE)
         return datum_of(clv_qr(a[0].array, CLV_QR_REDUCED, NULL, results) ? NULL : results[0]);
-    return tuple_of(clv_qr(a[0].array, (clv_qr_mode)mode, &results[0], &results[1]), 2, results);
+    return tuple_unless(clv_qr(a[0].array, (clv_qr_mode)mode, &results[0], &results[1]), 2,
+                        results);
 }
 
 /* In NumPy a negative rcond means the machine's precision. The rank is always tested against that,
@@ -59,8 +55,8 @@ static Datum lstsq(const Invocation *call, const Argument *a) {
     (void)call;
     double rcond = a[2].datum && a[2].real < 0 ? 0 : a[2].real;
     clv_array *results[FIT_RESULTS];
-    return tuple_of(handles_lstsq(a[0].array, a[1].array, rcond, FIT_RESULTS, results), FIT_RESULTS,
-                    results);
+    return tuple_unless(handles_lstsq(a[0].array, a[1].array, rcond, FIT_RESULTS, results),
+                        FIT_RESULTS, results);
 }
 
 static Datum matrix_power(const Invocation *call, const Argument *a) {

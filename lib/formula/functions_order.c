@@ -27,14 +27,8 @@ static Datum top_k(const Invocation *call, const Argument *a) {
 static Datum lexsort(const Invocation *call, const Argument *a) {
     if (a[1].datum && a[1].datum->kind == DATUM_NONE)
         return error_datum(CLV_ERR_TYPE, "lexsort needs an integer axis, not None");
-    Datum keys = unpack_datum(a[0].datum);
-    if (keys.kind == DATUM_FAILED)
-        return FAILED_DATUM;
-    size_t count = keys.sequence->count;
-    clv_array **arrays = pool_array(count, sizeof *arrays);
-    for (size_t k = 0; arrays && k < count; k++)
-        if (!(arrays[k] = datum_to_array(call->ctx, &keys.sequence->items[k])))
-            return FAILED_DATUM;
+    size_t count = 0;
+    clv_array **arrays = arrays_of(call->ctx, a[0].datum, &count);
     return datum_of(arrays ? clv_lexsort(count, arrays, a[1].axis) : NULL);
 }
 

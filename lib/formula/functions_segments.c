@@ -1,4 +1,5 @@
 /* Reductions over segments, sparse products, and the extremes of repeated elements. */
+#include "api/assign.h"
 #include "api/call.h"
 #include "formula/functions.h"
 
@@ -7,8 +8,8 @@ typedef clv_array *ReduceAt(clv_array *a, int axis, clv_array *indices);
 /* A sum or product of narrow integers comes out wider. Converting it afterwards wraps to the same
  * value as computing in `dtype` would. */
 static Datum reduce_at(ReduceAt *function, const Argument *a) {
-    if (a[2].datum && a[2].datum->kind == DATUM_NONE)
-        return error_datum(CLV_ERR_TYPE, "this axis must be an integer, not None");
+    if (!has_axis(&a[2]))
+        return FAILED_DATUM;
     return datum_of(
         converted(function(converted(a[0].array, &a[3]), a[2].axis, a[1].array), &a[3]));
 }

@@ -1,5 +1,6 @@
 /* Questions about types. */
 #include "formula/functions.h"
+#include "formula/type_names.h"
 
 /* The type that a datum names or has, or ANY_DTYPE with an error. */
 static clv_dtype type_in(const Datum *datum) {

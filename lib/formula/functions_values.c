@@ -1,7 +1,8 @@
-/* Queries, conversions, and the one function that writes. */
+/* Shapes, conversions to types and to host numbers, clip, where, round and accumulate. */
 #include "base/number.h"
 #include "formula/functions.h"
 #include "formula/operators.h"
+#include "formula/type_names.h"
 
 #include <math.h>
 

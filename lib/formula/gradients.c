@@ -75,22 +75,21 @@ bool loops_ask_for_gradients(const Machine *machine) {
     return false;
 }
 
-static clv_status list_computed(const Datum *datum, Cells *cells) {
-    for (size_t k = 0; datum_is_sequence(datum) && k < datum->sequence->count; k++)
-        TRY(list_computed(&datum->sequence->items[k], cells));
-    Cell *root = datum->cell ? cell_root(datum->cell) : NULL;
-    if (!root || !root->listed || root->read_only || clv_is_host_scalar(root->array))
+/* Lists can nest to any depth and share their items, so this looks only `depth` levels down, and
+ * at no more than `budget` items. */
+static clv_status list_computed(const Datum *datum, int depth, int *budget, Cells *cells) {
+    size_t count = datum_is_sequence(datum) && depth > 0 ? datum->sequence->count : 0;
+    for (size_t k = 0; k < count && --*budget >= 0; k++)
+        TRY(list_computed(&datum->sequence->items[k], depth - 1, budget, cells));
+    if (!datum->cell || clv_is_host_scalar(cell_root(datum->cell)->array))
         return CLV_OK;
-    for (size_t k = 0; k < cells->count; k++)
-        if (cells->items[k] == root)
-            return CLV_OK;
-    return list_append(cells, root);
+    return cells_add_unstored(cells, datum);
 }
 
 static clv_status list_computed_variable(const Machine *machine, size_t symbol, Cells *cells) {
     const Sequence *box = machine->locals[symbol].box;
     return box && machine->script->symbols.items[symbol].differentiated_by
-               ? list_computed(box->items, cells)
+               ? list_computed(box->items, MAX_NESTING, &(int){MAX_SEQUENCE_ITEMS}, cells)
                : CLV_OK;
 }
 

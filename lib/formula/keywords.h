@@ -20,8 +20,4 @@ clv_status keywords_take(const Function *function, size_t *count, const Datum **
 /* The mask that `where` gives, or NULL with an error. */
 clv_array *keywords_mask(clv_context *ctx, const Datum *where);
 
-/* builtin_call of a reduction, with `where` and `initial`. */
-Datum reduce_with_keywords(clv_context *ctx, const Function *function, size_t count,
-                           const Datum *arguments, Keywords *keywords);
-
 #endif

@@ -44,13 +44,7 @@ static clv_status visit_carried(const Machine *machine, Visit *visit, Cells *cel
 
 static clv_status list_if_lazy(const Machine *machine, const Datum *datum, Cells *cells) {
     (void)machine;
-    Cell *root = datum->cell ? cell_root(datum->cell) : NULL;
-    if (!root || !root->listed || root->read_only)
-        return CLV_OK;
-    for (size_t k = 0; k < cells->count; k++)
-        if (cells->items[k] == root)
-            return CLV_OK;
-    return list_append(cells, root);
+    return cells_add_unstored(cells, datum);
 }
 
 /* A host scalar keeps the graph that computed it, for gradients, so that of `t += dt` would grow

@@ -9,6 +9,7 @@
 #include "formula/liveness.h"
 #include "formula/numpy_names.h"
 #include "formula/roles.h"
+#include "formula/type_names.h"
 #include "syntax/lexer.h"
 #include "syntax/location.h"
 #include "syntax/parser.h"

@@ -7,6 +7,17 @@
 #include "graph/readers.h"
 #include "graph/sequence.h"
 
+clv_status cells_add_unstored(Cells *cells, const Datum *datum) {
+    Cell *root = datum->cell ? cell_root(datum->cell) : NULL;
+    if (!root || !root->listed || root->read_only)
+        return CLV_OK;
+    for (size_t k = 0; k < cells->count; k++)
+        if (cells->items[k] == root)
+            return CLV_OK;
+    return list_append(cells, root);
+}
+
+/* The writes that store some cells, gathered to run as one statement. */
 typedef struct CellWrites {
     Executor *executor;
     LIST_OF(Assignment) pairs;

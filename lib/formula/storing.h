@@ -7,6 +7,10 @@
 
 typedef LIST_OF(Cell *) Cells;
 
+/* Adds the root of the datum's cell, if that is held, unstored, not passed in, and not listed yet.
+ */
+clv_status cells_add_unstored(Cells *cells, const Datum *datum);
+
 /* Stores cells that are views of no other, as one statement. Their views follow them. */
 clv_status store_cells(Machine *machine, Cells cells);
 

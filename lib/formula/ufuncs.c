@@ -6,6 +6,7 @@
 #include "api/check.h"
 #include "base/integer.h"
 #include "formula/builtins.h"
+#include "formula/reduce_where.h"
 #include "graph/sequence.h"
 
 #include <math.h>
@@ -199,8 +200,8 @@ static Datum reduce(const Invocation *call, const Argument *a) {
 static Datum accumulate(const Invocation *call, const Argument *a) {
     Op op = ((const MethodRow *)call->function)->op;
     const Associative *associative = find_associative(op);
-    if (a[1].datum && a[1].datum->kind == DATUM_NONE)
-        return error_datum(CLV_ERR_TYPE, "this axis must be an integer, not None");
+    if (!has_axis(&a[1]))
+        return FAILED_DATUM;
     if (associative && associative->scan) {
         Datum arguments[] = {datum_of(a[0].array),
                              datum_integer(a[1].axis),

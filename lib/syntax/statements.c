@@ -13,7 +13,7 @@ clv_status parser_emit_statement(Parser *parser, ScriptStep step, uint32_t begin
     return script_emit(parser->script, step);
 }
 
-bool parser_ends_statement(const Parser *parser) {
+static bool ends_statement(const Parser *parser) {
     return parser->lexer.token.kind <= TOKEN_NEWLINE || parser_sees(parser, ";");
 }
 
@@ -67,7 +67,7 @@ static clv_status parse_return(Parser *parser, ScriptStep *step) {
     step->opcode = DO_RETURN;
     step->count = 1;
     TRY(parser_advance(parser));
-    return parser_ends_statement(parser)
+    return ends_statement(parser)
                ? script_emit(parser->script, (ScriptStep){.opcode = DO_NONE, .at = step->at})
                : parse_list(parser);
 }
@@ -128,7 +128,7 @@ static clv_status sees_alone(const Parser *parser, const char *word, bool *seen)
         return CLV_OK;
     Parser ahead = *parser;
     TRY(parser_advance(&ahead));
-    *seen = parser_ends_statement(&ahead);
+    *seen = ends_statement(&ahead);
     return CLV_OK;
 }
 
@@ -151,7 +151,7 @@ clv_status parse_simple_statement(Parser *parser) {
         : passes                                              ? parser_advance(parser)
         : parser->definition && parser_sees(parser, "return") ? parse_return(parser, &step)
                                                               : parse_assignment(parser, &step));
-    if (!parser_ends_statement(parser))
+    if (!ends_statement(parser))
         return parser_expected(parser, "an operator or the end of the statement");
     return parser_emit_statement(parser, step, begin);
 }

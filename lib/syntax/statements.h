@@ -17,6 +17,4 @@ clv_status parser_make_target(Parser *parser);
 /* Ends a statement that began at the byte `begin`, and reaches to the last token taken. */
 clv_status parser_emit_statement(Parser *parser, ScriptStep step, uint32_t begin);
 
-bool parser_ends_statement(const Parser *parser);
-
 #endif

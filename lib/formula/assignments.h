@@ -1,6 +1,6 @@
 /* Assignments: writing into arrays, and giving values to locals. */
-#ifndef CLVIEW_FORMULA_STATEMENTS_H
-#define CLVIEW_FORMULA_STATEMENTS_H
+#ifndef CLVIEW_FORMULA_ASSIGNMENTS_H
+#define CLVIEW_FORMULA_ASSIGNMENTS_H
 
 #include "formula/machine.h"
 

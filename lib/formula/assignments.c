@@ -1,5 +1,6 @@
-#include "formula/statements.h"
+#include "formula/assignments.h"
 
+#include "api/assign.h"
 #include "api/call.h"
 #include "formula/keywords.h"
 #include "formula/locals.h"
