@@ -65,7 +65,8 @@ clv_status check_variable(const Node *node) {
         return CLV_OK;
     return error_set(CLV_ERR_GRADIENT,
                      "a variable must be a stored array or a host scalar, and this is "
-                     "an expression; store it with clv_copy and build the loss on that");
+                     "an expression; store it first with copy(...) (in C, clv_copy), and build the "
+                     "loss on that");
 }
 
 static clv_status list_variables(size_t count, clv_array *const *wrt, Request *request) {
@@ -92,13 +93,15 @@ clv_status check_reached(const Gradient *gradients, size_t count, size_t index) 
     }
     if (reached && !varies)
         return error_set(CLV_ERR_GRADIENT,
-                         "variable %zu holds no floats, so it has no derivative; "
-                         "store it as floats, as in array([1.0, 2.0])",
+                         VARIABLE_BY_NUMBER "%zu holds no floats, so it has no derivative; "
+                                            "store it as floats, as in array([1.0, 2.0])",
                          index + 1);
     if (!reached)
         return error_set(CLV_ERR_GRADIENT,
-                         "the loss never reaches variable %zu; copy, stop_gradient and, outside a "
-                         "capture, writes into arrays that no formula made cut the way to it",
+                         "the loss never reaches " VARIABLE_BY_NUMBER
+                         "%zu; compute the loss from it, with store(...) in the place of any "
+                         "copy(...): a copy, stop_gradient and, outside a capture, a write into an "
+                         "array that no formula made each cut the gradient",
                          index + 1);
     return CLV_OK;
 }

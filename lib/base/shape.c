@@ -57,7 +57,9 @@ clv_status shape_broadcast(const Shape *a, const Shape *b, Shape *out) {
         if (aligned[axis] == 1)
             aligned[axis] = length;
         else if (length != 1 && length != aligned[axis])
-            return error_set(CLV_ERR_SHAPE, "shapes %s and %s do not broadcast together",
+            return error_set(CLV_ERR_SHAPE,
+                             "shapes %s and %s do not broadcast together; axes are paired from the "
+                             "last, so add one of length 1 where needed, as with [:, None]",
                              shape_text(a).text, shape_text(b).text);
     }
     *out = joint;

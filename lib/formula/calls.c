@@ -57,7 +57,8 @@ static Datum collect(Machine *machine, const ScriptStep *step, const Datum *argu
 static Datum print(Machine *machine, const ScriptStep *step, const Datum *arguments) {
     machine->effects++;
     if (!machine->explanation &&
-        exec_leave_tape(&machine->ctx->executor, "a program prints nothing when it runs"))
+        exec_leave_tape(&machine->ctx->executor,
+                        "a program prints nothing when it runs; print after clv_program_run"))
         return FAILED_DATUM;
     return none_unless(
         machine->explanation ? CLV_OK : print_data(machine->print_stream, step->count, arguments));

@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "api/check.h"
 #include "base/integer.h"
+#include "formula/blame.h"
 #include "formula/cache.h"
 #include "formula/literal.h"
 #include "formula/locals.h"
@@ -16,7 +17,8 @@ static clv_status require_fresh(const Machine *machine, const clv_array *result)
     if (machine->effects > 0)
         TRY(value_leaves(handle_value(result), &leaves));
     for (size_t k = 0; k < leaves.count; k++)
-        TRY(node_require_fresh(leaves.nodes[k]));
+        if (node_require_fresh(leaves.nodes[k]))
+            return blame_stale_arguments(machine);
     return CLV_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "api/strict.h"
 #include "exec/profile.h"
 #include "formula/assignments.h"
+#include "formula/blame.h"
 #include "formula/calls.h"
 #include "formula/constants.h"
 #include "formula/definitions.h"
@@ -247,7 +248,11 @@ static clv_status evaluate_operands(Machine *machine, Evaluation *evaluation, bo
         if (*chosen)
             break;
         Datum result = evaluate(machine, step, evaluation, &skips);
-        TRY(datum_status(result));
+        /* A failure inside a function of the text points there, and has been described there. */
+        if (result.kind == DATUM_FAILED)
+            return evaluation->failed_at == step->at
+                       ? blame_operands(machine, step, evaluation->top)
+                       : error_status();
         if (machine->ctx->executor.profile && result.kind == DATUM_ARRAY)
             TRY(profile_note_value(&machine->ctx->executor, handle_value(result.array)));
         for (uint32_t k = 0; k < step->count; k++)
@@ -282,24 +287,14 @@ static clv_status finish_expression(Machine *machine, const Datum *value, bool h
     return keep_value(machine, last_line(machine), value);
 }
 
-/* Sets `jumps` if the statement at its `jump` comes next. */
-static clv_status run_statement(Machine *machine, Evaluation *evaluation, bool *jumps) {
+/* Does what the statement says with its operands. Sets `jumps` if the one at its `jump` comes next.
+ * `had_effect` says that evaluating them wrote or printed something. */
+static clv_status carry_out(Machine *machine, const Datum *operands, bool had_effect, bool *jumps) {
     const ScriptStep *statement = machine->statement;
-    const Datum *operands = evaluation->bottom;
-    uint64_t effects = machine->effects;
     bool holds = false;
-    bool chosen = false;
-    gradients_look_ahead(machine, false);
-    /* In a loop, tiny new arrays stay expressions, to save launches. Not if the loop asks for
-     * gradients, since only a stored array can be the variable of one. */
-    machine->ctx->defers_tiny_arrays = machine->loop_count > 0 && !loops_ask_for_gradients(machine);
-    TRY(evaluate_operands(machine, evaluation, &chosen));
-    gradients_look_ahead(machine, true);
-    if (chosen)
-        return run_assignment(machine, 1, operands);
     switch (statement->opcode) {
     case DO_EXPRESSION:
-        return finish_expression(machine, operands, machine->effects != effects);
+        return finish_expression(machine, operands, had_effect);
     case DO_ASSIGN:
         return run_assignment(machine, statement->count - 1, operands);
     case DO_UPDATE:
@@ -333,6 +328,23 @@ static clv_status run_statement(Machine *machine, Evaluation *evaluation, bool *
         *jumps = statement->opcode == DO_JUMP;
         return CLV_OK;
     }
+}
+
+static clv_status run_statement(Machine *machine, Evaluation *evaluation, bool *jumps) {
+    const Datum *operands = evaluation->bottom;
+    uint64_t effects = machine->effects;
+    bool chosen = false;
+    gradients_look_ahead(machine, false);
+    /* In a loop, tiny new arrays stay expressions, to save launches. Not if the loop asks for
+     * gradients, since only a stored array can be the variable of one. */
+    machine->ctx->defers_tiny_arrays = machine->loop_count > 0 && !loops_ask_for_gradients(machine);
+    TRY(evaluate_operands(machine, evaluation, &chosen));
+    gradients_look_ahead(machine, true);
+    if (chosen)
+        return run_assignment(machine, 1, operands);
+    return carry_out(machine, operands, machine->effects != effects, jumps)
+               ? blame_operands(machine, machine->statement, operands)
+               : CLV_OK;
 }
 
 static void explain_heading(const Machine *machine) {
@@ -403,7 +415,10 @@ clv_status machine_run(Machine *machine) {
     TRY(gradients_begin_text(machine));
     clv_status status = close_loops(machine, 0, run_from(machine, 0, stack, &failed_at));
     gradients_end_text(machine, !status);
-    return status ? locate_error(script->text, failed_at) : CLV_OK;
+    if (status == CLV_OK)
+        return CLV_OK;
+    blame_stale_arguments(machine);
+    return locate_error(script->text, failed_at);
 }
 
 void machine_finish(Machine *machine) {

@@ -40,8 +40,10 @@ void suggestion_consider(Suggestion *suggestion, const char *name) {
     if (misspelt_length > MAX_SUGGESTED_BYTES || length > MAX_SUGGESTED_BYTES)
         return;
     int distance = edit_distance(suggestion->misspelt, misspelt_length, name, length);
-    /* Two names with half of their letters different have nothing to do with each other. */
-    if (distance == 0 || 2 * distance > EDIT_COST * (int)int_max(misspelt_length, length))
+    /* A slip changes one letter, or up to a third of a long name, but never more than half. */
+    int longer = (int)int_max(misspelt_length, length);
+    int most = EDIT_COST * (int)int_max(longer / 3, 1) + CASE_COST;
+    if (distance == 0 || distance > most || 2 * distance > EDIT_COST * longer)
         return;
     if (suggestion->text[0] && distance >= suggestion->distance)
         return;

@@ -72,6 +72,14 @@ static clv_status emit_named(Parser *parser, Opcode opcode, Token name, uint32_t
     return script_emit(parser->script, step);
 }
 
+/* Notes that the text of the last step reaches from the byte `begin` to the last token taken, so
+ * that errors can quote it. */
+static void mark_text(const Parser *parser, uint32_t begin) {
+    ScriptStep *step = parser_last_step(parser);
+    step->begin = begin;
+    step->end = parser->previous.at + parser->previous.length;
+}
+
 static bool ends_list(const Parser *parser) {
     return parser->lexer.token.kind <= TOKEN_NEWLINE || parser_sees(parser, ")") ||
            parser_sees(parser, "]") || parser_sees(parser, ";") || parser_sees(parser, "=");
@@ -316,9 +324,13 @@ static clv_status parse_attribute(Parser *parser) {
 }
 
 static clv_status parse_postfix(Parser *parser) {
+    uint32_t begin = parser->lexer.token.at;
     TRY(parse_atom(parser));
-    while (parser_sees(parser, "[") || parser_sees(parser, "."))
+    mark_text(parser, begin);
+    while (parser_sees(parser, "[") || parser_sees(parser, ".")) {
         TRY(parser_sees(parser, "[") ? parse_subscript(parser) : parse_attribute(parser));
+        mark_text(parser, begin);
+    }
     return CLV_OK;
 }
 
@@ -343,7 +355,10 @@ static clv_status parse_signed_power(Parser *parser) {
 }
 
 static clv_status parse_unary(Parser *parser) {
-    return parser_nest(parser, parse_signed_power);
+    uint32_t begin = parser->lexer.token.at;
+    TRY(parser_nest(parser, parse_signed_power));
+    mark_text(parser, begin);
+    return CLV_OK;
 }
 
 static const Operator *find_operator(const Parser *parser, bool update) {
@@ -365,6 +380,7 @@ bool parser_sees_update(const Parser *parser, Op *op) {
 }
 
 static clv_status parse_binary(Parser *parser, int least_precedence) {
+    uint32_t begin = parser->lexer.token.at;
     TRY(parse_unary(parser));
     for (;;) {
         const Operator *found = find_operator(parser, false);
@@ -374,6 +390,7 @@ static clv_status parse_binary(Parser *parser, int least_precedence) {
         TRY(parser_advance(parser));
         TRY(parse_binary(parser, found->precedence + 1));
         TRY(emit_operator(parser, DO_OPERATOR, at, 2, found->op));
+        mark_text(parser, begin);
     }
 }
 
@@ -399,6 +416,7 @@ static const Operator *find_comparison(const Parser *parser) {
 }
 
 static clv_status parse_comparison(Parser *parser) {
+    uint32_t begin = parser->lexer.token.at;
     TRY(parse_binary(parser, COMPARISON + 1));
     if (parser_sees(parser, "is"))
         return parse_is_none(parser);
@@ -411,6 +429,7 @@ static clv_status parse_comparison(Parser *parser) {
         if (chained)
             TRY(list_append(&links, parser_next_step(parser)));
         TRY(emit_operator(parser, chained ? DO_CHAIN : DO_OPERATOR, at, 2, found->op));
+        mark_text(parser, begin);
     }
     for (size_t k = 0; k < links.count; k++)
         skip_to_here(parser, links.items[k]);

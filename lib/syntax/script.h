@@ -95,8 +95,10 @@ typedef struct ScriptStep {
         };
     };
 
+    /* Its bytes in the text, with its operands. Some steps that give a value leave both 0. */
+    uint32_t begin, end;
+
     /* Statements alone have these. */
-    uint32_t begin, end;    /* its bytes in the text */
     uint32_t jump;          /* the first step of another statement */
     uint32_t definition;    /* the number of the `def` that it is in, counted from 1; or 0 */
     uint32_t first_release; /* its first entry in the script's `releases` */

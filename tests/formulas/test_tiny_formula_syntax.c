@@ -154,7 +154,40 @@ START_TEST(errors_point_to_their_place) {
 }
 END_TEST
 
+#define UV "u = ones((3, 4)); v = ones(3); _ = u, v\n"
+
+START_TEST(errors_name_the_users_variables) {
+    REFUSES(
+        UV "u + 2 * v", CLV_ERR_SHAPE,
+        "[:, None]; here 'u' is float64 of shape (3, 4), and '2 * v' is float64 of shape (3,)\n");
+    REFUSES(UV "u[0] = v; u", CLV_ERR_SHAPE, "here 'u[0]' is float64 of shape (4,), and 'v' is");
+    REFUSES(UV "u += v; u", CLV_ERR_SHAPE, "here 'u' is float64 of shape (3, 4), and 'v' is");
+    REFUSES(UV "u[0, v]", CLV_ERR_TYPE, "astype; here 'u' is float64 of shape (3, 4), and 'v' is");
+    REFUSES(UV "u[5]", CLV_ERR_INDEX, "here 'u' is float64 of shape (3, 4)\n");
+    REFUSES(UV "v & v", CLV_ERR_TYPE, "; here 'v' is float64 of shape (3,)\n");
+    REFUSES(UV "columns(a=v).mass", CLV_ERR_NAME, "'columns(a=v)' is a record of shape (3,)");
+    REFUSES(UV "concatenate(arrays=[u, -v])", CLV_ERR_SHAPE, "(3, 4), and '-v' is");
+    REFUSES(UV "def f(a, b): return a + b\nf(u, v)", CLV_ERR_SHAPE,
+            "'b' is float64 of shape (3,)\n");
+    REFUSES(UV "(u +\n u) * (v if 1 else u)", CLV_ERR_SHAPE,
+            "'(u +...' is float64 of shape (3, 4), and '(v if 1 else u)' is");
+    REFUSES(UV "grad(sum(u), (u, v))", CLV_ERR_GRADIENT, "never reaches variable 2 ('v'); ");
+    REFUSES(UV "p = u, v; grad(wrt=p, loss=sum(u))", CLV_ERR_GRADIENT, "variable 2 (in 'p'); ");
+
+    clv_array *x = ARRAY(CLV_F64, 1, 2), *twice = clv_add(x, x);
+    EXPECT_OK(clv_assign(x, clv_num(ctx, 0)));
+    EXPECT_ERROR(clv_run(ctx, "x += twice", CLV_ARGS(x, twice)), CLV_ERR_STALE,
+                 "the passed-in 'twice' is stale");
+}
+END_TEST
+
+START_TEST(a_gradient_by_deeply_nested_lists_is_refused) {
+    REFUSES("x = []\nfor _ in range(100000): x = [x]\ngrad(1.0, x)", CLV_ERR_GRADIENT, "by a list");
+}
+END_TEST
+
 START_TEST(misspelt_names) {
+    REFUSES("foo(2)", CLV_ERR_NAME, "unknown function 'foo'\n");
     REFUSES("sqtr(2)", CLV_ERR_NAME, "did you mean 'sqrt'?");
     REFUSES("zeros(3).reshap(3)", CLV_ERR_NAME, "did you mean 'reshape'?");
     REFUSES("speed = 1; sped", CLV_ERR_NAME, "did you mean 'speed'?");
@@ -191,4 +224,5 @@ END_TEST
 
 DEVICE_TESTS(numbers, numbers_ignore_the_locale, precedence, integers_are_pythons,
              lists_that_share_items_stay_apart, lists_and_tuples, text_as_editors_save_it,
-             errors_point_to_their_place, misspelt_names, limits)
+             errors_point_to_their_place, errors_name_the_users_variables,
+             a_gradient_by_deeply_nested_lists_is_refused, misspelt_names, limits)
