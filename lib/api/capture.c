@@ -44,8 +44,11 @@ clv_array *clv_loop_begin(clv_context *ctx, int64_t count) {
     CALL(call);
     if (!call_begin_in(&call, ctx, 0, NULL) || require_capture(ctx))
         return NULL;
-    if (count < 0)
-        return error_null(CLV_ERR_ARGUMENT, "a loop can't make %" PRId64 " trips", count);
+    if (count < 0) {
+        error_unless_passed_on(true, CLV_ERR_ARGUMENT, "a loop can't make %" PRId64 " trips",
+                               count);
+        return NULL;
+    }
     if (ctx->capture->loop_depth == MAX_LOOP_DEPTH)
         return error_null(CLV_ERR_LIMIT, "loops nest at most %d deep", MAX_LOOP_DEPTH);
     Tape *tape = tape_begin(call.executor, TAPE_LOOP, counter_new(count));

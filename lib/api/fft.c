@@ -34,10 +34,11 @@ static clv_status find_lengths(const Shape *shape, const Shape *axes, const int6
         if (lengths && lengths[k] != CLV_NONE)
             length = lengths[k];
         if (length < 1)
-            return error_set(CLV_ERR_SHAPE,
-                             "a Fourier transform needs a length of at least 1, and along axis "
-                             "%" PRId64 " of shape %s it would be %" PRId64,
-                             axes->dims[k], shape_text(shape).text, length);
+            return error_unless_passed_on(
+                lengths && lengths[k] == -1, CLV_ERR_SHAPE,
+                "a Fourier transform needs a length of at least 1, and along axis "
+                "%" PRId64 " of shape %s it would be %" PRId64,
+                axes->dims[k], shape_text(shape).text, length);
         TRY(shape_check(&(Shape){1, {length}}));
         transform->axes[k] = (int)axes->dims[k];
         transform->lengths[k] = length;

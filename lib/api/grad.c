@@ -25,10 +25,10 @@ Node *differentiable_output(const clv_array *handle, bool may_be_complex) {
     if (kind == KIND_FLOAT || (kind == KIND_COMPLEX && may_be_complex) ||
         (output->weak && output->constant && dtype_is_integer(output->dtype)))
         return output;
-    return error_null(CLV_ERR_GRADIENT, "only %s have a %s, but the %s is %s",
-                      may_be_complex ? "floats" : "real floats",
-                      may_be_complex ? "derivative" : "gradient",
-                      may_be_complex ? "output" : "loss", dtypes[output->dtype].name);
+    return error_null(
+        CLV_ERR_GRADIENT, "only %s have a %s, but the %s is %s; compute it from floats",
+        may_be_complex ? "floats" : "real floats", may_be_complex ? "derivative" : "gradient",
+        may_be_complex ? "output" : "loss", dtypes[output->dtype].name);
 }
 
 static Node *unit_seed(const Node *loss) {
@@ -99,9 +99,9 @@ clv_status check_reached(const Gradient *gradients, size_t count, size_t index) 
     if (!reached)
         return error_set(CLV_ERR_GRADIENT,
                          "the loss never reaches " VARIABLE_BY_NUMBER
-                         "%zu; compute the loss from it, with store(...) in the place of any "
-                         "copy(...): a copy, stop_gradient and, outside a capture, a write into an "
-                         "array that no formula made each cut the gradient",
+                         "%zu; compute the loss from it, and use store(...) in place of copy(...). "
+                         "The way is cut by a copy, by stop_gradient and, outside a capture, by a "
+                         "write into an array that no formula made",
                          index + 1);
     return CLV_OK;
 }

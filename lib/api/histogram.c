@@ -46,9 +46,12 @@ static Node *compare_neighbours(Op op, Node *edges) {
 static Node *equal_edges(const Call *call, Node *elements, int64_t bins, Node *low, Node *high) {
     if (!elements || !low || !high)
         return NULL;
-    if (bins < 1 || bins >= MAX_ELEMENTS)
-        return error_null(bins < 1 ? CLV_ERR_ARGUMENT : CLV_ERR_LIMIT,
-                          "a histogram has from 1 to 2^57 - 1 bins, not %lld", (long long)bins);
+    if (bins < 1 || bins >= MAX_ELEMENTS) {
+        error_unless_passed_on(bins < 0, bins < 1 ? CLV_ERR_ARGUMENT : CLV_ERR_LIMIT,
+                               "a histogram has from 1 to 2^57 - 1 bins, not %lld",
+                               (long long)bins);
+        return NULL;
+    }
     if (low->shape.rank || high->shape.rank)
         return error_null(CLV_ERR_SHAPE, "each end of a histogram's range is one number");
     clv_dtype dtype = mean_type(node_result_type(3, (Node *[]){low, high, node_strong(elements)}));

@@ -55,10 +55,12 @@ clv_array *clv_top_k(clv_array *a, int64_t k, int axis, bool largest, clv_array 
     extras_clear(1, &positions);
     if (!call_begin_along(&call, a, &axis))
         return NULL;
-    if (k < 0 || k > clv_dim(a, axis))
-        return error_null(CLV_ERR_ARGUMENT,
-                          "top_k can't take %lld elements of an axis of length %lld", (long long)k,
-                          (long long)clv_dim(a, axis));
+    if (k < 0 || k > clv_dim(a, axis)) {
+        error_unless_passed_on(k < 0, CLV_ERR_ARGUMENT,
+                               "top_k can't take %lld elements of an axis of length %lld",
+                               (long long)k, (long long)clv_dim(a, axis));
+        return NULL;
+    }
     Node *node = handle_node(a);
     positions.node = node_top_positions(node, k, axis, largest);
     return call_return_with(&call, node_pick(node, positions.node, axis, true), 1, &positions);

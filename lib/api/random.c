@@ -46,9 +46,11 @@ static Node *integers(const Draw *draw, const Shape *shape, Node *key) {
     int64_t low = draw->low, high = draw->high;
     if (!dtype_is_integer(dtype))
         return error_null(CLV_ERR_TYPE, "this takes an integer type, not %s", dtypes[dtype].name);
-    if (low >= high)
-        return error_null(CLV_ERR_ARGUMENT, "there are no integers from %" PRId64 " up to %" PRId64,
-                          low, high);
+    if (low >= high) {
+        error_unless_passed_on(high < 0, CLV_ERR_ARGUMENT,
+                               "there are no integers from %" PRId64 " up to %" PRId64, low, high);
+        return NULL;
+    }
     Node *least = node_cast(node_weak_integer(low), dtype);
     if (!node_cast(node_weak_integer(high - 1), dtype))
         return NULL;

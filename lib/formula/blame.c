@@ -1,6 +1,7 @@
 #include "formula/blame.h"
 
 #include "api/grad.h"
+#include "api/handle.h"
 #include "base/integer.h"
 #include "formula/functions.h"
 
@@ -89,9 +90,11 @@ static void describe_operands(const Machine *machine, const ScriptStep *step,
                               const Datum *operands) {
     Description description = {.machine = machine};
     add_operands(&description, step, operands);
+    const char *question = strrchr(error_message(), '?');
+    const char *opening = question && !question[1] ? " Here" : "; here";
     for (int k = 0; k < description.count; k++) {
         const Described *array = &description.arrays[k];
-        const char *link = k == 0 ? "; here" : k + 1 < description.count ? "," : ", and";
+        const char *link = k == 0 ? opening : k + 1 < description.count ? "," : ", and";
         const char *type =
             value_is_record(array->value) ? "a record" : dtypes[array->value.node->dtype].name;
         error_set(error_last(), "%s%s '%s' is %s of shape %s", error_message(), link,
@@ -121,9 +124,9 @@ static void name_variable(const Script *script, const ScriptStep *step, const Da
     char *rest = NULL;
     size_t number = strtoul(mention + strlen(VARIABLE_BY_NUMBER), &rest, 10);
     const ScriptStep *wrt = operand_step(script, step, place);
-    bool spelt_out = spells_out_items(wrt) && number <= wrt->count;
-    if (number == 0)
+    if (number == 0) /* the word was used without a number */
         return;
+    bool spelt_out = spells_out_items(wrt) && number <= wrt->count;
     error_set(error_last(), "%.*s (%s'%s')%s", (int)(rest - message), message,
               !spelt_out && datum_is_sequence(&operands[place]) ? "in " : "",
               quote_step(script, spelt_out ? operand_step(script, wrt, number - 1) : wrt).text,

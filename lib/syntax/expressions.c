@@ -429,7 +429,8 @@ static clv_status parse_comparison(Parser *parser) {
         if (chained)
             TRY(list_append(&links, parser_next_step(parser)));
         TRY(emit_operator(parser, chained ? DO_CHAIN : DO_OPERATOR, at, 2, found->op));
-        mark_text(parser, begin);
+        if (!chained)
+            mark_text(parser, begin);
     }
     for (size_t k = 0; k < links.count; k++)
         skip_to_here(parser, links.items[k]);

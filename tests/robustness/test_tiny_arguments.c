@@ -334,6 +334,16 @@ START_TEST(bad_sizes) {
 }
 END_TEST
 
+START_TEST(a_count_from_a_failed_query_keeps_its_error) {
+    clv_array *a = ARRAY(CLV_F32, 1, 2);
+    EXPECT_ERROR(clv_top_k(a, clv_dim(a, 7), 0, true, NULL), CLV_ERR_SHAPE, "axis 7");
+    EXPECT_ERROR(clv_fft(a, 0, clv_dim(a, 7), CLV_FFT_BACKWARD), CLV_ERR_SHAPE, "axis 7");
+    EXPECT_ERROR(clv_histogram_edges(a, clv_dim(a, 7)), CLV_ERR_SHAPE, "axis 7");
+    EXPECT_ERROR(clv_random_integers(ctx, CLV_I32, CLV_DIMS(1), 0, clv_dim(a, 7), 1), CLV_ERR_SHAPE,
+                 "axis 7");
+}
+END_TEST
+
 START_TEST(too_many_axes) {
     clv_array *a = ARRAY(CLV_I32, 0);
     while (clv_rank(a) < CLV_MAX_RANK)
@@ -371,5 +381,6 @@ START_TEST(two_contexts) {
 }
 END_TEST
 
-DEVICE_TESTS(null_handles, null_contexts, null_pointers, bad_axes, bad_sizes, too_many_axes,
-             bad_enumerations, two_contexts)
+DEVICE_TESTS(null_handles, null_contexts, null_pointers, bad_axes, bad_sizes,
+             a_count_from_a_failed_query_keeps_its_error, too_many_axes, bad_enumerations,
+             two_contexts)
