@@ -1,5 +1,5 @@
-/* The sources are the library's own, so finding their names takes little of C's grammar: outside
- * all brackets, a declared name is the one that some punctuation follows. */
+/* The sources are the library's own, so finding their names takes little of C's grammar. A word is
+ * a declared name if it stands outside all brackets, and one of `(;[=,}` follows it. */
 #include "codegen/bundle.h"
 
 #include "base/hash.h"

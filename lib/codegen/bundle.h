@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 /* Appends a source that would compile alone. Each name that it declares, `run` included, gets the
- * suffix __NUMBER, and each macro that it defines ends with it. */
+ * suffix __NUMBER_, and each macro that it defines is undefined after it. */
 clv_status bundle_add(Text *program, const char *source, int number);
 
 #endif

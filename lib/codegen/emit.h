@@ -9,7 +9,8 @@
 #include "codegen/functions.h"
 #include "plan/kernel.h"
 
-/* How many of a vector's lanes hold columns. The others repeat the first. */
+/* Whether all of a vector's lanes hold columns, or only the first `n`, or that is not known until
+ * the kernel runs. Lanes without a column repeat the first. */
 typedef enum Filling { FILLING_WHOLE, FILLING_PART, FILLING_ANY } Filling;
 
 typedef struct Emitter {

@@ -7,7 +7,7 @@
 /* What stands before the kernel. */
 void define_segments(Text *text, const KernelCode *code);
 
-/* Follows the choices for the columns and for the writes of a total. */
+/* Call it after the holes of the columns and of `write_total` have been filled. */
 void fill_segments(Choices *choices, const KernelCode *code);
 
 #endif

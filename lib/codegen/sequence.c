@@ -3,7 +3,8 @@
 #include "codegen/bundle.h"
 #include "codegen/source.h"
 
-/* Its argument is a constant wherever it is used, so the tests cost nothing. */
+/* WORD for one step: a word that changes from trip to trip comes from `varying`. Its argument is
+ * always a constant, so the tests cost nothing. */
 static const char *word_macro(const KernelStep *step, uint32_t *place_in_row) {
     Text text = {0};
     text_append(&text, "#define WORD(k) (");

@@ -80,6 +80,7 @@ static bool is_written(const KernelCode *code, int buffer) {
     return code->reports_faults && buffer == code->fault_buffer;
 }
 
+/* Whether computing and storing an element twice is harmless. */
 static bool can_repeat_elements(const KernelCode *code) {
     for (const Instruction *at = code->instructions; at < code->instructions + code->count; at++)
         if (at->kind == OUTPUT

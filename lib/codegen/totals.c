@@ -1,7 +1,8 @@
 /* The running totals of reductions and folds.
  *
- * Those of pass p are one struct, Totalsp, with a vector mk of partial results for each stream k.
- * Termsp has the same members for what one step brings, and also fk where that is a product.
+ * The totals of pass 0 are the struct Totals0, and so on. It has a vector of partial results for
+ * each stream, named after the stream's instruction: m7 for instruction 7. Terms0 has the same
+ * members for what one step brings, and f7 for the second factor if that term is a product.
  * Totals may merge in any order: of equal values, and of NaNs, the least position wins. */
 #include "codegen/emit.h"
 
@@ -31,7 +32,8 @@ FunctionUse total_function_use(const KernelCode *code, int k) {
     return (FunctionUse){op, stream_type(code, k), stream_type(code, k), NULL};
 }
 
-/* The position of a total's value if that is the best one, and else one past all others. */
+/* Defines a function for argmin and argmax. It gives the position of a total that holds the best
+ * value, and for any other the greatest integer, so that the least result is the winner's. */
 static Phrase define_claim(Templates *templates, clv_dtype value, clv_dtype position) {
     Phrase name = phrase("claim_%s_%s", dtypes[value].tag, dtypes[position].tag);
     if (!templates_claim(templates, name.text))
@@ -48,8 +50,10 @@ static Phrase define_claim(Templates *templates, clv_dtype value, clv_dtype posi
     return name;
 }
 
-/* Both move to a centre near their joint mean. The algebra is exact for any centre, so its rounding
- * loses nothing, however large the mean is. */
+/* A spread, from which a variance comes, is four streams: the sum of squares about a centre, that
+ * centre, the sum of the differences from it, and a count. To merge two, both move to a centre near
+ * their joint mean. The algebra is exact for any centre, so rounding it loses nothing, however
+ * large the mean is. */
 static void write_spread_merge(Text *text, const KernelCode *code, int squares) {
     int centre = next_output(code, squares + 1), sum = next_output(code, centre + 1);
     int count = next_output(code, sum + 1);

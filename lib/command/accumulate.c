@@ -1,14 +1,5 @@
-/* Adding to a view that may show an element many times.
- *
- * A one-to-one view takes a plain addition. Otherwise the terms go to dense bins that are then
- * added to the elements; integers may go straight to their elements.
- *
- * Any number of terms may meet in one bin, so a floating bin is compensated: a sum, followed by
- * what rounding took from it. Long sums have two faster ways. Where only a few terms can meet, they
- * are added as plainly as integers are. And a CPU adds doubles faster than it compensates floats.
- *
- * A GPU uses atomics. Where it has none for the type, or the order of additions must not change, it
- * sorts the terms instead. Minima and maxima take the same ways as sums. */
+/* Records a scatter-add by the method that scatter_method.h chooses. A view that is one-to-one
+ * takes a plain addition instead. Minima and maxima take the same ways as sums. */
 #include "command/accumulate.h"
 
 #include "base/integer.h"
@@ -17,138 +8,18 @@
 #include "command/reduce.h"
 #include "command/repeats.h"
 #include "command/routine.h"
+#include "command/scatter_method.h"
 #include "command/sorted_terms.h"
 #include "graph/elementwise.h"
 #include "view/movement.h"
 #include "view/overlap.h"
 
 enum {
-    MOST_PLAIN_REPEATS = 2 * LONGEST_RUN, /* these round about as much as one run of `sum` does */
-    LONG_SUM = 1 << 15, /* fewer terms are compensated sooner than their repeats are counted */
-    TERMS_PER_GROUP = 1 << 15, /* fewer don't repay another thread */
-    TERMS_PER_LOCAL_BIN = 16,
-    SERIAL_SHARE =
-        32, /* one item of a GPU takes up to this part of large work, and saves launches */
-    SORTED_BIN_BYTES = 16,    /* its total, or its bound among the sorted terms */
-    BINS_PER_TERM = 8,        /* more would cost more to clear and read than the terms do to add */
     FEW_BINS = 1 << 14,       /* these cost less to clear and read than a launch does */
     MOST_BYTES_PER_TERM = 32, /* in one buffer, when each term has a bin of its own */
 };
 
 static const char READS_DESTINATION[] = "it reads what the statement writes";
-
-typedef struct Method {
-    Action action;
-    bool binned;
-    int64_t groups;
-    clv_dtype dtype; /* of the bins */
-    int width;       /* the numbers in a bin: 2 if it is compensated, else 1 */
-    bool sorted;     /* then `action` and `groups` mean nothing */
-    Reduction reduction;
-} Method;
-
-static bool is_inexact(clv_dtype dtype) {
-    return dtypes[dtype].kind >= KIND_FLOAT;
-}
-
-static bool is_long_float_sum(const Node *destination) {
-    return is_inexact(destination->dtype) && shape_count(&destination->shape) >= LONG_SUM;
-}
-
-static bool has_few_repeats(const Node *destination) {
-    return map_most_repeats(destination->map, node_item_size(destination)) <= MOST_PLAIN_REPEATS;
-}
-
-bool additions_want_count(const Node *destination, const Table *table) {
-    return is_long_float_sum(destination) && !has_few_repeats(destination) &&
-           table->count <= MOST_PLAIN_REPEATS * (table->high - table->low + 1);
-}
-
-/* Sums are kept in a type that atomics have, and that holds many terms. */
-static Method choose_bins(const Capabilities *device, const Node *destination) {
-    clv_dtype dtype = destination->dtype;
-    if (!is_inexact(dtype))
-        return (Method){.dtype = dtypes[dtype].size >= 4 ? dtype : CLV_I32, .width = 1};
-    clv_dtype single = dtype_promote(dtype, CLV_F32);
-    if (is_long_float_sum(destination) && has_few_repeats(destination))
-        return (Method){.binned = dtype != single, .dtype = single, .width = 1};
-    if (is_long_float_sum(destination) && !dtype_needs_fp64(dtype) && device->fp64 &&
-        device->schedule == SCHEDULE_CPU)
-        return (Method){.binned = true, .dtype = dtype_promote(dtype, CLV_F64), .width = 1};
-    return (Method){.binned = true, .dtype = single, .width = 2};
-}
-
-static int64_t bin_bytes(Method method) {
-    return method.sorted ? SORTED_BIN_BYTES : (int64_t)method.width * dtypes[method.dtype].size;
-}
-
-static Method with_action(Method method, Action action, bool binned, int64_t groups) {
-    method.action = action;
-    method.binned = method.binned || binned;
-    method.groups = groups;
-    return method;
-}
-
-static Method by_sorting(Method method) {
-    method.sorted = method.binned = true;
-    return method;
-}
-
-static bool has_atomics(const Capabilities *device, clv_dtype dtype) {
-    int size = dtypes[dtypes[dtype].real].size;
-    return device->schedule == SCHEDULE_GPU && (size == 4 || (size == 8 && device->atomics64));
-}
-
-static bool would_stall_gpu(const Capabilities *device, const Node *destination) {
-    return device->schedule == SCHEDULE_GPU &&
-           shape_count(&destination->shape) > device->large_work / SERIAL_SHARE;
-}
-
-/* AMD's float atomics do nothing on some kinds of memory that an application can allocate. */
-static bool takes_atomics_directly(const Node *destination, Method method) {
-    return dtypes[method.dtype].size == node_item_size(destination) &&
-           node_is_aligned(destination) &&
-           !(is_inexact(method.dtype) && destination->storage->foreign);
-}
-
-static Method choose_for_sum(const Capabilities *device, const Node *destination, int64_t bins) {
-    int64_t terms = shape_count(&destination->shape);
-    Method method = choose_bins(device, destination);
-    int64_t bytes = bins * bin_bytes(method);
-    int64_t groups = int_min(int_divide_up(terms, TERMS_PER_GROUP), device->compute_units);
-    bool many = would_stall_gpu(device, destination);
-    if (has_atomics(device, method.dtype) && !(device->deterministic && is_inexact(method.dtype))) {
-        if (bytes <= LOCAL_BIN_BYTES && device->local_bytes >= 2 * LOCAL_BIN_BYTES &&
-            terms >= TERMS_PER_LOCAL_BIN * bins)
-            return with_action(method, ACTION_ADD_LOCAL, true, 0);
-        bool direct = takes_atomics_directly(destination, method);
-        if (method.binned || direct || many || bins <= BINS_PER_TERM * terms)
-            return with_action(method, ACTION_ADD_ATOMIC, !direct, 0);
-    }
-    if (many)
-        return by_sorting(method);
-    if (groups > 1 && bins * groups <= terms && bytes * groups <= device->buffer_bytes)
-        return with_action(method, ACTION_ADD_PRIVATE, true, groups);
-    return with_action(method, ACTION_ADD_OWNED, false, groups);
-}
-
-/* Nothing rounds, so the terms need no bins. On a CPU one owner has them all, since asking whose a
- * term is would cost more than comparing it. */
-static Method choose_for_extreme(const Capabilities *device, const Node *destination,
-                                 Reduction reduction) {
-    Method method = {.dtype = destination->dtype, .width = 1, .reduction = reduction};
-    if (has_atomics(device, method.dtype) && dtypes[method.dtype].kind != KIND_COMPLEX &&
-        node_is_aligned(destination))
-        return with_action(method, ACTION_ADD_ATOMIC, false, 0);
-    return would_stall_gpu(device, destination) ? by_sorting(method)
-                                                : with_action(method, ACTION_ADD_OWNED, false, 1);
-}
-
-static Method choose_method(const Capabilities *device, Reduction reduction,
-                            const Node *destination, int64_t bins) {
-    return reduction == REDUCE_SUM ? choose_for_sum(device, destination, bins)
-                                   : choose_for_extreme(device, destination, reduction);
-}
 
 /* Plans the additions, from a copy of the terms if they read what the additions write. */
 static clv_status plan_terms(Recorder *recorder, const Work *work, Output *output) {
@@ -159,7 +30,7 @@ static clv_status plan_terms(Recorder *recorder, const Work *work, Output *outpu
     return output->source ? plan_work(recorder, work) : error_status();
 }
 
-static clv_status add_terms(Recorder *recorder, Method method, int64_t bins, Output output) {
+static clv_status add_terms(Recorder *recorder, ScatterMethod method, int64_t bins, Output output) {
     if (!output.destination || !output.source)
         return error_status();
     Work work = {.action = method.action,
@@ -184,8 +55,8 @@ static Node *sum_of_copies(Recorder *recorder, Node *bins) {
 }
 
 /* The sum of the terms in each bin of an array of this shape, where `places` sends them. */
-static Node *sum_in_bins(Recorder *recorder, Method method, const Shape *shape, const Map *places,
-                         Node *terms) {
+static Node *sum_in_bins(Recorder *recorder, ScatterMethod method, const Shape *shape,
+                         const Map *places, Node *terms) {
     int64_t copies = method.action == ACTION_ADD_PRIVATE ? method.groups : 1;
     int64_t count = shape_count(shape);
     Node *bins = node_temporary(method.dtype, &(Shape){3, {copies, count, method.width}},
@@ -205,8 +76,8 @@ static Node *sum_in_bins(Recorder *recorder, Method method, const Shape *shape, 
     return node_reshape(sums, shape);
 }
 
-static BinTotals fill_bins(Recorder *recorder, Method method, const Shape *shape, const Map *places,
-                           Node *terms) {
+static BinTotals fill_bins(Recorder *recorder, ScatterMethod method, const Shape *shape,
+                           const Map *places, Node *terms) {
     if (method.sorted)
         return record_sorted_terms(recorder, method.reduction, shape, places,
                                    node_cast(terms, method.dtype));
@@ -230,8 +101,8 @@ static clv_status store_changes(Recorder *recorder, Node *elements, Node *values
     return record_launch(recorder);
 }
 
-static clv_status add_with_bin_for_each_element(Recorder *recorder, Method method, Assignment pair,
-                                                const Split *split) {
+static clv_status add_with_bin_for_each_element(Recorder *recorder, ScatterMethod method,
+                                                Assignment pair, const Split *split) {
     BinTotals bins = fill_bins(recorder, method, &split->box->shape, split->positions, pair.source);
     Node *elements = node_stored(pair.destination->storage, split->box, pair.destination->dtype);
     return store_changes(recorder, elements, merged(method.reduction, elements, bins.totals),
@@ -285,9 +156,10 @@ static clv_status add_with_bin_for_each_term(Recorder *recorder, Reduction reduc
     const Map *places = last_positions(recorder, pair.destination, __builtin_popcount(rows));
     if (!places)
         return error_status();
-    Method method = choose_method(recorder->capabilities, reduction, pair.destination, count);
+    ScatterMethod method =
+        choose_scatter_method(recorder->capabilities, reduction, pair.destination, count);
     if (reduction != REDUCE_SUM)
-        method = by_sorting(method); /* however few terms this piece has */
+        method.sorted = true; /* only sums have other bins, and this piece may have few terms */
     BinTotals bins = fill_bins(recorder, method, shape, places, pair.source);
     /* Many terms read an element that one of them writes, so the reads come first. */
     Node *values = merged(reduction, pair.destination, bins.totals);
@@ -339,13 +211,13 @@ static clv_status add_sparsely(Recorder *recorder, Reduction reduction, Assignme
 }
 
 /* Whether a bin for each of `count` elements would cost more than the terms do, or not fit. */
-static bool is_sparse(const Capabilities *device, Method method, const Shape *terms,
+static bool is_sparse(const Capabilities *device, ScatterMethod method, const Shape *terms,
                       int64_t count) {
     int64_t most = int_max(FEW_BINS, BINS_PER_TERM * shape_count(terms));
     if (method.sorted && !fits_in_one_piece(device, terms))
         return true;
-    return (is_inexact(method.dtype) || device->schedule == SCHEDULE_GPU) &&
-           count > int_min(most, device->buffer_bytes / bin_bytes(method));
+    return (dtypes[method.dtype].kind >= KIND_FLOAT || device->schedule == SCHEDULE_GPU) &&
+           count > int_min(most, device->buffer_bytes / scatter_bin_bytes(method));
 }
 
 clv_status record_scatter(Recorder *recorder, Reduction reduction, Assignment pair) {
@@ -355,7 +227,7 @@ clv_status record_scatter(Recorder *recorder, Reduction reduction, Assignment pa
         return error_status();
     TRY(destination_split(pair.destination, &split));
     int64_t count = shape_count(&split.box->shape);
-    Method method = choose_method(device, reduction, pair.destination, count);
+    ScatterMethod method = choose_scatter_method(device, reduction, pair.destination, count);
     if (!method.binned)
         return add_terms(recorder, method, 0,
                          (Output){.destination = pair.destination,

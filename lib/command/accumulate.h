@@ -4,10 +4,6 @@
 
 #include "command/commands.h"
 
-/* Whether additions to `destination` might be faster if the repeats in this one of its tables were
- * counted first. */
-bool additions_want_count(const Node *destination, const Table *table);
-
 /* Several pairs whose destinations are one-to-one, or one pair with any destination. */
 clv_status record_additions(Recorder *recorder, size_t count, const Assignment *pairs);
 

@@ -74,7 +74,8 @@ static bool reads_written(const Plan *plan, const Written *written) {
     return false;
 }
 
-/* Whether the kernel planned last, for some of the outputs of `work`, reads anything too late. */
+/* Whether the kernel planned last reads what `work`, or an earlier final kernel, writes. It may be
+ * the kernel of just some of the outputs of `work`. */
 static bool has_hazard(const Plan *plan, const Work *work, const Written *written) {
     for (size_t k = 0; written && k < work->count; k++)
         if (plan_reads(plan, work->outputs[k].destination, true))
@@ -165,7 +166,7 @@ static clv_status plan_product(Recorder *recorder, const Node *product, const Ma
     return plan_work(recorder, &stores->work);
 }
 
-/* For a product whose operands are among what its reader writes. */
+/* A product goes to memory first if the kernel that uses it would overwrite its operands. */
 static clv_status store_product(Recorder *recorder, Node *product) {
     Output output = {.destination = node_temporary(product->dtype, &product->shape, READS_TOO_LATE),
                      .source = product};

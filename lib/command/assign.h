@@ -6,7 +6,8 @@
 #include "command/commands.h"
 #include "group/group.h"
 
-/* What the final groups recorded so far write. Zeroed, it stands for nothing. */
+/* The memory that the statement's final kernels write, as far as they are recorded. Starts as {0}.
+ */
 typedef struct Written {
     Numbering *storages;
     LIST_OF(Interval *) footprints; /* for each of those */

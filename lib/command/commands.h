@@ -58,7 +58,7 @@ struct Command {
     const Patch *patches; /* their counters are retained */
 
     int64_t offset;
-    bool always; /* COMMAND_IF_CHANGED: it can't tell, so it takes that to be so */
+    bool always; /* COMMAND_IF_CHANGED: changes can't be seen, so it runs each time */
 
     BlasProduct product;
     Verdict *verdict; /* its details are the parameters */
@@ -97,9 +97,7 @@ static inline clv_status chain_append(Chain *chain, const Command *command) {
 /* Frees the command after `previous`, or the first if that is NULL. */
 void chain_remove(Chain *chain, Command *previous);
 
-/* Moves the commands of `from` after `previous`, or all of them if that is NULL, to the end of
- * `to`.
- */
+/* Appends to `to` the commands of `from` that follow `previous`, or all if that is NULL. */
 void chain_move(Chain *from, Command *previous, Chain *to);
 
 /* A list of one command, which writes the host's bytes over a dense stored node. */

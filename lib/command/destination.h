@@ -20,7 +20,7 @@ typedef struct Split {
 /* The view must not be empty. */
 clv_status destination_split(const Node *view, Split *split);
 
-/* For each position of the view, a number that tells its element. */
+/* For each position of the view, the number of its element in the box. */
 Node *split_keys(const Capabilities *capabilities, const Split *split);
 
 #endif

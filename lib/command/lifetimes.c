@@ -1,7 +1,8 @@
 /* When each temporary gets its memory, and when it gives that up. */
 #include "command/commands.h"
 
-/* Memory waits for a new owner among this many dead temporaries, which bounds what lies idle. */
+/* A new temporary takes over the memory of one of its size that is no longer used. Only this many
+ * are kept waiting for that, which bounds the memory that lies idle. */
 enum { IDLE_TEMPORARIES = 4 };
 
 typedef struct Placing {

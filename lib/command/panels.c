@@ -5,7 +5,6 @@
 #include "cl_kernels.h"
 #include "command/launch.h"
 #include "command/routine.h"
-#include "graph/elementwise.h"
 #include "graph/matrices.h"
 #include "view/movement.h"
 
@@ -16,7 +15,8 @@ enum { STACK, DOWN, ACROSS };
 enum {
     /* On a GPU, a matrix of more elements than this gets a whole group. */
     MOST_FOR_ONE_ITEM = 16 * 16,
-    /* One group is a smaller part of a GPU than one core is of a CPU, so panels pay sooner. */
+    /* A GPU cuts matrices into panels when they are this many times smaller, since the one group
+     * that would factor a whole matrix is so small a part of it. */
     GPU_HASTE = 8,
     MOST_TEAMS_PER_UNIT = 16,
     LINE_BYTES = 64, /* of a cache */
@@ -33,6 +33,7 @@ typedef struct PanelParameters {
     int64_t steps;
 } PanelParameters;
 
+/* What is needed to name the first matrix with a bad pivot. Each group reports one, or none. */
 typedef struct Inspection {
     Shape stack;
     int64_t groups;
@@ -67,6 +68,7 @@ static StackLayout layout_of(const Node *stack) {
                          strides[ACROSS] / size};
 }
 
+/* Whether all the items of a group work on one matrix together. */
 static bool has_teams(const Recorder *recorder, int64_t rows, int64_t columns) {
     return routine_on_gpu(recorder) && rows * columns > MOST_FOR_ONE_ITEM;
 }
@@ -185,47 +187,4 @@ Node *stack_block(Node *stack, Span rows, Span columns) {
 
 int64_t span_middle(Span span) {
     return span.start + int_round_up((span.stop - span.start) / 2, PANEL_WIDTH);
-}
-
-/* The real or the imaginary parts of a stack, where they lie. */
-static Node *part_of(Node *stack, int part) {
-    clv_dtype real = dtypes[stack->dtype].real;
-    return node_stored(stack->storage, map_rebase(stack->map, (int64_t)part * dtypes[real].size, 1),
-                       real);
-}
-
-/* target += sign * (left @ right), for real stacks. The sign is an argument of the one kernel. */
-static clv_status add_real_product(Recorder *recorder, Node *target, Node *left, Node *right,
-                                   double sign) {
-    if (!target)
-        return error_status();
-    Node *product =
-        node_new(NODE_PRODUCT, target->dtype, &target->shape, 2, (Node *[]){left, right});
-    Node *terms =
-        node_operation(OP_MULTIPLY, product, node_constant(target->dtype, (Scalar){.real = sign}));
-    Output output = {.destination = target, .source = node_operation(OP_ADD, target, terms)};
-    if (!output.source)
-        return error_status();
-    Work work = {.shape = &target->shape, .count = 1, .outputs = &output, .product = product};
-    TRY(plan_work(recorder, &work));
-    return record_launch(recorder);
-}
-
-/* A product's kernel writes along rows, so it is given the transposes, in the other order. */
-clv_status update_by_product(Recorder *recorder, Node *target, int sign, Node *left, Node *right,
-                             Adjoint adjoint) {
-    target = matrix_transposed(target);
-    left = adjoint == ADJOINT_LEFT ? left : matrix_transposed(left);
-    right = adjoint == ADJOINT_RIGHT ? right : matrix_transposed(right);
-    if (!target || !left || !right)
-        return error_status();
-    int parts = dtype_parts(target->dtype);
-    for (int l = 0; l < parts; l++)
-        for (int r = 0; r < parts; r++) {
-            int negations =
-                (l && r) + (l && adjoint == ADJOINT_LEFT) + (r && adjoint == ADJOINT_RIGHT);
-            TRY(add_real_product(recorder, part_of(target, l != r), part_of(right, r),
-                                 part_of(left, l), negations % 2 ? -sign : sign));
-        }
-    return CLV_OK;
 }

@@ -43,7 +43,7 @@ typedef struct Panel {
     unsigned steps;
     const Node *node; /* that is being computed; its first input has the matrices' shape */
     Span span;
-    /* Stacks. Each one that the steps use must be there: NULL stands for a failure. */
+    /* Stacks. If one that the steps use is NULL, making it has failed, and so does the launch. */
     Node *source, *factors, *sides, *result;
 } Panel;
 

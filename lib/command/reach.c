@@ -64,7 +64,8 @@ static bool find_origins(const Map *map, Origins *origins) {
     return !map->below;
 }
 
-/* Takes all origins of both as one more axis, and asks whether any two positions meet. */
+/* Whether two accesses share elements only at the same position. All the origins of both become one
+ * more axis of a map, which must then be one-to-one. */
 static bool meet_only_in_place(const Access *a, const Access *b) {
     Map joint = {.shape = a->map->shape, .offset = a->map->offset};
     Affine other = b->map->offset;
@@ -90,6 +91,7 @@ static bool reads_table_in(const Map *map, Storage *storage) {
     return false;
 }
 
+/* Whether only its own position, in the launch with that reach, can see what `write` wrote. */
 static bool keeps_to_itself(const Repeat *repeat, const Access *write, const Reach *reach) {
     int size = dtypes[write->dtype].size;
     for (const Access *other = reach->accesses; other < reach->accesses + reach->count; other++) {

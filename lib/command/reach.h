@@ -15,8 +15,8 @@ typedef struct Reach {
 
 Reach *reach_of_plan(const Plan *plan);
 
-/* Whether all the launches walk the same positions in the same loops, and in no trip does one
- * position touch what another writes in any. */
+/* Whether all the launches walk the same positions in the same loops, and no position ever
+ * reads or writes an element that another position writes, whatever the trips. */
 bool positions_are_independent(const Repeat *repeat, int count, const Command *const *launches);
 
 #endif

@@ -9,8 +9,9 @@
 
 #include <assert.h>
 
-/* One round of reducing. Its streams are as the outputs of a kernel, before any slicing, and their
- * destinations are dense, with the reduced axes of length 1. */
+/* One launch of a reduction. `streams` has an output for each running total, with a dense
+ * destination whose reduced axes have length 1. `outputs` repeats them for each slice of the
+ * unrolled axes. */
 typedef struct Round {
     Shape shape;
     AxisSet axes, unrolled;

@@ -10,7 +10,8 @@
 /* The most scratch words for each key, which is also what a hash table may need. */
 enum { WORDS_PER_KEY = 4, WORD_BITS = 32 };
 
-/* Each group's greatest count goes into the bound, so more groups would make it loose. */
+/* A CPU's groups count apart, and the bound is the sum of their greatest counts. More groups would
+ * make it loose. */
 enum { MOST_COUNTING_GROUPS = 4 };
 
 /* A slot holds a position in 32 bits, the only width of atomics that every device has. */

@@ -111,6 +111,12 @@ clv_dtype routine_index_type(const Capabilities *capabilities, int64_t length) {
     return length <= INT32_MAX && !capabilities->wide_indices ? CLV_I32 : CLV_I64;
 }
 
+clv_dtype routine_word_type(const Recorder *recorder, clv_dtype dtype, int64_t length) {
+    bool narrow = dtypes[dtypes[dtype].real].size <= 4;
+    return narrow && routine_index_type(recorder->capabilities, length) == CLV_I32 ? CLV_U32
+                                                                                   : CLV_U64;
+}
+
 Node *routine_vector(clv_dtype dtype, int64_t count) {
     return node_temporary(dtype, &(Shape){1, {count}}, "a routine works in it");
 }

@@ -1,10 +1,14 @@
-/* Recording the hand-written kernels of cl_kernels. routine.cl lists the macros that they get. */
+/* Recording routines: the hand-written kernels of cl_kernels. A file there has several, and a macro
+ * called the stage selects one. routine.cl lists the other macros that they get. */
 #ifndef CLVIEW_COMMAND_ROUTINE_H
 #define CLVIEW_COMMAND_ROUTINE_H
 
 #include "command/commands.h"
 
 enum { ROUTINE_MAX_ARRAYS = 5 };
+
+/* Sorting, searching for or moving one element counts as this many elements of light work. */
+enum { ORDER_COST = 4 };
 
 /* One launch. `stage`, `option`, `dtype` and `index` together name its program. */
 typedef struct Routine {
@@ -39,6 +43,9 @@ int routine_tile(const Capabilities *capabilities);
 
 /* int32 if that holds every position below `length`, else int64. */
 clv_dtype routine_index_type(const Capabilities *capabilities, int64_t length);
+
+/* For order.cl: an unsigned type that holds each word of a key, and any position below `length`. */
+clv_dtype routine_word_type(const Recorder *recorder, clv_dtype dtype, int64_t length);
 
 /* A new temporary of one axis, for a routine to work in. */
 Node *routine_vector(clv_dtype dtype, int64_t count);

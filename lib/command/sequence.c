@@ -22,7 +22,6 @@ enum {
     MOST_ROW_WORDS = 1 << 16,  /* of all trips of a launch */
     CPU_TILE_BYTES = 24 << 10, /* stays in the first-level cache from trip to trip */
     WHOLE_VECTORS = 16,
-    MOST_GROUPS = 1 << 16,
 };
 
 /* Launches in a row, and the memory that they use. */
@@ -116,8 +115,7 @@ static int64_t first_tiling(const JoinedLaunches *joined, TilingField field) {
     return word[0] | (joined->steps->blueprint.code->wide ? (int64_t)word[1] << 32 : 0);
 }
 
-/* Gives every step the same tiles, so that a position stays with one group. Returns their number.
- */
+/* Gives every step the same tiles, so that a position stays with one group. Counts the tiles. */
 static int64_t share_tiles(const Run *run, JoinedLaunches *joined) {
     int64_t columns = first_tiling(joined, TILING_COLUMNS),
             rows = first_tiling(joined, TILING_ROWS);
@@ -182,7 +180,7 @@ static JoinedLaunches *join(const Run *run, double most_trips) {
     return joined;
 }
 
-/* It starts with a sign, which the keys of other kernels don't. */
+/* The key in the cache of kernels. It starts with a plus sign, which no other kind of key does. */
 static Text key_of(const KernelSequence *kernel) {
     Text key = {0};
     text_format(&key, "+%d %d %d ", kernel->step_count, kernel->buffer_count, kernel->swap_count);
@@ -203,7 +201,7 @@ static const char *write_source(const Command *command) {
     return sequence_source(&((const JoinedLaunches *)command->detail)->kernel);
 }
 
-/* The run's launches follow `previous`, and give way to one. */
+/* Replaces the run's launches, which follow `previous`, by the joined one. */
 static clv_status replace(Chain *chain, Command *previous, Run *run, JoinedLaunches *joined,
                           int64_t groups) {
     Text key = key_of(&joined->kernel);

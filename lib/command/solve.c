@@ -8,7 +8,8 @@
 #include "command/panels.h"
 #include "graph/matrices.h"
 
-/* Whoever factors a small matrix also solves for this many columns, or as many as it has. */
+/* The launch that factors a small matrix also solves with it, if the right-hand sides are no more
+ * than this many, or than its rows. */
 enum { FEW_COLUMNS = 16 };
 
 static clv_status substitute(Recorder *recorder, Panel panel, unsigned steps, Span span) {
@@ -18,7 +19,7 @@ static clv_status substitute(Recorder *recorder, Panel panel, unsigned steps, Sp
     return record_panel(recorder, panel);
 }
 
-/* Divides those rows of the result by a triangle of the factors. `steps` says which. */
+/* Solves the `span` of the result's rows with a triangle of the factors. `steps` says which one. */
 /* NOLINTNEXTLINE(misc-no-recursion): each level halves the span. */
 static clv_status divide(Recorder *recorder, Panel panel, unsigned steps, Span span) {
     if (!panel.result || span.stop - span.start <= PANEL_WIDTH)
@@ -56,7 +57,8 @@ static bool is_narrow(const Node *node) {
     return matrix_columns(node) <= int_max(matrix_rows(node), FEW_COLUMNS);
 }
 
-/* Gives the launch that ends the factoring. For large matrices, all else is recorded by then. */
+/* Records the factoring but for its last launch, which goes to `last` so that the caller can add
+ * steps to it. A small matrix needs only that launch. */
 static clv_status begin_lu(Recorder *recorder, const Node *node, bool blocked, Panel *last) {
     const Node *matrices = node->inputs[0];
     int64_t order = matrix_rows(matrices);

@@ -1,4 +1,4 @@
-/* Chooses among the kernels that order elements, and launches them. cl_kernels/sort.cl describes
+/* Chooses among the kernels that sort, and launches them. cl_kernels/sort.cl describes
  * the entries that sorts move. */
 #include "base/integer.h"
 #include "cl_kernels.h"
@@ -9,8 +9,7 @@
 #include <string.h>
 
 enum {
-    ORDER_COST = 4, /* of sorting or searching for one element, in elements of light work */
-    LANES = 8,      /* as in sort_cpu.cl */
+    LANES = 8, /* as in sort_cpu.cl */
     SHORTEST_LANE = 8,
     LINE_LANE_BYTES = 16384, /* a network is faster than splitting, for whole lines up to this */
     SPLIT_LANE_BYTES = 1024, /* and a piece is split until its ranges are this small */
@@ -27,16 +26,6 @@ typedef struct SortParameters {
     int64_t pieces, piece_length, run_length, tile, shift;
 } SortParameters;
 
-typedef struct PlaceParameters {
-    int64_t in_first, positions_first, out_first;
-    Lines lines;
-} PlaceParameters;
-
-typedef struct SearchParameters {
-    int64_t sorted_first, values_first, out_first;
-    int64_t length, count, right;
-} SearchParameters;
-
 typedef struct Sort {
     Recorder *recorder;
     const Node *in, *out;
@@ -46,13 +35,6 @@ typedef struct Sort {
 } Sort;
 
 #define ARRAYS(...) ((const Node *[ROUTINE_MAX_ARRAYS]){__VA_ARGS__})
-
-/* An unsigned type that holds each word of a key, and any position below `length`. */
-static clv_dtype word_type(const Recorder *recorder, clv_dtype dtype, int64_t length) {
-    bool narrow = dtypes[dtypes[dtype].real].size <= 4;
-    return narrow && routine_index_type(recorder->capabilities, length) == CLV_I32 ? CLV_U32
-                                                                                   : CLV_U64;
-}
 
 static int64_t power_of_two_from(int64_t count) {
     return (int64_t)1 << int_log2_up(count);
@@ -202,7 +184,7 @@ clv_status record_sort(Recorder *recorder, const Node *node, Node *out) {
                                                   : NULL,
                              .libraries = {cl_order, cl_sort},
                              .dtype = in->dtype,
-                             .index = word_type(recorder, in->dtype, lines.length),
+                             .index = routine_word_type(recorder, in->dtype, lines.length),
                              .groups = routine_groups(recorder, ORDER_COST * count)},
                  .p = {.in_first = first_element(in),
                        .out_first = first_element(out),
@@ -211,53 +193,4 @@ clv_status record_sort(Recorder *recorder, const Node *node, Node *out) {
                        .inner = lines.inner},
                  .entry_words = (type->kind == KIND_COMPLEX ? 2 : 1) + !bare};
     return radix ? sort_by_digits(&sort) : gpu ? sort_in_tiles(&sort) : sort_on_cpu(&sort);
-}
-
-clv_status record_placement(Recorder *recorder, const Node *node, Node *out) {
-    int64_t count = shape_count(&node->shape);
-    if (count == 0)
-        return CLV_OK;
-    Node *in = record_dense(recorder, node->inputs[0]);
-    Node *positions = in ? record_dense(recorder, node->inputs[1]) : NULL;
-    if (!positions)
-        return error_status();
-    PlaceParameters p = {first_element(in), first_element(positions), first_element(out),
-                         lines_along(&node->shape, node->axis)};
-    /* Only bits move, so real types of one size share a kernel. */
-    bool is_complex = dtypes[in->dtype].kind == KIND_COMPLEX;
-    Routine routine = {.stage = "PLACE",
-                       .source = cl_place,
-                       .summary = "placement by a permutation",
-                       .dtype =
-                           is_complex ? in->dtype : dtype_find(KIND_UNSIGNED, node_item_size(in)),
-                       .index = routine_index_type(recorder->capabilities, count),
-                       .arrays = {in, positions, out},
-                       .groups = routine_groups(recorder, ORDER_COST * count)};
-    return record_routine(recorder, &routine, &p, sizeof p);
-}
-
-clv_status record_search(Recorder *recorder, const Node *node, Node *out) {
-    int64_t count = shape_count(&node->shape), length = shape_count(&node->inputs[0]->shape);
-    if (count == 0)
-        return CLV_OK;
-    Node *values = record_dense(recorder, node->inputs[1]);
-    /* An empty array has no buffer to pass, and nothing is read from its stand-in. */
-    Node *sorted = values && length ? record_dense(recorder, node->inputs[0]) : values;
-    if (!sorted)
-        return error_status();
-    SearchParameters p = {.sorted_first = first_element(sorted),
-                          .values_first = first_element(values),
-                          .out_first = first_element(out),
-                          .length = length,
-                          .count = count,
-                          .right = node->right};
-    Routine routine = {.stage = "SEARCH",
-                       .libraries = {cl_order},
-                       .source = cl_search,
-                       .summary = "binary search",
-                       .dtype = values->dtype,
-                       .index = word_type(recorder, values->dtype, 0),
-                       .arrays = {sorted, values, out},
-                       .groups = routine_groups(recorder, ORDER_COST * count)};
-    return record_routine(recorder, &routine, &p, sizeof p);
 }

@@ -1,20 +1,20 @@
 #include "exec/distinct.h"
 
 #include "base/integer.h"
-#include "command/accumulate.h"
 #include "command/destination.h"
 #include "command/launch.h"
 #include "command/repeats.h"
 #include "command/routine.h"
+#include "command/scatter_method.h"
 #include "exec/recording.h"
 #include "exec/replay.h"
 #include "view/overlap.h"
 
 /* One of the questions of command/repeats.h. */
-typedef clv_status Question(Recorder *recorder, const Node *keys, int64_t low, int64_t high,
-                            Node **answer);
+typedef clv_status RepeatQuestion(Recorder *recorder, const Node *keys, int64_t low, int64_t high,
+                                  Node **answer);
 
-static clv_status ask_now(Executor *executor, Question *question, Node *keys, int64_t low,
+static clv_status ask_now(Executor *executor, RepeatQuestion *question, Node *keys, int64_t low,
                           int64_t high, int64_t *answer) {
     Recorder recorder;
     Node *words;
@@ -32,8 +32,8 @@ static clv_status ask_now(Executor *executor, Question *question, Node *keys, in
 
 /* Waits for the answer, and leaves `answer` alone if the question can't be asked. The keys never
  * change, so a tape has no need of the question. */
-static clv_status ask(Executor *executor, Question *question, Node *keys, int64_t low, int64_t high,
-                      int64_t *answer) {
+static clv_status ask(Executor *executor, RepeatQuestion *question, Node *keys, int64_t low,
+                      int64_t high, int64_t *answer) {
     Tape *tape = executor->tape;
     executor->tape = NULL;
     clv_status status = ask_now(executor, question, keys, low, high, answer);
@@ -41,7 +41,7 @@ static clv_status ask(Executor *executor, Question *question, Node *keys, int64_
     return status;
 }
 
-static clv_status ask_of_table(Executor *executor, Question *question, const Table *table,
+static clv_status ask_of_table(Executor *executor, RepeatQuestion *question, const Table *table,
                                int64_t *answer) {
     const Map *map = map_dense(&(Shape){1, {table->count}}, 0, dtypes[table->dtype].size);
     return ask(executor, question, node_stored(table->values, map, table->dtype), table->low,

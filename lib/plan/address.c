@@ -25,7 +25,7 @@ typedef struct KnownTerm {
     int value;
 } KnownTerm;
 
-/* A vector of offsets that has been scaled. */
+/* The instruction `product` holds `index` times `scale`. */
 typedef struct KnownProduct {
     int index, product;
     int64_t scale;
@@ -121,6 +121,7 @@ uint8_t buffer_for(Plan *plan, Storage *storage) {
     return kernel->code->buffer_count++;
 }
 
+/* The address that starts at the instruction `base`, and moves by `step` for each column. */
 static Address stepping(Plan *plan, int base, int64_t step, bool packed) {
     Address address = {.packed = packed, .base = (uint16_t)base};
     if (step == 0) {
@@ -160,7 +161,7 @@ static bool reads_alike(const Loops *loops, const KnownTerm *known, const Map *l
     return term->table == known->term->table && term->index.base == known->term->index.base;
 }
 
-/* A table of the top layer steps along the columns, and is read once for all who index by it. */
+/* A table of the top layer is read like any array, and once for all the accesses that use it. */
 static int load_top_table(Addressing *addressing, const Map *layer, const Term *term) {
     Plan *plan = addressing->plan;
     for (int k = 0; k < addressing->known_count; k++)
@@ -215,7 +216,7 @@ static int evaluate_map(Addressing *addressing, const Map *map, int64_t unit, bo
     }
 }
 
-/* The fields of a gathered record share their offsets, which are dear to take out of a vector. */
+/* Taking offsets out of a vector is slow, so the fields of a gathered record share one vector. */
 static int scaled_once(Addressing *addressing, int index, int64_t scale) {
     for (int k = 0; k < addressing->product_count; k++)
         if (addressing->products[k].index == index && addressing->products[k].scale == scale)

@@ -19,6 +19,7 @@ static bool is_column_value(const Instruction *instruction) {
     return instruction->level == LEVEL_COLUMN && !instruction_is_index(instruction);
 }
 
+/* Marks the value as one that the pass must compute. */
 static void require(KernelCode *code, int value, int pass) {
     if (is_column_value(&code->instructions[value]))
         code->instructions[value].skips &= (uint16_t) ~(1U << pass);

@@ -2,7 +2,11 @@
  *
  * Every kernel walks three linear coordinates. `column` is the innermost loop axis, `depth` runs
  * over the other reduced axes, and `row` over all the rest. That space is cut into tiles, and a
- * group works through one tile at a time. The body is a list of instructions in SSA form.
+ * group works through one tile at a time. The body is a list of instructions in SSA form. It takes
+ * several neighbouring columns at once, one in each lane of its vectors.
+ *
+ * A reduction keeps running totals. Some need several numbers, such as a value and its position,
+ * and each of those is a stream.
  *
  * A kernel that stores may also have folds: reductions over the columns, whose totals its outputs
  * or other folds use. It then makes passes along each row: as many as the longest chain of folds,
@@ -27,6 +31,7 @@ enum {
     MAX_PATCHES = 1 << 12,
     MAX_OUTPUTS = 64,
     MAX_FOLDS = 15,
+    MOST_GROUPS = 1 << 16, /* in a launch; with more tiles than this, each group takes several */
     /* The most that the private and local arrays of a kernel hold. */
     MAX_ACCUMULATOR_VECTORS = 320,
     MAX_FOLDED_VECTORS = 1024,
@@ -77,7 +82,7 @@ typedef enum Pattern {
     PATTERN_UNIT,
     PATTERN_REVERSE,
     PATTERN_SPACED,  /* by `stride`, and the elements between may be read */
-    PATTERN_WOVEN,   /* by `stride`; that many outputs in a row fill each other's gaps */
+    PATTERN_WOVEN,   /* by `stride`; that many outputs, its strands, fill each other's gaps */
     PATTERN_STRIDED, /* by `step` */
     PATTERN_STAGED,  /* by `step`, and by 1 from row to row: read through a transposed tile */
     PATTERN_RUNS,    /* `base` is a vector, mostly of consecutive offsets */
@@ -88,11 +93,11 @@ typedef struct Address {
     uint8_t buffer;
     uint8_t pattern;
     bool packed;   /* misaligned, so offsets count bytes and not elements */
-    bool streamed; /* an output that the kernel does not read, and may write past the cache */
+    bool streamed; /* an output that the kernel does not read, so it may bypass the cache */
     uint8_t stride;
     uint8_t strand;      /* which of the woven outputs this is */
     uint16_t base, step; /* index instructions */
-    uint16_t ahead;      /* another, or 0: how far from an element the one to prefetch is */
+    uint16_t ahead;      /* the index instruction of the distance to prefetch at, or 0 for none */
 } Address;
 
 typedef struct Instruction {
@@ -177,17 +182,18 @@ typedef enum SegmentField {
 /* CPU: the most vectors of columns in a tile, where the segments run down the depth. */
 enum { SEGMENT_VECTORS = 64 };
 
+/* It has no padding that is left unset, since its bytes are a key. */
 typedef struct KernelCode {
     uint8_t generated; /* 0, where the keys of hand-written kernels have a letter */
     uint8_t schedule, action;
     uint8_t lanes;
     uint8_t buffer_count, fold_passes;
-    bool deep;            /* the loop outside the columns is the depth, though nothing is reduced */
-    bool wide;            /* 64-bit indices */
+    bool deep; /* nothing is reduced, but the axis next to the columns loops as the depth */
+    bool wide; /* 64-bit indices */
     bool reduces_columns; /* else a reduction keeps the column axis */
     bool runs_down;       /* CPU: such a reduction has the depth as its innermost loop */
-    bool peeled;          /* columns are cut so that the first output's vectors are aligned */
-    bool costly;          /* too much to compile twice, for whole vectors and for the tail */
+    bool peeled;          /* a short first vector aligns the rest of the first output's */
+    bool costly;          /* one body serves whole vectors and the tail: two would compile slowly */
     bool compensated;     /* as in Work */
     bool words_in_buffer; /* they don't fit in the arguments, and follow as one more buffer */
     bool reports_faults;  /* it has a VALUE_ARRAY, and notes a bad index in its `fault_buffer` */

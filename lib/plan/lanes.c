@@ -13,12 +13,13 @@ enum {
     LONG_COLUMNS = 128,
 };
 
+/* Counts over the instructions that decide how wide the vectors may be. */
 typedef struct Census {
     int widest_value, widest_memory; /* bytes; a complex value counts as one of its parts */
     int contiguous, scattered;       /* accesses that move with the columns */
     int total_bytes;                 /* of one lane of all running totals */
     int costly;                      /* operations */
-    bool complex, draws;
+    bool complex, draws;             /* it has complex numbers; it draws random bits */
 } Census;
 
 /* These few are cheap for real numbers, but take several divisions or roots for complex ones. */
@@ -157,7 +158,8 @@ static const Access *output_to_peel(Plan *plan) {
     return NULL;
 }
 
-/* A CPU has no need of proof. For small work one kernel serves every misalignment. */
+/* Only a GPU needs to know which vectors are aligned. Small work does not ask about each operand,
+ * so that one kernel serves every misalignment. */
 static void choose_alignment(Plan *plan) {
     bool all = !plan_is_for_cpu(plan);
     for (int k = 0; all && k < plan->access_count; k++)

@@ -16,7 +16,8 @@ static bool terms_follow(const LoopAxis *axis, const Map *layer) {
     return false;
 }
 
-/* Where a stride of positions falls in the layer below. */
+/* A reshaped layer gives row-major positions in the layer below. A stride of those moves along this
+ * axis there. */
 typedef struct Landing {
     int axis;
     int64_t steps;  /* along that axis */
@@ -75,6 +76,7 @@ int64_t loops_usual_step(const Loops *loops, int axis, const Map *map) {
     return find_step(loops, axis, map, false, &step) ? step : 0;
 }
 
+/* Whether the two axes can be one loop: every access goes on evenly from the end of `inner`. */
 static bool continues_into(const Plan *plan, const LoopAxis *outer, const LoopAxis *inner) {
     if (outer->reduced != inner->reduced)
         return false;
@@ -220,7 +222,7 @@ static void offer_to_unroll(Plan *plan) {
         plan->loops.short_axis = loop->source;
 }
 
-/* Folds run along the columns, so that must be the best order anyway. */
+/* Folds reduce the columns, so the best order of loops must have just the reduced axis there. */
 static bool suits_folds(const Plan *plan) {
     const Loops *loops = &plan->loops;
     for (int axis = 0; axis < loops->count; axis++)
@@ -245,6 +247,7 @@ static bool pairs_with_depth(const Plan *plan, int axis) {
     return !loops->axes[axis].reduced && loops->axes[axis].length >= SHORT_AXIS;
 }
 
+/* Makes such an axis the columns, if there is one. */
 static bool run_down_the_depth(Plan *plan) {
     if (!plan_is_for_cpu(plan) || plan->work->action != ACTION_REDUCE || !plan_is_large(plan))
         return false;
@@ -256,7 +259,7 @@ static bool run_down_the_depth(Plan *plan) {
     return axis >= 0;
 }
 
-/* The items of a GPU's group had better share a segment than a few columns. */
+/* A few columns would leave most of a GPU's group idle, so its items go along the segments. */
 static void order_for_segments(Plan *plan) {
     Loops *loops = &plan->loops;
     if (plan_is_for_cpu(plan) || loops_column(loops)->length >= SHORT_AXIS)

@@ -1,5 +1,6 @@
 /* Lowering: each reading of a node becomes one value of the kernel.
  *
+ * A reading is a node together with the positions at which it is read: see graph/reading.h.
  * A view adds nothing but its map, which travels down to the leaves. Values are numbered in the
  * order that the walk meets them, so the result depends on the structure of the graph alone. */
 #include "plan/passes.h"

@@ -53,6 +53,7 @@ static bool lies_past(const Access *access, const Access *first, int elements) {
            affine_equal(&access->map->offset, &shifted, first->map->shape.rank);
 }
 
+/* Outputs that interleave, such as the fields of a struct, are shuffled into whole vectors. */
 static void weave_from(Plan *plan, int first) {
     uint8_t stride = small_stride(plan, &plan->accesses[first]);
     Address *strands[SHORT_AXIS];
@@ -89,7 +90,7 @@ static bool can_stage(Plan *plan, const Access *access) {
     if (!loops->blocked || plan->work->action != ACTION_STORE || access->written ||
         !is_strided(plan, access))
         return false;
-    /* Tiles that large work could never fill. */
+    /* Large work skips tiles that it could never fill. Small work takes them, to share a kernel. */
     int64_t rows = loops->axes[loops->count - 2].length, columns = loops_column(loops)->length;
     bool small = !plan_is_for_cpu(plan) && rows * columns <= GPU_STAGE_AREA / 2;
     if ((small || int_min(rows, columns) < SHORT_AXIS) && plan_is_large(plan))
@@ -153,7 +154,7 @@ void refine_patterns(Plan *plan) {
     }
 }
 
-/* Some way along a long row; else the same place in a row that is some way ahead. */
+/* A long row fetches further along itself, and a short one the same place in a later row. */
 static int64_t prefetch_distance(const Plan *plan, const Access *access) {
     const Loops *loops = &plan->loops;
     int64_t step = loops_usual_step(loops, loops->count - 1, access->map);

@@ -24,11 +24,13 @@ enum { MAX_ACCESSES = 2048 };
 /* An axis shorter than this leaves most of a vector, or of a group, idle. */
 enum { SHORT_AXIS = 8 };
 
+/* A value that a kernel writes, and where. */
 typedef struct Output {
     Node *destination; /* stored, of the work's shape */
     Node *source;
-    Node *guard;   /* optional: the positions to write */
-    const Map *at; /* the positions of those two; NULL if they have the work's shape or rank 0 */
+    Node *guard; /* optional: the positions to write */
+    const Map
+        *at; /* where `source` and `guard` are read; NULL if they have the work's shape or rank 0 */
     /* ACTION_REDUCE: the streams of one reduction are outputs in a row. Where elements may repeat,
      * a minimum or a maximum can take the place of the sum. */
     Reduction reduction;
@@ -46,7 +48,8 @@ typedef struct SegmentWork {
     Node *pieces, *marks; /* memory for the totals of the pieces, and a byte for each */
 } SegmentWork;
 
-/* The destinations of a reduction are broadcast along `axes`. A stream may have none. */
+/* What one kernel is to do. The destinations of a reduction are broadcast along `axes`, and a
+ * stream that is not wanted has none. */
 typedef struct Work {
     Action action;
     const Shape *shape; /* not empty */
@@ -110,9 +113,10 @@ typedef struct Plan {
     Kernel kernel;
     const Capabilities *capabilities;
     const Work *work;
-    /* The plan is void: its folds don't suit its loops, or it passes a limit of one kernel. */
+    /* The plan can't be used: it passes a limit of one kernel, or its folds don't suit its loops.
+     */
     bool too_big;
-    int fold_stages[MAX_FOLDS]; /* even then: a fold reads only those of earlier stages */
+    int fold_stages[MAX_FOLDS]; /* set even if it is too big; a fold reads only earlier stages */
     int phase;                  /* that is being lowered */
     Node *faults;               /* the temporary that notes a bad index, or NULL */
     int access_count;
@@ -127,8 +131,8 @@ Plan *plan_new(void);
 /* The plan borrows from the work and from the pool. */
 clv_status plan_kernel(Plan *plan, const Capabilities *capabilities, const Work *work);
 
-/* Plans the same work again with its short axis unrolled, if that is faster. Ask about hazards
- * before this: the answers stand. */
+/* Plans the same work again with its short axis unrolled, if that is faster. Call plan_reads before
+ * this; its answers hold for the new plan too. */
 clv_status plan_unroll(Plan *plan);
 
 /* Whether the planned kernel reads something that writing `destination` changes. With

@@ -80,7 +80,6 @@ static void tile_product_for_cpu(Plan *plan, int64_t count, int64_t *tiling) {
 }
 
 void choose_product_tiles(Plan *plan) {
-    enum { MOST_GROUPS = 1 << 16 };
     Kernel *kernel = &plan->kernel;
     const Node *product = plan->work->product;
     int64_t *tiling = kernel->tiling;

@@ -13,7 +13,6 @@ enum {
     SHORTEST_IN_VECTORS = 32,
     SHORTEST_COSTLY_IN_VECTORS = 4,
     GPU_TERMS_PER_ITEM = 4,
-    MOST_GROUPS = 1 << 16,
     STEPS_IN_RUN = 64, /* of one accumulator */
 };
 
@@ -82,7 +81,7 @@ static void tile_for_cpu(const Plan *plan, int64_t *tiling) {
     tiling[TILING_TILE_DEPTH] = share;
 }
 
-/* Each part of each row counts as a row. */
+/* Each segment or piece of each row counts as a row of its own. */
 static void tile_for_gpu(const Plan *plan, int64_t *tiling) {
     const KernelCode *code = plan->kernel.code;
     int64_t wanted = code->reduces_columns ? mean_length(plan->work) / GPU_TERMS_PER_ITEM

@@ -12,7 +12,6 @@ enum {
     GPU_WARP = 32,
     GPU_NARROWEST_TEAM = 8, /* its vectors still fill a cache line */
     GPU_TEAM_STEPS = 8,     /* vectors for each item, that repay merging the team's totals */
-    GPU_MAX_GROUPS = 1 << 16,
     CPU_TILE = 1 << 14,     /* elements */
     CPU_MIN_TILE = 1 << 12, /* less doesn't repay a second thread */
     CPU_BLOCKED_COLUMNS = 512,
@@ -197,7 +196,7 @@ static void cut_into_tiles(Plan *plan) {
     tiling[TILING_TILES] = row_tiles * tiling[TILING_DEPTH_TILES] * tiling[TILING_COLUMN_TILES];
     kernel->parts =
         tiling[TILING_DEPTH_TILES] * (code->reduces_columns ? tiling[TILING_COLUMN_TILES] : 1);
-    kernel->groups = int_min(tiling[TILING_TILES], GPU_MAX_GROUPS);
+    kernel->groups = int_min(tiling[TILING_TILES], MOST_GROUPS);
 }
 
 static int64_t bytes_stored(const Plan *plan) {
