@@ -36,7 +36,7 @@ typedef struct Datum {
     bool passed;        /* it is one of the caller's arrays, read by its name alone */
     bool from_variable; /* computed from a named array, so that a gradient may flow through it */
     bool picked;        /* in strict mode: a view that NumPy would have copied */
-    /* an integer index whose `array` gives its value in each trip of a trace */
+    /* It is an integer index, and `array` gives its value in each trip of a trace. */
     bool varies;
     uint64_t recipe;     /* of a host number, or 0: see formula/recipes.h */
     const char *keyword; /* of an argument, or NULL */

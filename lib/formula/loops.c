@@ -12,7 +12,7 @@
 enum {
     TRIPS_PER_SHORTENING = 32,
     MAX_CARRIED_ITEMS = 256, /* the most items to look at in one tuple or list */
-    /* a longer inner loop ends the outer trace, and is traced itself */
+    /* An inner loop that is longer ends the outer loop's trace, and is traced itself. */
     MAX_TRIPS_WITHIN_TRACE = 16,
 };
 

@@ -1,9 +1,9 @@
 /* Writes through a mask that the statement itself computes, as in `x[x < 0] = f(x[x < 0])`.
  *
  * A masked view needs the list of its positions, and a wait for their count. If the value is
- * elementwise in scalars and in arrays under the same mask, `x = where(x < 0, f(x), x)` does the
- * same in one kernel. A mask with a name keeps its list, which serves again while it is unchanged.
- */
+ * elementwise in scalars and in arrays under the same mask, the choice `x = where(x < 0, f(x), x)`
+ * does the same in one kernel. A mask with a name keeps its list, which serves again while the mask
+ * is unchanged. */
 #ifndef CLVIEW_FORMULA_MASKED_H
 #define CLVIEW_FORMULA_MASKED_H
 

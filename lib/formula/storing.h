@@ -7,8 +7,8 @@
 
 typedef LIST_OF(Cell *) Cells;
 
-/* Adds the root of the datum's cell, if that is held, unstored, not passed in, and not listed yet.
- */
+/* Adds the root of the datum's cell, if that is held and unstored. It skips one that was passed in,
+ * or is in `cells` already. */
 clv_status cells_add_unstored(Cells *cells, const Datum *datum);
 
 /* Stores cells that are views of no other, as one statement. Their views follow them. */

@@ -223,9 +223,9 @@ static void write_tokens(const Rewriter *rewriter, Text *out) {
 static UserModule *module_of(const Rewriter *rewriter, bool only_functions) {
     Text out = {0};
     write_tokens(rewriter, &out);
-    /* The user's text may have allowed contraction with a pragma, so it is turned off again. A text
-     * with any directive is also built as a program of its own. That is needed here too, since the
-     * code that bundles kernels into one program can rename only functions. */
+    /* The user's text may have allowed contraction with a pragma, so it is turned off again. Having
+     * a directive also keeps the text out of bundles (codegen/bundle.h), whose simple search for
+     * declared names could misread a user's types and constants. */
     if (!only_functions)
         text_append(&out, "#pragma OPENCL FP_CONTRACT OFF\n");
     if (rewriter->failed || out.failed)

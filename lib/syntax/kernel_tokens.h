@@ -10,7 +10,7 @@ typedef struct KernelToken {
     size_t length; /* 0 for the last, which ends the text */
     bool starts_line;
     bool in_directive; /* of the preprocessor */
-    /* the next token outside directives; the last points to itself */
+    /* The next token outside directives. The last points to itself. */
     const struct KernelToken *next;
     const struct KernelToken *closing; /* for an opening bracket outside directives, its partner */
 } KernelToken;

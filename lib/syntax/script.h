@@ -80,8 +80,8 @@ typedef struct ScriptStep {
     bool written;   /* a subscript or an attribute that the statement assigns to */
     bool prefixed;  /* a name after `np.`, which nothing of the user's hides */
 
-    /* These three are left for lib/formula to set. */
-    /* it takes a view of what the statement writes, as both parts of `p.x[0] = 1` do */
+    /* These three are left for lib/formula to set. A step is `in_destination` if it takes a view of
+     * what the statement writes, as both parts of `p.x[0] = 1` do. */
     bool in_destination;
     bool iterated;       /* a call whose items are only ever taken one at a time */
     bool differentiates; /* for a statement or a loop: it may ask for a gradient */
@@ -102,7 +102,7 @@ typedef struct ScriptStep {
     uint32_t jump;          /* the first step of another statement */
     uint32_t definition;    /* the number of the `def` that it is in, counted from 1; or 0 */
     uint32_t first_release; /* its first entry in the script's `releases` */
-    /* the next statement of the same `def` that `differentiates`, or UINT32_MAX */
+    /* The next statement of the same `def` that `differentiates`, or UINT32_MAX. */
     uint32_t next_gradient;
 } ScriptStep;
 
@@ -131,12 +131,12 @@ typedef struct Symbol {
     int64_t argument;       /* its place among the passed-in names, or -1 */
     bool differentiated_by; /* a call such as `grad` names it after its first argument */
     int64_t output;         /* its place among the names to hand back, or -1 */
-    /* What a call of this name means: the first of these four that is set. */
+    /* What a call of this name means: the first of these four that is set. The last is also the
+     * value of a name such as `float32`. */
     const struct Special *special;
     const struct Function *function;
-    Op op; /* OP_COUNT if it is not set */
-    /* DTYPE_NONE if it is not set; also the value of a name such as `float32` */
-    clv_dtype dtype;
+    Op op;           /* OP_COUNT if it is not set */
+    clv_dtype dtype; /* DTYPE_NONE if it is not set */
 } Symbol;
 
 typedef struct Script {
