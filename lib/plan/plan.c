@@ -29,14 +29,14 @@ static void place_words(Plan *plan) {
 }
 
 static clv_status run_passes(Plan *plan, const Work *work) {
-    typedef void (*Step)(Plan * plan);
-    static const Step usual[] = {
+    typedef void (*PlanPass)(Plan * plan);
+    static const PlanPass usual[] = {
         choose_index_width, choose_loops, build_addresses,  refine_patterns, choose_lanes,
         assign_passes,      choose_tiles, place_prefetches, place_words,     NULL};
-    static const Step for_products[] = {choose_index_width, build_product_addresses,
-                                        choose_lanes,       choose_product_tiles,
-                                        place_words,        NULL};
-    static const Step for_segments[] = {
+    static const PlanPass for_products[] = {choose_index_width, build_product_addresses,
+                                            choose_lanes,       choose_product_tiles,
+                                            place_words,        NULL};
+    static const PlanPass for_segments[] = {
         choose_index_width,   start_segments,       choose_loops, build_addresses,
         choose_segment_lanes, choose_segment_tiles, place_words,  NULL};
     KernelCode *code = plan->kernel.code;
@@ -56,9 +56,9 @@ static clv_status run_passes(Plan *plan, const Work *work) {
     plan_append(plan, &(Instruction){.kind = INDEX_ZERO});
 
     TRY(lower_values(plan));
-    const Step *steps = work->product ? for_products : work->segments ? for_segments : usual;
-    for (const Step *step = steps; *step && !plan->too_big; step++)
-        (*step)(plan);
+    const PlanPass *passes = work->product ? for_products : work->segments ? for_segments : usual;
+    for (const PlanPass *pass = passes; *pass && !plan->too_big; pass++)
+        (*pass)(plan);
     return CLV_OK;
 }
 
