@@ -29,6 +29,7 @@ set(os_source "${PROJECT_SOURCE_DIR}/lib/os/$<IF:$<PLATFORM_ID:Windows>,windows,
 add_library(clview_objects OBJECT ${library_sources} "${os_source}" ${kernel_sources})
 target_include_directories(clview_objects PRIVATE ${internal_includes})
 target_link_libraries(clview_objects PRIVATE ${clview_dependencies})
+target_compile_definitions(clview_objects PRIVATE CLVIEW_BUILDING)
 # objcopy cannot hide symbols in LTO bytecode, and one section per function lets a program that
 # links statically drop what it never calls.
 target_compile_options(clview_objects PRIVATE -fno-lto -ffunction-sections -fdata-sections)
@@ -42,14 +43,21 @@ set_source_files_properties("${PROJECT_SOURCE_DIR}/lib/device/fourier.c" PROPERT
 add_library(clview SHARED $<TARGET_OBJECTS:clview_objects>)
 set_target_properties(clview PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
+# Windows objects have no hidden symbols, and list their exports in a section, which would make a
+# program export them too.
+set(hiding --localize-hidden)
+if(WIN32)
+    set(hiding --wildcard "--keep-global-symbol=clv_*" --remove-section=.drectve)
+endif()
 add_custom_command(
     OUTPUT "${generated}/clview.o"
     COMMAND "${CMAKE_LINKER}" -r -o "${generated}/clview.o" $<TARGET_OBJECTS:clview_objects>
-    COMMAND "${CMAKE_OBJCOPY}" --localize-hidden "${generated}/clview.o"
+    COMMAND "${CMAKE_OBJCOPY}" ${hiding} "${generated}/clview.o"
     DEPENDS clview_objects $<TARGET_OBJECTS:clview_objects>
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(clview_static STATIC "${generated}/clview.o")
 set_target_properties(clview_static PROPERTIES OUTPUT_NAME clview LINKER_LANGUAGE C)
+target_compile_definitions(clview_static INTERFACE CLVIEW_STATIC)
 
 foreach(library clview clview_static)
     add_library(clview::${library} ALIAS ${library})
@@ -61,5 +69,6 @@ endforeach()
 
 add_library(clview_internal STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:clview_objects>)
 target_include_directories(clview_internal INTERFACE ${internal_includes})
+target_compile_definitions(clview_internal INTERFACE CLVIEW_STATIC)
 target_link_libraries(clview_internal INTERFACE ${clview_dependencies})
 target_link_options(clview_internal INTERFACE LINKER:--gc-sections)

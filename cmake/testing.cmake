@@ -1,7 +1,9 @@
 # How tests are registered with CTest. Each gets one label: host, tiny or device, unless the caller
 # sets another.
 
-find_program(OCLGRIND oclgrind REQUIRED)
+if(NOT WIN32)
+    find_program(OCLGRIND oclgrind REQUIRED)
+endif()
 set(CLVIEW_OCLGRIND_FLAGS "--data-races;--check-api;--max-wgsize;256"
     CACHE STRING "Options for the tests that run on Oclgrind")
 set(CLVIEW_TEST_CACHE "${PROJECT_BINARY_DIR}/cache"

@@ -11,6 +11,17 @@ target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC clview_internal PkgConfig::check ${CMAKE_DL_LIBS})
 
 file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c)
+file(GLOB special_tests CONFIGURE_DEPENDS *.cmake)
+if(WIN32)
+    # These need no device, and nothing of Linux's such as fork.
+    set(portable choice containers footprints fusion large_graphs maps npy_header os pair_order)
+    list(JOIN portable | portable)
+    list(FILTER test_sources INCLUDE REGEX "/test_host_(${portable})\\.c$")
+    set(special_tests os.cmake)
+    # Check's header holds formats to Microsoft's old dialect, which lacks %zu.
+    target_compile_options(test_support PUBLIC -Wno-format)
+endif()
+
 foreach(source IN LISTS test_sources)
     get_filename_component(name "${source}" NAME_WE)
     add_executable(${name} "${source}")
@@ -18,7 +29,6 @@ foreach(source IN LISTS test_sources)
     clview_register_test(${name})
 endforeach()
 
-file(GLOB special_tests CONFIGURE_DEPENDS *.cmake)
 foreach(script IN LISTS special_tests)
     include("${script}")
 endforeach()

@@ -4,6 +4,10 @@ target_include_directories(clview_tool PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_link_libraries(clview_tool PRIVATE clview m)
 set_target_properties(clview_tool PROPERTIES OUTPUT_NAME clview)
 
+# The benchmark is for Linux alone.
+if(WIN32)
+    return()
+endif()
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
 add_executable(clview_bench ${bench_sources})
 target_link_libraries(clview_bench PRIVATE clview OpenCL::OpenCL clblast m)

@@ -49,6 +49,8 @@ def shortest_circle(uses: Uses, start: str) -> list[str]:
 
 def faults(build: Path) -> Iterator[str]:
     for folder in sorted({source.parent for source in (ROOT / "lib").rglob("*.c")}):
+        if folder.name == "os":  # a build has only one of its files
+            continue
         uses = uses_within(folder, build / "CMakeFiles" / "clview_objects.dir")
         circles = {frozenset(c): c for name in uses if (c := shortest_circle(uses, name))}
         for circle in circles.values():

@@ -60,10 +60,10 @@ typedef struct clv_options {
     clv_log_callback log;            /**< Receives remarks until clv_close() returns. */
     void *log_data;                  /**< The first argument of `log`. */
     /** Members that take the place of the first of `reserved`. */
-    __extension__ union {
+    CLV_DETAIL_NAMELESS union {
         int64_t reserved[16]; /**< Must not be set: room for what later versions add. */
         /** They are named as if they stood directly in clv_options. */
-        __extension__ struct {
+        CLV_DETAIL_NAMELESS struct {
             clv_strictness strict;          /**< Strict mode. */
             clv_progress_callback progress; /**< Follows long runs, and can cancel them. */
             void *progress_data;            /**< The first argument of `progress`. */

@@ -48,7 +48,7 @@ typedef struct clv_run_options {
     /** Where to explain the statements and results, as clv_explain_formula(), not running them. */
     FILE *explanation;
     /** A member that takes the place of the first of `reserved`. */
-    __extension__ union {
+    CLV_DETAIL_NAMELESS union {
         /** Must not be set: room for what later versions add. */
         void *reserved[4];
         /** Where `print` writes, in place of stdout. */

@@ -9,11 +9,33 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/** Marks a function that the library exports. */
-#ifdef __cplusplus
-#define CLV_API extern "C" __attribute__((visibility("default")))
+/** @cond */
+#ifndef _WIN32
+#define CLV_DETAIL_LINKAGE __attribute__((visibility("default")))
+#elif defined(CLVIEW_BUILDING)
+#define CLV_DETAIL_LINKAGE __declspec(dllexport)
+#elif defined(CLVIEW_STATIC)
+#define CLV_DETAIL_LINKAGE
 #else
-#define CLV_API __attribute__((visibility("default")))
+#define CLV_DETAIL_LINKAGE __declspec(dllimport)
+#endif
+
+/* Goes before a struct or union without a name, which C99 and C++ take only as an extension. */
+#if defined(__GNUC__) || defined(__clang__)
+#define CLV_DETAIL_NAMELESS __extension__
+#elif defined(_MSC_VER)
+#define CLV_DETAIL_NAMELESS __pragma(warning(suppress : 4201))
+#else
+#define CLV_DETAIL_NAMELESS
+#endif
+/** @endcond */
+
+/** Marks a function that the library exports. On Windows, a program that links the static library
+ * defines CLVIEW_STATIC. */
+#ifdef __cplusplus
+#define CLV_API extern "C" CLV_DETAIL_LINKAGE
+#else
+#define CLV_API CLV_DETAIL_LINKAGE
 #endif
 
 /** The most axes that an array can have. */

@@ -22,12 +22,10 @@ static Number from_parts(double real, double imag) {
     return (Number){.dtype = CLV_C128, .real = real, .imag = imag};
 }
 
+/* Not __builtin_mul_overflow: for 128 bits, Clang calls a function that GCC's runtime lacks. */
 static Wide bounded_product(Wide a, Wide b) {
-    Wide product = 0;
-    if (__builtin_mul_overflow(a, b, &product) || product > WIDE_OVERFLOW ||
-        product < -WIDE_OVERFLOW)
-        return WIDE_OVERFLOW;
-    return product;
+    Wide most = a == 0 ? 0 : WIDE_OVERFLOW / (a < 0 ? -a : a);
+    return a != 0 && (b > most || b < -most) ? WIDE_OVERFLOW : a * b;
 }
 
 Number number_same(Number a, Number b) {

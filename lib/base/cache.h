@@ -31,7 +31,7 @@ void *cache_find(Cache *cache, const void *key, size_t key_bytes);
  * of 0 bytes it is found only by going through the entries. */
 clv_status cache_add(Cache *cache, const void *key, size_t key_bytes, void *object, size_t cost);
 
-/* For entries found by going through them: the first counts as a use. */
+/* For an entry that was found by going through the list. cache_touch counts as a use of it. */
 void cache_touch(Cache *cache, CacheEntry *entry);
 void cache_remove(Cache *cache, CacheEntry *entry);
 

@@ -1,5 +1,6 @@
-/* A clock that ticks when a loop or a capture starts. What is stamped with it can then be told from
- * what was there before. All contexts share it, since only the order of stamps matters. */
+/* The epoch is a counter that goes up whenever a loop or a capture starts. A storage records the
+ * epoch in which it was made, which tells whether it is older than some loop or was made inside it.
+ * All contexts share the counter, since only the order of its values matters. */
 #ifndef CLVIEW_BASE_EPOCH_H
 #define CLVIEW_BASE_EPOCH_H
 
@@ -7,7 +8,7 @@
 
 uint64_t epoch_now(void);
 
-/* Later than every stamp so far, and no later than any to come. Never 0. */
+/* Starts a new epoch, and returns it. It is never 0. */
 uint64_t epoch_advance(void);
 
 #endif

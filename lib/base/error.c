@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -17,6 +18,12 @@ clv_status error_set(clv_status status, const char *format, ...) {
     last.from_query = false;
     last.tally++;
     return status;
+}
+
+clv_status file_error(void) {
+    int number = errno;
+    return error_set(number == ENOMEM ? CLV_ERR_MEMORY : CLV_ERR_FILE, "%s",
+                     os_error_text(number).text);
 }
 
 clv_status error_status(void) {

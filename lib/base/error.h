@@ -15,6 +15,9 @@ clv_status error_set(clv_status status, const char *format, ...) PRINTF_LIKE(2);
 /* error_set for functions that return a pointer. */
 #define error_null(...) (error_set(__VA_ARGS__), NULL)
 
+/* Records the failure that errno describes: CLV_ERR_FILE, or CLV_ERR_MEMORY. */
+clv_status file_error(void);
+
 /* The status to return after a callee gave NULL. Never CLV_OK. */
 clv_status error_status(void);
 
@@ -23,8 +26,8 @@ clv_status error_status(void);
 void error_mark_query(void);
 bool error_is_from_query(void);
 
-/* error_set for a bad argument. If that is `like_answer` of a failed query, and a query's error
- * stands, then that error is the cause, and it stays. */
+/* error_set for a bad argument. `like_answer` says that the argument is a value that a failed query
+ * returns. If the last error is indeed a query's, it is the real cause, so it is kept instead. */
 #define error_unless_passed_on(like_answer, ...) \
     ((like_answer) && error_is_from_query() ? error_last() : error_set(__VA_ARGS__))
 
@@ -32,7 +35,8 @@ clv_status error_last(void);
 const char *error_message(void);
 void error_clear(void);
 
-/* Grows whenever this thread records a failure or passes one on. Each thread has its own. */
+/* This thread's count of the failures that it has recorded or passed on. Comparing it before and
+ * after some work tells whether that work failed. */
 const uint64_t *error_tally(void);
 
 enum { ERROR_MESSAGE_BYTES = 4096 };

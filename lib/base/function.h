@@ -21,7 +21,7 @@ typedef struct Signature {
     const char *parameter_names[MAX_OPERANDS];
     clv_dtype parameters[MAX_OPERANDS];
     int ranks[MAX_OPERANDS]; /* 0, but for an array that it reads at indices of its own */
-    bool returns;            /* its first result; the others leave through pointers */
+    bool returns; /* its first result is its return value; the others leave through pointers */
     int result_count;
     clv_dtype results[MAX_RESULTS];
 } Signature;

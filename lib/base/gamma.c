@@ -8,7 +8,7 @@
 
 enum { STEPS = 10 };
 
-/* Numbers 2, 4, 6 and so on. */
+/* The Bernoulli numbers B2, B4, B6 and so on. */
 static const double bernoulli[] = {1.0 / 6,  -1.0 / 30,     1.0 / 42, -1.0 / 30,
                                    5.0 / 66, -691.0 / 2730, 7.0 / 6};
 

@@ -33,7 +33,7 @@ static inline bool integer_fits(Wide value, clv_dtype dtype) {
     return value >= integer_least(dtype) && value <= integer_greatest(dtype);
 }
 
-/* The distance between float16 values in the binade of `value`. */
+/* The distance between neighbouring float16 values that have the exponent of `value`. */
 double half_spacing(double value);
 
 #endif

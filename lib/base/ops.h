@@ -146,8 +146,9 @@ static inline Op reduction_op(Reduction reduction) {
     return by_reduction[reduction];
 }
 
-/* The numbers in a running total. An ARG reduction has a value and its position. A spread has the
- * sum of squared distances from a centre, that centre, the sum of the distances, and their count.
+/* A stream is one of the numbers that make up a running total. An ARG reduction has a value and its
+ * position. A spread has the sum of squared distances from a centre, that centre, the sum of the
+ * distances, and their count.
  */
 enum { MAX_STREAMS = 4 };
 

@@ -5,8 +5,8 @@
 #include "base/storage.h"
 
 enum {
-    /* A CPU's largest tile, of 4-byte numbers. Its rows are whole vectors and whole sets of sums.
-     */
+    /* A CPU's largest tile, for 4-byte numbers. Its sides are multiples of those of the blocks of
+     * sums that a kernel keeps in registers. */
     CPU_PRODUCT_ROWS = 144,
     CPU_PRODUCT_COLUMNS = 256,
     /* A GPU's tile is square, and takes this many terms at a time. */
@@ -43,7 +43,8 @@ typedef struct BlasProduct {
     BlasMatrix a, b, c;
 } BlasProduct;
 
-/* Whether the product goes to GEMV, which keeps any NaN in `c`. The caller must zero `c` first. */
+/* Whether the product goes to GEMV. That multiplies the old `c` by zero, which would keep any NaN
+ * there, so the caller must zero `c` first. */
 static inline bool blas_uses_gemv(const BlasProduct *product) {
     return product->batch == 1 && (product->m == 1 || product->n == 1);
 }

@@ -17,22 +17,23 @@ typedef struct Storage {
     bool read_only;        /* wrapped from a buffer that kernels may not write */
     bool hidden_from_host; /* wrapped from a buffer that the host may not both read and write */
     bool temporary;        /* it is the first member of a Temporary: see graph/temporary.h */
-    bool ghost;            /* it is the first member of a Ghost */
+    bool ghost;            /* it is the first member of a Ghost: see journal/ghost.h */
     bool refilled;         /* it holds a table that changes from trip to trip of a loop */
     bool uploaded;         /* it was made from the host's bytes */
     bool roams;            /* a captured loop gives it other memory as it runs */
-    uint64_t epoch;        /* when the library made it; else 0 */
+    uint64_t epoch;        /* when the library made it (see base/epoch.h); else 0 */
     uint64_t version;      /* counts the writes that were reported */
     Object *tables;        /* index tables made from its elements; retained */
     Object *history;       /* see graph/history.h; retained */
     Object *link;          /* to its ghost: see journal/ghost.h; retained */
 
-    /* Who must hear of writes. For view/watch.c alone. */
+    /* The watches of the expressions that read it, which a write marks as stale. Only view/watch.c
+     * uses these. */
     struct Watch *new_watches;
     struct Interval *old_watches;
 } Storage;
 
-/* For whoever frees one. */
+/* Releases the objects that a storage retains. Whoever frees a storage calls this. */
 static inline void storage_release_notes(const Storage *storage) {
     object_release(storage->tables);
     object_release(storage->history);

@@ -37,7 +37,7 @@ static inline bool code_is_opaque(const TypeCode *code) {
 
 bool code_equal(const TypeCode *a, const TypeCode *b);
 
-/* Whether both are text that differs at most in its length. */
+/* Whether both are text of one kind, Unicode or bytes, and one byte order. Lengths may differ. */
 bool code_is_same_text(const TypeCode *a, const TypeCode *b);
 
 typedef struct CodeText {

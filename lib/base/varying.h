@@ -11,29 +11,32 @@
 
 enum { MAX_COLUMNS = 64, NO_COLUMN = -1, CYCLE = -2, MAX_SCALAR_WORDS = 4 };
 
-/* Where a loop is. */
+/* The trip that a loop has reached. */
 typedef struct Counter {
     Object object;
     int64_t trip;
     int64_t trip_count; /* -1 if it is found as the loop goes */
-    /* What the host has worked out for this trip. */
+    /* The row holds the numbers that the host has computed for this trip, one in each column. */
     int column_count;
     Scalar row[MAX_COLUMNS];
 } Counter;
 
-/* The integer first + step * trip; or a column of the row, plus `first` if it is an integer; or
- * with the column CYCLE, (first + trip) % step. */
+/* How a number follows from the trip. `column` chooses among three forms:
+ *
+ *     NO_COLUMN   first + step * trip
+ *     CYCLE       (first + trip) % step
+ *     any other   that column of the counter's row, plus `first` if it is an integer */
 typedef struct Varying {
     Counter *counter; /* retained by whatever holds this; NULL if nothing varies */
     int64_t first, step;
     int column;
 } Varying;
 
-/* Some trips of a loop, from `first` on. Its swaps are made between them. */
+/* `count` trips of a loop, from `first` on. The loop's swaps are made between each two. */
 typedef struct TripRange {
     int64_t first, count;
     bool backwards;               /* it starts with the last of them */
-    bool swaps_first, swaps_last; /* they are made before, or after, all the trips too */
+    bool swaps_first, swaps_last; /* swap before the first trip, or after the last, too */
 } TripRange;
 
 /* Two storages of one size that exchange their memory. */
@@ -49,7 +52,7 @@ static inline Scalar varying_now(const Varying *varying) {
     return varying_at(varying, varying->counter->trip, varying->counter->row);
 }
 
-/* Words of a kernel that hold a varying number. */
+/* A varying number among a kernel's arguments. It fills the 32-bit words from `word` on. */
 typedef struct Patch {
     Varying varying;
     clv_dtype dtype;

@@ -1,12 +1,10 @@
 #include "device/binaries.h"
 
-#include <dirent.h>
-#include <fcntl.h>
+#include "base/list.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { DEFAULT_MEBIBYTES = 256, MAX_SIZE_DIGITS = 9, NAME_DIGITS = 32, MAX_CONTEXT_DEVICES = 64 };
 
@@ -17,22 +15,12 @@ typedef struct Header {
 } Header;
 
 typedef struct Path {
-    char text[PATH_MAX];
+    char text[OS_PATH_BYTES];
 } Path;
-
-static bool set_folder(BinaryCache *cache, const char *variable, const char *below) {
-    const char *base = secure_getenv(variable);
-    return base && base[0] == '/' &&
-           snprintf(cache->folder, sizeof cache->folder, "%s/%s", base, below) <
-               (int)sizeof cache->folder;
-}
 
 /* A relative folder must mean the same after the program changes directory. */
 static clv_status set_given_folder(BinaryCache *cache, const char *folder) {
-    char base[PATH_MAX] = "";
-    if ((folder[0] == '/' || getcwd(base, sizeof base)) &&
-        snprintf(cache->folder, sizeof cache->folder, "%s%s%s", base, *base ? "/" : "", folder) <
-            (int)sizeof cache->folder)
+    if (os_absolute_path(folder, cache->folder, sizeof cache->folder))
         return CLV_OK;
     return error_set(CLV_ERR_ARGUMENT, "the cache folder \"%.200s\" has no usable path", folder);
 }
@@ -56,8 +44,7 @@ clv_status binaries_configure(BinaryCache *cache, const clv_options *options) {
         TRY(read_limit(&cache->limit));
     if (options->cache_folder && *options->cache_folder)
         return set_given_folder(cache, options->cache_folder);
-    if (!set_folder(cache, "XDG_CACHE_HOME", "clview") &&
-        !set_folder(cache, "HOME", ".cache/clview"))
+    if (!os_cache_folder("clview", cache->folder, sizeof cache->folder))
         cache->limit = 0;
     return CLV_OK;
 }
@@ -77,16 +64,16 @@ static Path path_of(const BinaryCache *cache, Digest digest, const char *suffix)
     return path;
 }
 
-static unsigned char *read_checked(int file, Digest digest, size_t *bytes) {
-    struct stat status;
+static unsigned char *read_checked(FILE *file, Digest digest, size_t *bytes) {
+    int64_t size = os_file_size(file);
     Header header;
-    if (fstat(file, &status) != 0 || read(file, &header, sizeof header) != sizeof header ||
+    if (size < 0 || fread(&header, sizeof header, 1, file) != 1 ||
         !XXH128_isEqual(header.digest, digest) || header.bytes == 0 ||
-        header.bytes != (uint64_t)status.st_size - sizeof header)
+        header.bytes != (uint64_t)size - sizeof header)
         return NULL;
     *bytes = header.bytes;
     unsigned char *binary = malloc(*bytes);
-    if (binary && read(file, binary, *bytes) == (ssize_t)*bytes &&
+    if (binary && fread(binary, *bytes, 1, file) == 1 &&
         XXH3_64bits(binary, *bytes) == header.checksum)
         return binary;
     free(binary);
@@ -94,12 +81,12 @@ static unsigned char *read_checked(int file, Digest digest, size_t *bytes) {
 }
 
 unsigned char *binaries_load(const BinaryCache *cache, Digest digest, size_t *bytes) {
-    int file = open(path_of(cache, digest, "bin").text, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
+    /* The touch tells binaries_trim that the file is in use. */
+    FILE *file = os_open(path_of(cache, digest, "bin").text, OS_READ_AND_TOUCH);
+    if (!file)
         return NULL;
     unsigned char *binary = read_checked(file, digest, bytes);
-    futimens(file, NULL); /* tells binaries_trim that it is in use */
-    close(file);
+    fclose(file);
     return binary;
 }
 
@@ -108,7 +95,7 @@ static void make_folders(const char *folder) {
     snprintf(path.text, sizeof path.text, "%s/", folder);
     for (char *slash = strchr(path.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        mkdir(path.text, S_IRWXU);
+        os_make_folder(path.text, true);
         *slash = '/';
     }
 }
@@ -133,13 +120,13 @@ static bool list_builds(cl_program program, Builds *builds) {
            query(program, CL_PROGRAM_BINARY_SIZES, builds->count * sizeof(size_t), builds->bytes);
 }
 
-static bool write_entry(int file, Digest digest, const unsigned char *binary, size_t bytes) {
+static bool write_entry(FILE *file, Digest digest, const unsigned char *binary, size_t bytes) {
     Header header = {digest, bytes, XXH3_64bits(binary, bytes)};
-    return bytes > 0 && write(file, &header, sizeof header) == sizeof header &&
-           write(file, binary, bytes) == (ssize_t)bytes;
+    return bytes > 0 && fwrite(&header, sizeof header, 1, file) == 1 &&
+           fwrite(binary, bytes, 1, file) == 1;
 }
 
-static bool write_binary(int file, Digest digest, cl_program program, cl_device_id device) {
+static bool write_binary(FILE *file, Digest digest, cl_program program, cl_device_id device) {
     Builds builds = {0};
     if (!list_builds(program, &builds))
         return false;
@@ -168,14 +155,14 @@ static bool save(const BinaryCache *cache, Digest digest, cl_program program, cl
     /* The file comes first: a binary can be costly to get, and the folder may be read-only. */
     make_folders(cache->folder);
     Path draft = path_of(cache, digest, "XXXXXX");
-    int file = mkostemp(draft.text, O_CLOEXEC);
-    if (file < 0)
+    FILE *file = os_open_unique(draft.text);
+    if (!file)
         return false;
     bool written = program ? write_binary(file, digest, program, device)
                            : write_entry(file, digest, bytes, count);
-    if (close(file) == 0 && written && rename(draft.text, path_of(cache, digest, "bin").text) == 0)
+    if (fclose(file) == 0 && written && os_rename(draft.text, path_of(cache, digest, "bin").text))
         return true;
-    unlink(draft.text);
+    os_remove(draft.text);
     return false;
 }
 
@@ -189,54 +176,43 @@ bool binaries_save_bytes(const BinaryCache *cache, Digest digest, const void *by
 }
 
 typedef struct Entry {
-    const char *name;
-    int64_t bytes;
-    struct timespec used;
+    char name[NAME_DIGITS + sizeof ".XXXXXX"];
+    int64_t bytes, used;
 } Entry;
 
+typedef LIST_OF(Entry) Entries;
+
 /* Drafts count too, so that those of a killed process go in the end. */
-static int is_cache_file(const struct dirent *file) {
-    return strspn(file->d_name, "0123456789abcdef") == NAME_DIGITS &&
-           file->d_name[NAME_DIGITS] == '.';
+static void note_cache_file(void *data, const OsEntry *file) {
+    Entries *entries = data;
+    Entry entry = {.bytes = file->bytes, .used = file->time};
+    if (strspn(file->name, "0123456789abcdef") == NAME_DIGITS && file->name[NAME_DIGITS] == '.' &&
+        snprintf(entry.name, sizeof entry.name, "%s", file->name) < (int)sizeof entry.name)
+        list_append(entries, entry);
 }
 
 static int newest_first(const void *left, const void *right) {
-    struct timespec a = ((const Entry *)left)->used, b = ((const Entry *)right)->used;
-    if (a.tv_sec != b.tv_sec)
-        return a.tv_sec < b.tv_sec ? 1 : -1;
-    return (a.tv_nsec < b.tv_nsec) - (a.tv_nsec > b.tv_nsec);
-}
-
-static void delete_oldest(int folder, struct dirent **files, size_t count, int64_t limit) {
-    Entry *entries = malloc(count * sizeof *entries);
-    if (!entries)
-        return;
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++) {
-        struct stat status;
-        if (fstatat(folder, files[i]->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
-            entries[found++] = (Entry){files[i]->d_name, status.st_size, status.st_mtim};
-    }
-    qsort(entries, found, sizeof *entries, newest_first);
-    int64_t total = 0;
-    for (size_t i = 0; i < found; i++) {
-        total += entries[i].bytes;
-        if (total > limit)
-            unlinkat(folder, entries[i].name, 0);
-    }
-    free(entries);
+    int64_t a = ((const Entry *)left)->used, b = ((const Entry *)right)->used;
+    return (a < b) - (a > b);
 }
 
 void binaries_trim(const BinaryCache *cache) {
-    int folder = open(cache->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0)
-        return;
-    struct dirent **files = NULL;
-    int count = scandirat(folder, ".", &files, is_cache_file, NULL);
-    if (count > 0)
-        delete_oldest(folder, files, (size_t)count, cache->limit);
-    for (int i = 0; i < count; i++)
-        free(files[i]);
-    free(files);
-    close(folder);
+    /* Without the memory to list a file, that file stays, which is no error. */
+    ErrorState before;
+    error_save(&before);
+    Entries entries = {.on_heap = true};
+    os_list_folder(cache->folder, note_cache_file, &entries);
+    error_restore(&before);
+    if (entries.count > 0)
+        qsort(entries.items, entries.count, sizeof(Entry), newest_first);
+    int64_t total = 0;
+    for (size_t k = 0; k < entries.count; k++) {
+        total += entries.items[k].bytes;
+        if (total <= cache->limit)
+            continue;
+        Path path;
+        snprintf(path.text, sizeof path.text, "%s/%s", cache->folder, entries.items[k].name);
+        os_remove(path.text);
+    }
+    list_free(&entries);
 }

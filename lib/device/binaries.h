@@ -8,18 +8,19 @@
 
 #include "device/properties.h"
 
+#include "os/os.h"
+
 #include <clview/context.h>
-#include <limits.h>
 #include <xxhash.h>
 
 typedef struct BinaryCache {
     int64_t limit; /* in bytes; 0 when the cache is off */
-    char folder[PATH_MAX - 64];
+    char folder[OS_PATH_BYTES - 64];
 } BinaryCache;
 
 typedef XXH128_hash_t Digest;
 
-/* What the options leave open comes from CLVIEW_CACHE, XDG_CACHE_HOME and HOME. */
+/* What the options leave open comes from CLVIEW_CACHE and os_cache_folder. */
 clv_status binaries_configure(BinaryCache *cache, const clv_options *options);
 
 Digest binaries_digest(const Properties *properties, const char *options, const char *source);

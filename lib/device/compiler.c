@@ -5,10 +5,8 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <xxhash.h>
 
 typedef struct BuildOptions {
@@ -29,16 +27,16 @@ static BuildOptions build_options(const Device *device, const char *source) {
 
 /* Files are named by their contents, so any number of processes can fill one folder. */
 static clv_status dump_source(const char *folder, const char *source) {
-    char path[PATH_MAX];
+    char path[OS_PATH_BYTES + 32];
     snprintf(path, sizeof path, "%s/%016" PRIx64 ".cl", folder,
              XXH3_64bits(source, strlen(source)));
-    mkdir(folder, 0777);
-    FILE *file = fopen(path, "we");
+    os_make_folder(folder, false);
+    FILE *file = os_open(path, OS_WRITE);
     bool written = file && fputs(source, file) >= 0;
     if (file && fclose(file) == 0 && written)
         return CLV_OK;
     return error_set(CLV_ERR_FILE, "can't write %s for CLVIEW_DUMP_KERNELS: %s", path,
-                     strerror(errno));
+                     os_error_text(errno).text);
 }
 
 static clv_status report_log(const Device *device, cl_program program) {
@@ -113,6 +111,8 @@ clv_status compiler_build(Device *device, const char *source, Build *build) {
 }
 
 clv_status compiler_dump(const char *source) {
-    const char *dump_folder = getenv("CLVIEW_DUMP_KERNELS");
-    return dump_folder && *dump_folder ? dump_source(dump_folder, source) : CLV_OK;
+    char folder[OS_PATH_BYTES];
+    if (!os_path_setting("CLVIEW_DUMP_KERNELS", folder, sizeof folder))
+        return error_set(CLV_ERR_FILE, "CLVIEW_DUMP_KERNELS: %s", os_error_text(errno).text);
+    return *folder ? dump_source(folder, source) : CLV_OK;
 }

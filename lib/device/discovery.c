@@ -21,12 +21,7 @@ typedef struct DeviceList {
 static pthread_mutex_t discovery_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static clv_status none_installed(const char *what) {
-    return error_set(CLV_ERR_NO_DEVICE,
-                     "no OpenCL %s was found. Install your GPU's OpenCL driver (nvidia-opencl-icd, "
-                     "ROCm's rocm-opencl-runtime or intel-opencl-icd), or run on the CPU with "
-                     "`sudo apt install pocl-opencl-icd`. A driver that is installed needs its "
-                     ".icd file in /etc/OpenCL/vendors, or in OCL_ICD_VENDORS if that is set",
-                     what);
+    return error_set(CLV_ERR_NO_DEVICE, "no OpenCL %s was found. %s", what, os_driver_advice);
 }
 
 /* A device that is too old, or whose driver can't answer, doesn't hide the others. */

@@ -3,9 +3,6 @@
 #include "device/device.h"
 
 #include <pthread.h>
-#include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 #include <utlist.h>
 
 enum {
@@ -58,7 +55,7 @@ static void finish_queue(LiveQueue *queue) {
         return;
     clFlush(queue->handle);
     for (int waited = 0; waited < GATED_MILLISECONDS && is_pending(end); waited += queue->gated)
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        os_sleep(1);
     queue->abandoned = is_pending(end);
     clReleaseEvent(end);
 }
@@ -80,24 +77,19 @@ static void end_runtime(void) {
 static void renew_exit_handler(void) {
     if (!ending && handlers < MAX_EXIT_HANDLERS) {
         handlers++;
-        atexit(end_runtime);
+        os_on_exit(end_runtime);
     }
 }
 
-static void before_exit_handlers(void *unused) {
-    (void)unused;
-    if (inherited || gettid() != getpid())
+static void before_exit_handlers(void) {
+    if (inherited)
         return;
     handlers = 0; /* there is always room for the last ones */
     finish_queues();
 }
 
-/* The C library's hook for C++'s thread_local destructors. Those of the main thread run at the
- * start of exit(), which no atexit handler can be sure to do. `library` is any address in it. */
-extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);
-
 __attribute__((constructor)) static void watch_main_thread(void) {
-    __cxa_thread_atexit_impl(before_exit_handlers, NULL, &queues);
+    os_before_exit_handlers(before_exit_handlers);
 }
 
 static void note_fork(void) {
@@ -105,7 +97,7 @@ static void note_fork(void) {
 }
 
 static void watch_forks(void) {
-    pthread_atfork(NULL, NULL, note_fork);
+    os_on_fork(note_fork);
 }
 
 clv_status process_start_runtime(void) {

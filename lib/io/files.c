@@ -6,7 +6,6 @@
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 static int64_t read_stream(void *stream, void *to, size_t bytes) {
     size_t count = fread(to, 1, bytes, stream);
@@ -17,21 +16,20 @@ static int64_t read_stream(void *stream, void *to, size_t bytes) {
 }
 
 static clv_array *load(clv_context *ctx, const char *path) {
-    FILE *stream = fopen(path, "rbe");
+    FILE *stream = os_open(path, OS_READ);
     if (!stream) {
         file_error();
         return NULL;
     }
-    struct stat file;
-    bool regular = fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode);
-    Source source = {read_stream, stream, regular ? file.st_size : -1};
+    Source source = {read_stream, stream, os_file_size(stream)};
     /* Only peeks, so that a pipe can be read too. */
     int first = ungetc(getc(stream), stream);
     char magic[2] = {0};
     clv_array *result = NULL;
     if (first == 'P' && fread(magic, 1, 2, stream) == 2 && magic[1] == 'K')
-        result = regular ? npz_load(ctx, path)
-                         : error_null(CLV_ERR_FILE, "an archive can't be read from a pipe");
+        result = source.size >= 0
+                     ? npz_load(ctx, path)
+                     : error_null(CLV_ERR_FILE, "an archive can't be read from a pipe");
     else
         result = npy_read(ctx, &source, NULL);
     fclose(stream);
@@ -93,7 +91,7 @@ clv_status clv_save_bytes(const void *data, size_t bytes, const char *path) {
 
 clv_status clv_save_check(const char *path, char *target, size_t target_bytes) {
     TRY(check_pointer(path, "the path"));
-    Target found;
+    OsTarget found;
     TRY(blame_path(file_check(path, &found), path));
     if (!target)
         return CLV_OK;

@@ -14,8 +14,9 @@ typedef struct Source {
     int64_t size; /* of the whole file; -1 for a pipe */
 } Source;
 
-/* A member of an archive passes `code`, which its column then needs. An opaque type is refused
- * without it, and otherwise comes as structs with the layout of layout_of_opaque. */
+/* For a member of an archive, `code` receives the type's code, which the member's column keeps. An
+ * opaque type is then loaded as structs with the layout of layout_of_opaque. For a lone file `code`
+ * is NULL, and an opaque type is refused. */
 clv_array *npy_read(clv_context *ctx, const Source *source, TypeCode *code);
 
 typedef struct Bytes {

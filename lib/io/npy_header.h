@@ -19,7 +19,7 @@ enum {
 };
 
 typedef struct NpyType {
-    TypeCode code; /* if it is opaque, only `size` goes with it */
+    TypeCode code; /* an opaque type has no `dtype` of its own, only a `size` */
     clv_dtype dtype;
     bool swapped; /* its bytes are not in the host's order */
     int64_t size;

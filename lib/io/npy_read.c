@@ -23,7 +23,8 @@ static clv_status read_header(const Source *source, NpyHeader *header, Bytes *ra
                      : npy_parse_header(bytes, sizeof prefix + (size_t)count, header);
 }
 
-/* Outside an archive, a file is of no use unless it has numbers or fields, and no pickle. */
+/* A file outside an archive must hold numbers or records, and no Python objects at any depth.
+ * `whole` says that `type` is that of the whole array, not of a field. */
 static clv_status check_usable_alone(const NpyType *type, bool whole) {
     if (type->code.kind == CODE_OBJECTS || (whole && code_is_opaque(&type->code)))
         return error_set(CLV_ERR_FORMAT, "it holds %s, which clview can't load",
@@ -153,7 +154,7 @@ clv_array *npy_read(clv_context *ctx, const Source *source, TypeCode *code) {
     if (code)
         *code = header.type.code;
 
-    /* Not from the pool, which would touch every page of a size that an archive merely claims. */
+    /* The pool zeroes its memory, which would touch every page even if the size is a lie. */
     size_t kept = header.pickled ? raw.size : 0;
     uint8_t *data = memory_resize(NULL, kept + (size_t)header.data_bytes);
     if (!data)

@@ -1,4 +1,4 @@
-/* Finds the members of an archive that count, and makes a column of each. */
+/* Finds the members of an archive that are arrays, and makes a column of each. */
 #include "io/npz.h"
 
 #include "base/hash.h"
@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* The names without ".npy", in the order of their first copies, and the last copy of each. */
+/* The names without ".npy", and a member for each. Where an archive repeats a name, the name keeps
+ * its first place and the last member wins. */
 typedef struct Contents {
     Numbering *names;
     zip_stat_t *members;
@@ -131,7 +132,7 @@ static clv_array *load_members(clv_context *ctx, zip_t *archive) {
     clv_array *result = handle_new(ctx, columns);
     const char *comment = zip_get_archive_comment(archive, NULL, ZIP_FL_ENC_RAW);
     bool components = result && comment && strcmp(comment, NPY_COMPONENTS_MARK) == 0;
-    /* Text may have been appended to the parts of a vector. */
+    /* Another program may have added a member of text, which a component vector can't hold. */
     return components && !value_has_codes(columns) ? clv_to_components(result) : result;
 }
 

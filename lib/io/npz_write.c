@@ -1,4 +1,5 @@
-/* Every member is fetched before the file is touched, since a pipe can't be given back its past. */
+/* Writes an archive with one member for each field. All are fetched before the file is touched,
+ * since what has gone into a pipe can't be taken back after a failure. */
 #include "io/npz.h"
 
 #include "io/npy.h"
@@ -6,8 +7,6 @@
 #include "io/zip_stream.h"
 
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 typedef struct Entry {
     const char *name;
@@ -81,19 +80,17 @@ static clv_status copy_stream(FILE *from, FILE *to) {
     return ferror(from) ? file_error() : CLV_OK;
 }
 
-/* libzip goes back to finish each member's header, so a pipe gets a copy of a file in memory. */
+/* libzip goes back to finish each member's header, so a pipe gets a copy of a scratch file. */
 static clv_status write_archive(FILE *stream, bool fresh, const void *archive) {
     if (fresh)
         return write_to_file(stream, archive);
-    int descriptor = memfd_create("clview", MFD_CLOEXEC);
-    FILE *memory = descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
-    clv_status status = memory ? write_to_file(memory, archive) : file_error();
+    FILE *scratch = os_open_scratch();
+    if (!scratch)
+        return file_error();
+    clv_status status = write_to_file(scratch, archive);
     if (status == CLV_OK)
-        status = copy_stream(memory, stream);
-    if (memory)
-        fclose(memory);
-    else if (descriptor >= 0)
-        close(descriptor);
+        status = copy_stream(scratch, stream);
+    fclose(scratch);
     return status;
 }
 

@@ -88,7 +88,8 @@ static const char *special_text(double value, bool always_signed) {
     return text + (text[0] == '+' && !always_signed);
 }
 
-/* From here on, a type has too few digits to fill the places before the point. */
+/* The size from which numbers get an exponent, since their type has too few digits to fill the
+ * places before the point. */
 static double scientific_threshold(clv_dtype dtype, double for_doubles) {
     return dtype == CLV_F16 ? 1e3 : dtype == CLV_F32 ? 1e6 : for_doubles;
 }

@@ -6,7 +6,6 @@
 #include "api/check.h"
 #include "io/numbers.h"
 #include "io/quote.h"
-#include "io/target.h"
 #include "os/os.h"
 
 #include <string.h>
@@ -54,7 +53,8 @@ static void break_line(Page *page, int blank_lines, int depth) {
     text_format(&page->text, "%*s", page->column, "");
 }
 
-/* What goes between two items of `axis`, of which the second is `width` wide if it is a word. */
+/* Puts what goes between two items of `axis`. On the last axis, `width` is that of the second item,
+ * which starts a new line if it would not fit. */
 static void separate(Page *page, int rank, int axis, size_t width) {
     if (axis < rank - 1)
         break_line(page, rank - 2 - axis, axis + 1);

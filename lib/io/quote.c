@@ -52,12 +52,12 @@ void quote_element(Text *text, const TypeCode *code, const uint8_t *element) {
     int64_t length = is_unicode(code) ? code->size / 4 : code->size;
     while (length > 0 && character_at(code, element, length - 1) == 0)
         length--;
-    bool single = false, twin = false;
+    bool has_single = false, has_double = false;
     for (int64_t k = 0; k < length; k++) {
-        single = single || character_at(code, element, k) == '\'';
-        twin = twin || character_at(code, element, k) == '"';
+        has_single = has_single || character_at(code, element, k) == '\'';
+        has_double = has_double || character_at(code, element, k) == '"';
     }
-    char quote = single && !twin ? '"' : '\'';
+    char quote = has_single && !has_double ? '"' : '\'';
     text_format(text, "%s%c", is_unicode(code) ? "" : "b", quote);
     for (int64_t k = 0; k < length; k++)
         append_character(text, character_at(code, element, k), is_unicode(code), quote);

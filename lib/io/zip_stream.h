@@ -1,4 +1,4 @@
-/* What reading and writing archives share: libzip's errors, and its way to our own files. */
+/* What reading and writing archives share: libzip's errors, and opening an archive. */
 #ifndef CLVIEW_IO_ZIP_STREAM_H
 #define CLVIEW_IO_ZIP_STREAM_H
 

@@ -111,6 +111,8 @@ static Exit dispatch(int count, char **arguments) {
 }
 
 int main(int count, char **arguments) {
+    if (!os_start_program(&count, &arguments))
+        return (int)fail(EXIT_USAGE, "can't read the arguments: %s", strerror(errno));
     Exit code = dispatch(count, arguments);
     if ((fflush(stdout) != 0 || ferror(stdout)) && code == EXIT_OK)
         code = fail(EXIT_FILE, "can't write to standard output: %s", strerror(errno));

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool share_a_file(const Output *a, const Output *b) {
     return strcmp(a->target, b->target) == 0;
@@ -32,12 +30,8 @@ Exit check_outputs(size_t count, Output *outputs, bool saving) {
 }
 
 bool outputs_take_stdout(size_t count, const Output *outputs) {
-    struct stat standard, file;
-    if (fstat(STDOUT_FILENO, &standard) != 0)
-        return false;
     for (size_t k = 0; k < count; k++)
-        if (stat(outputs[k].path, &file) == 0 && file.st_dev == standard.st_dev &&
-            file.st_ino == standard.st_ino)
+        if (os_is_standard_output(outputs[k].path))
             return true;
     return false;
 }

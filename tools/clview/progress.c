@@ -3,46 +3,38 @@
 #include "tool.h"
 
 #include <inttypes.h>
-#include <signal.h>
-#include <unistd.h>
+#include <stdatomic.h>
 
 #define FIRST_SECONDS 1.0
 #define SECONDS_BETWEEN 0.2
 
 static const char erase_line[] = "\r\033[K";
 
-static volatile sig_atomic_t line_is_shown;
-static bool printed;
-static struct sigaction earlier_action;
+/* Ctrl-C and the relay reach these from a signal handler or from other threads. */
+static atomic_bool line_is_shown, printed;
+static OsRelay relay;
 
 void progress_erase(void) {
     if (line_is_shown)
-        line_is_shown = write(STDERR_FILENO, erase_line, sizeof erase_line - 1) < 0;
+        line_is_shown = !os_write_error(erase_line);
 }
 
-/* Nothing is saved until the text has ended, so there is nothing to undo. Dying of the signal stops
- * a build or a long kernel too, and tells a shell to stop its script. */
-static void interrupt(int number) {
-    static const char message[] = "clview: interrupted; no output file was changed\n";
+/* Nothing is saved until the text has ended, so there is nothing to undo. The process then ends at
+ * once, which stops a build or a long kernel too. */
+static void say_interrupted(void) {
     progress_erase();
-    if (write(STDERR_FILENO, message, sizeof message - 1) < 0)
-        line_is_shown = false;
-    raise(number);
+    os_write_error("clview: interrupted; no output file was changed\n");
 }
 
 void progress_start(Progress *progress) {
-    *progress = (Progress){.on_terminal = isatty(STDERR_FILENO), .started = os_seconds()};
+    *progress = (Progress){.on_terminal = os_has_terminal(), .started = os_seconds()};
     progress->next_update = progress->started + FIRST_SECONDS;
-    sigaction(SIGINT, NULL, &earlier_action);
-    if (earlier_action.sa_handler != SIG_IGN)
-        sigaction(SIGINT,
-                  &(struct sigaction){.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND},
-                  NULL);
+    os_catch_interrupt(say_interrupted);
 }
 
 void progress_finish(void) {
     progress_erase();
-    sigaction(SIGINT, &earlier_action, NULL);
+    os_release_interrupt();
 }
 
 int progress_show(void *data, const clv_progress *state) {
@@ -63,10 +55,10 @@ int progress_show(void *data, const clv_progress *state) {
 }
 
 /* What the text prints must not run into the line. */
-static ssize_t print_clear_of_line(void *stream, const char *bytes, size_t count) {
+static bool print_clear_of_line(void *stream, const char *bytes, size_t count) {
     progress_erase();
     printed = true;
-    return fwrite(bytes, 1, count, stream) == count && fflush(stream) == 0 ? (ssize_t)count : 0;
+    return fwrite(bytes, 1, count, stream) == count && fflush(stream) == 0;
 }
 
 bool progress_has_printed(void) {
@@ -74,9 +66,10 @@ bool progress_has_printed(void) {
 }
 
 FILE *progress_wrap(FILE *stream) {
-    return fopencookie(stream, "w", (cookie_io_functions_t){.write = print_clear_of_line});
+    relay = (OsRelay){.receive = print_clear_of_line, .data = stream};
+    return os_relay_open(&relay) ? relay.stream : NULL;
 }
 
-void progress_unwrap(FILE *wrapped) {
-    fclose(wrapped);
+void progress_unwrap(void) {
+    os_relay_close(&relay);
 }

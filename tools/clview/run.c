@@ -147,7 +147,7 @@ static Exit perform(Job *job, const Options *options, FILE *explanation) {
     if (status == CLV_OK)
         status = clv_sync(job->ctx);
     progress_finish();
-    progress_unwrap(wanted.print_stream);
+    progress_unwrap();
     if (status == CLV_OK)
         return explanation ? EXIT_OK : deliver(job, options, last);
     Exit code = fail_from_library(options->text_path);

@@ -75,7 +75,7 @@ void progress_erase(void);
 
 /* A stream that erases the line and then writes to `stream`. NULL if memory ran out. */
 FILE *progress_wrap(FILE *stream);
-void progress_unwrap(FILE *wrapped);
+void progress_unwrap(void);
 bool progress_has_printed(void);
 
 void print_device(const clv_device_info *info);
