@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The ./run of a folder made by ci/pack.sh.
-#   ./run            lists the devices, then runs the tests, the examples and the benchmark
+#   ./run            lists the devices; runs the self-test, the tests, the examples and clview bench
 #   ./run --all      adds the tiny tests, which build thousands of kernels
 #   ./run COMMAND    runs one command with the packed libraries, as in: ./run clview selftest
 set -uo pipefail
@@ -33,6 +33,7 @@ fi
 clview devices || exit
 cd "$scratch" || exit
 failures=0
+clview selftest || failures=$((failures + 1))
 for program in "$scratch"/tests/* "$pack"/examples/*; do
     [[ $# -gt 0 || $program != */test_tiny_* ]] || continue
     if CLVIEW_CACHE=off LOCPATH=$pack/locales "$program" >log 2>&1; then
@@ -43,6 +44,6 @@ for program in "$scratch"/tests/* "$pack"/examples/*; do
         failures=$((failures + 1))
     fi
 done
-clview-bench || failures=$((failures + 1))
+clview bench || failures=$((failures + 1))
 echo "$failures failed"
 ((failures == 0))

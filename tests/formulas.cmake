@@ -12,8 +12,3 @@ target_compile_definitions(test_tiny_formula_syntax PRIVATE CLVIEW_TEST_LOCALES=
 add_executable(list_functions formulas/list_functions.c)
 target_link_libraries(list_functions PRIVATE clview_internal)
 target_compile_definitions(list_functions PRIVATE CLVIEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-
-if(CLVIEW_BUILD_TOOLS)
-    clview_add_test(tool device COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/tool/tool.sh"
-        $<TARGET_FILE:clview_tool> ${PROJECT_VERSION})
-endif()

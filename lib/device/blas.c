@@ -10,7 +10,7 @@
 #include <clblast_c.h>
 #include <pthread.h>
 
-enum { LARGEST_BATCH = 65535 }; /* it is the grid's third dimension, which GPUs limit */
+enum { LARGEST_BATCH = 65535 }; /* a batch is the grid's third dimension, which GPUs limit */
 
 /* CLBlast's caches are shared by all threads, and concurrent first calls crash. */
 static pthread_mutex_t blas_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -119,7 +119,7 @@ static clv_status measure_padded(Device *device, const BlasProduct *p, int64_t *
     return runtime_check("CLBlast", code);
 }
 
-/* The copies share one buffer, which is indexed with int. */
+/* The padded copies share one buffer, which CLBlast indexes with int. */
 static int64_t padded_limit(const Device *device, clv_dtype dtype) {
     return int_min(BLAS_MAX_INDEX, device->properties.info.buffer_bytes / dtypes[dtype].size);
 }
@@ -133,7 +133,8 @@ static bool is_too_deep(const Device *device, const BlasProduct *product) {
     return device->loop_flag && product->k > GUARDED_INNER_LENGTH;
 }
 
-/* Halves an axis of this length. Returns whether that is the inner one, so that the halves add. */
+/* Splits `first` in two along an axis of this length. Returns whether that is the inner axis, in
+ * which case the second half must be added to the first. */
 static bool halve(BlasProduct *first, BlasProduct *second, int64_t length) {
     int64_t half = length / 2;
     *second = *first;
@@ -158,7 +159,8 @@ static bool halve(BlasProduct *first, BlasProduct *second, int64_t length) {
     return true;
 }
 
-/* Padding can make a thin product many times larger than its operands. */
+/* Halves the product until it fits, since padding can make a thin one many times larger than its
+ * operands. */
 static clv_status multiply_one(Device *device, BlasProduct product, Routine routine) {
     int64_t padded = 0;
     TRY(measure_padded(device, &product, &padded));

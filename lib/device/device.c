@@ -1,7 +1,9 @@
+/* Opening and closing a device. */
 #include "device/blas.h"
 #include "device/discovery.h"
 #include "device/loop_guard.h"
 #include "device/process.h"
+#include "device/settings.h"
 #include "device/sharing.h"
 #include "device/state.h"
 
@@ -16,7 +18,7 @@ static Device *device_new(const Properties *properties, const clv_options *optio
     device->properties = *properties;
     device->memory.idle_limit = properties->info.memory_bytes / 8;
     device->log = (Log){options->log, options->log_data};
-    if (properties_configure(&device->properties, options) == CLV_OK &&
+    if (settings_apply(&device->properties, options) == CLV_OK &&
         binaries_configure(&device->binaries, options) == CLV_OK &&
         tuning_apply(device, options) == CLV_OK)
         return device;

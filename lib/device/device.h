@@ -35,7 +35,7 @@ typedef struct Launch {
 bool device_runtime_is_inherited(void);
 clv_status device_check_process(void);
 
-/* 0, with an error, if there is none. */
+/* Gives 0, and records an error, if there is no device. */
 int device_count(void);
 clv_status device_describe(int index, clv_device_info *info);
 
@@ -58,7 +58,8 @@ int64_t device_pooled_bytes(const Device *device);
 /* Uninitialised memory, aligned and padded to 64 bytes at least. */
 Storage *device_allocate(Device *device, int64_t bytes);
 
-/* Each gets the other's memory. Both are from device_allocate, of one size, and not foreign. */
+/* Swaps the memory of two storages. Both must be from device_allocate, of one size, and not
+ * foreign. */
 void device_exchange(Storage *a, Storage *b);
 
 /* Reading waits. After either call the host memory is the caller's again. */
@@ -81,8 +82,8 @@ typedef struct KernelSource {
     const char *source; /* as it would compile alone */
 } KernelSource;
 
-/* One build for them all. If there are several, `source` calls them run__0_, run__1_ and so on. No
- * name begins another, since Oclgrind would then count the local memory of both. */
+/* Builds several kernels as one program. If there are several, `source` calls them run__0_, run__1_
+ * and so on. No name begins another, since Oclgrind would then count the local memory of both. */
 clv_status device_build_programs(Device *device, int count, const KernelSource *kernels,
                                  const char *source);
 

@@ -5,6 +5,7 @@
 #include "device/choice.h"
 #include "device/device.h"
 #include "device/process.h"
+#include "device/settings.h"
 
 #include <CL/cl_ext.h>
 #include <pthread.h>
@@ -152,7 +153,7 @@ clv_status device_describe(int index, clv_device_info *info) {
     else if (index < 0 || (size_t)index >= list.found.count)
         status = error_set(CLV_ERR_NO_DEVICE, "there is no device %d: the last is %zu", index,
                            list.found.count - 1);
-    else if ((status = properties_configure(&list.found.items[index], &(clv_options){0})) == CLV_OK)
+    else if ((status = settings_apply(&list.found.items[index], &(clv_options){0})) == CLV_OK)
         *info = list.found.items[index].info;
     pool_drain(mark);
     return status;

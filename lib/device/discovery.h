@@ -7,7 +7,7 @@
 /* `choice` as for clv_open. */
 clv_status discovery_choose(const char *choice, Properties *chosen);
 
-/* As device_index. */
+/* The place of a device in the list, or -1 after a failure. One that is not listed counts as 0. */
 int discovery_index(cl_device_id id);
 
 #endif

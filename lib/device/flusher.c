@@ -61,3 +61,8 @@ cl_int flusher_arm(Flusher *flusher, cl_event event) {
     }
     return code;
 }
+
+void flusher_disarm(Flusher *flusher) {
+    if (flusher)
+        flusher->armed = false;
+}

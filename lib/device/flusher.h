@@ -21,4 +21,8 @@ bool flusher_is_armed(const Flusher *flusher);
 /* Flushes when `event` ends. Its own command must have been flushed. */
 cl_int flusher_arm(Flusher *flusher, cl_event event);
 
+/* For when every command has ended. Stops counting on a callback, which a driver might never make
+ * for a command that failed. Accepts NULL. */
+void flusher_disarm(Flusher *flusher);
+
 #endif

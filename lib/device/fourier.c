@@ -31,7 +31,7 @@
 #define malloc(bytes) vkfft_allocate(1, bytes)
 #define calloc vkfft_allocate
 #define free vkfft_release
-/* It would change the locale of every thread. `initialise` changes that of this one. */
+/* setlocale would change every thread's locale. `initialise` changes only the calling thread's. */
 #define setlocale(category, name) NULL
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>

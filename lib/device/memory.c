@@ -32,7 +32,8 @@ typedef struct Allocation {
     Block *block;
 } Allocation;
 
-/* Classes are GRANULE apart at first, and then at most an eighth of their size. */
+/* Rounds a size up to its class, so that a released block suits similar sizes. Small classes are
+ * GRANULE apart, and large ones at most an eighth of their size. */
 static Block block_for(int64_t bytes, int64_t largest) {
     int shift = (int)int_max(int_log2_up(bytes) - int_log2_up(2L * CLASSES_PER_DOUBLING),
                              int_log2_up(GRANULE));

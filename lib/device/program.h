@@ -12,7 +12,8 @@ struct Program {
     Build *build; /* retained; the kernels that were built together share it */
     cl_kernel kernel;
     size_t group_limit;
-    /* The kernel's first arguments, as set while Memory.generation had this value. */
+    /* The buffers that the kernel's first arguments were last set to. They need not be set again
+     * while Memory.generation keeps this value. */
     uint64_t generation;
     int bound_count;
     cl_mem bound[REMEMBERED_BUFFERS];

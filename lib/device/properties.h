@@ -5,7 +5,6 @@
 #include "base/capabilities.h"
 #include "device/runtime.h"
 
-#include <clview/context.h>
 #include <clview/devices.h>
 
 typedef struct Properties {
@@ -29,9 +28,6 @@ typedef struct Properties {
 
 /* Returns the code of the first query that failed. Only a lack of host memory is recorded. */
 cl_int properties_read(cl_device_id id, Properties *properties);
-
-/* Applies the options for planning, or their environment variables, and CLVIEW_INDEX_BITS. */
-clv_status properties_configure(Properties *properties, const clv_options *options);
 
 typedef struct Title {
     char text[400];

@@ -58,6 +58,7 @@ static void empty(Batch *batch) {
     batch->end = NULL;
 }
 
+/* Checks and frees what an ended batch holds. */
 static void retire(Queue *queue, Batch *batch) {
     for (int i = 0; i < batch->commands; i++)
         if (batch->submissions[i].event)
@@ -84,6 +85,7 @@ static void retire_all(Queue *queue) {
     retire(queue, &queue->previous);
     retire(queue, &queue->current);
     queue->newest = queue->flushed = NULL;
+    flusher_disarm(queue->flusher);
     process_note_idle(&queue->live);
 }
 

@@ -5,6 +5,14 @@
 
 #include <stdlib.h>
 
+clv_status shares_require_host_memory(const Device *device) {
+    if (device->properties.info.shares_memory)
+        return CLV_OK;
+    return error_set(CLV_ERR_UNSUPPORTED,
+                     "%s does not share the host's memory; copy with clv_from_host and clv_read",
+                     device->properties.info.name);
+}
+
 Share *share_add(Device *device, Storage *storage) {
     Share *share = memory_resize(NULL, sizeof *share);
     if (!share)

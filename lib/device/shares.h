@@ -1,4 +1,5 @@
-/* The records of foreign storage, found by buffer or by host address. For lib/device alone. */
+/* Foreign storage is storage that the application can reach. Each has a record, called a share,
+ * which can be found by its buffer or by a host address. For lib/device alone. */
 #ifndef CLVIEW_DEVICE_SHARES_H
 #define CLVIEW_DEVICE_SHARES_H
 
@@ -39,11 +40,16 @@ typedef struct Shares {
     Share *on_device; /* a list of those in CUSTODY_DEVICE */
 } Shares;
 
+/* Fails unless the device can work in the host's memory. */
+clv_status shares_require_host_memory(const Device *device);
+
 /* Makes a storage that has a buffer foreign. */
 Share *share_add(Device *device, Storage *storage);
+
+/* Notes that its byte 0 is at the address `base`, and that arrays use the bytes from `begin` on. */
 void share_place_on_host(Device *device, Share *share, uintptr_t base, uintptr_t begin);
 
-/* NULL is no error. */
+/* Each gives NULL if there is none, which is no error. */
 static inline Share *share_of_buffer(const Shares *shares, const void *buffer) {
     return hash_find(&shares->by_buffer, &buffer, sizeof buffer);
 }

@@ -1,7 +1,7 @@
 /* Queues, buffers and host memory that the application also uses.
  *
- * Hazards are found by comparing storage, so each root buffer, and each range of host memory, has
- * one Storage however often it is wrapped. */
+ * Arrays are taken to overlap only if they have the same Storage. So a buffer with all its
+ * sub-buffers, or a range of host memory, has one Storage however often it is wrapped. */
 #ifndef CLVIEW_DEVICE_SHARING_H
 #define CLVIEW_DEVICE_SHARING_H
 
@@ -18,7 +18,7 @@ clv_status device_await_events(Device *device, size_t count, const cl_event *eve
 /* The event belongs to the application. */
 clv_status device_record_event(Device *device, cl_event *event);
 
-/* Bytes of a storage. A NULL storage stands for a failure. */
+/* A range of bytes in a storage. A NULL storage stands for a failure. */
 typedef struct Region {
     Storage *storage;
     int64_t start, bytes;

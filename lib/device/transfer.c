@@ -61,7 +61,8 @@ static clv_status enqueue_write(Device *device, Storage *to, int64_t offset, con
     return runtime_check("clEnqueueWriteBuffer", code);
 }
 
-/* Copying a little is cheaper than waiting for all the work ahead of it. */
+/* The caller gets its memory back at once. For a small write, a copy that the queue reads later
+ * costs less than waiting for all the work ahead of it. */
 static clv_status write_staged(Device *device, Storage *to, int64_t offset, const void *from,
                                int64_t bytes) {
     Staged *staged = memory_resize(NULL, sizeof *staged + (size_t)bytes);

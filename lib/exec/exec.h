@@ -21,7 +21,7 @@ typedef struct Executor {
     struct Plan *plan; /* room to plan kernels in */
     FILE *trace;       /* gets what each stage makes; may be NULL */
     bool tracks_cuts;  /* histories follow the writes that cut gradients too, for strict mode */
-    bool playing;      /* a derived program, whose statements are often those of a loop too */
+    bool playing;      /* it is running a gradient's program: see play.h */
     Intent intent;     /* of the statement that is running */
     struct Journal *journal; /* of the text or the capture that is open, or NULL; retained */
     struct CommandLog *log;  /* that gets the commands that run, or NULL */
@@ -61,8 +61,8 @@ Node *exec_upload(Executor *executor, clv_dtype dtype, const Shape *shape, const
 /* Writes the host's bytes over a stored node that is dense. */
 clv_status exec_overwrite(Executor *executor, Node *node, const void *data);
 
-/* Gives a chapter a copy of what an input held at its start. The copy joins the commands of that
- * time, so those that write the input must not have run. */
+/* Gives a chapter of the journal a copy of what an input held when the chapter began. The copy goes
+ * on the tape that was open then, so the commands that write the input must not have run. */
 struct Chapter;
 struct Ghost;
 clv_status exec_copy_start(Executor *executor, struct Chapter *chapter, struct Ghost *ghost);

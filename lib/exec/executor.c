@@ -158,7 +158,8 @@ static clv_status note_upload(Executor *executor, Node *node, const void *data) 
     return finish_note(executor, &note);
 }
 
-/* A tape gets the upload too, in case it goes on to write the array. */
+/* A tape gets the upload too. If it writes the array, each run must start from these bytes again.
+ */
 Node *exec_upload(Executor *executor, clv_dtype dtype, const Shape *shape, const void *data) {
     Node *node = exec_allocate(executor, dtype, shape);
     if (!node || device_write(executor->device, node->storage, 0, data, node->storage->bytes) ||

@@ -6,7 +6,8 @@
 #include "graph/history.h"
 #include "journal/journal.h"
 
-/* What remains to be done, once the threats have been copied. */
+/* A statement between note_begin and note_end. Its threats are arrays that it will overwrite, and
+ * whose old values a gradient may need. The caller copies those between the two calls. */
 typedef struct Note {
     Writes writes;
     Passage *passages; /* NULL if histories need not follow the statement */
@@ -18,7 +19,7 @@ typedef struct Note {
 clv_status note_begin(Executor *executor, Writes writes, Note *note);
 clv_status note_end(Executor *executor, const Note *note);
 
-/* The way that a write into the storage makes. */
+/* How a gradient would pass through a write into the storage now: see graph/ways.h. */
 Ways way_into(const Executor *executor, const Storage *storage);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "device/device.h"
 
-/* Of one run. It starts with its first two members set. */
+/* The state of one run. It starts with its first two members set. */
 typedef struct Progress {
     clv_progress_callback callback; /* may be NULL */
     void *data;

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-/* An array that nothing writes still holds what it was made from. */
+/* An uploaded array that nothing writes keeps its contents, so it needs no upload at each run. */
 static void drop_needless_uploads(Chain *chain) {
     for (Command *previous = NULL, *command; (command = previous ? previous->next : chain->first);)
         if (command->kind == COMMAND_UPLOAD && !command->buffers[0]->version)
@@ -43,6 +43,8 @@ static clv_status prepare_loop(const Executor *executor, Repeat *repeat) {
 
 typedef LIST_OF(Storage *) Storages;
 
+/* Lists the storages that `source` reads. Sets `varies` if its value can change though they don't.
+ */
 static clv_status list_sources(Node *source, Storages *storages, bool *varies) {
     Order order;
     TRY(graph_walk(1, &source, NULL, NULL, &order));
@@ -70,6 +72,7 @@ static clv_status note_swap(Executor *executor, Storage *to, Storage *from) {
     return exec_report_write(executor, passage.pair.destination);
 }
 
+/* Marks a table whose indices may differ from trip to trip. */
 static clv_status mark_if_refilled(const Tape *tape, Assignment filling) {
     Storages sources = {0};
     bool changes = false;
@@ -100,7 +103,7 @@ Repeat *replay_end_loop(Executor *executor, size_t swap_count, const Swap *swaps
     Tape *tape = object_retain(executor->tape);
     Repeat *repeat = repeat_new(tape->commands, tape->counter, swap_count, swaps);
     bool noted = repeat && !note_body(executor, repeat);
-    /* In a capture, later statements have yet to show what they write. */
+    /* Within a capture the loop is prepared at the end, when all the writes are known. */
     if (tape_end(executor) || !noted ||
         (!exec_is_capturing(executor) && prepare_loop(executor, repeat)))
         repeat = NULL;

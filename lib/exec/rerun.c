@@ -6,10 +6,12 @@
 #include "exec/run.h"
 #include "graph/history.h"
 
-/* A run holds all its arrays at once. Past these, planning is a small part of the work anyway. */
+/* A log is given up past these. Running one holds all its arrays at once, and with so much work,
+ * planning is a small part of the time anyway. */
 enum { MOST_COMMANDS = 512, MOST_BYTES = 32 << 20 };
 
-/* A pointer in the commands, to an argument or else to an allocation after those. */
+/* A place in the commands that points to a storage. The call's arguments are numbered first, and
+ * then the storages that each run allocates. */
 typedef struct Reference {
     Storage **place;
     size_t storage;
@@ -130,7 +132,8 @@ static clv_status refer_all(Closing *closing, Commands *commands) {
     while (commands->placed.first)
         chain_remove(&commands->placed, NULL);
     for (Command *command = commands->all.first; command; command = command->next) {
-        /* The error of a check would not name its line, and CLBlast has pointers of its own. */
+        /* A check that failed in a later run could not name its line, and a product points to
+         * storages from outside its list of buffers. */
         closing->log->spoilt |= command->kind == COMMAND_CHECK || command->kind == COMMAND_PRODUCT;
         if (command->kind == COMMAND_ALLOCATE)
             TRY(numbering_add(closing->allocated, command->buffers, sizeof(Storage *),

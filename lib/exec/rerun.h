@@ -18,7 +18,7 @@ typedef struct LoggedWrite {
 typedef struct CommandLog {
     Object object;
     uint64_t epoch;
-    bool spoilt; /* the host took part, or there is too much to keep */
+    bool spoilt; /* it can't be run: the host used a result, or there is too much to keep */
     size_t command_count;
     int64_t bytes;             /* that the call has allocated */
     struct Commands *commands; /* retained */
@@ -29,10 +29,10 @@ typedef struct CommandLog {
     LIST_OF(int64_t) sizes; /* of the storages that each run allocates */
 } CommandLog;
 
-/* The executor does not retain it. */
+/* Starts a log, which gets all that the executor runs. The executor does not retain it. */
 CommandLog *log_open(Executor *executor, size_t count, Storage *const *arguments);
 
-/* Takes it off the executor. Unless it is spoilt by then, it can be run. */
+/* Ends the executor's log. Unless it is spoilt, it can then be run. */
 clv_status log_close(Executor *executor);
 
 /* These do nothing without a log. The first takes commands that have just run. */

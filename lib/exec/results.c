@@ -11,7 +11,8 @@ static Node **list_memory(const Order *order, const Groups *groups) {
     return memory;
 }
 
-/* What was stored only to suit the kernels of this statement is not worth its memory. */
+/* A value that could be fused is seldom worth its memory. It is kept only if this statement stores
+ * it anyway, and an earlier one computed it too. */
 static bool is_worth_keeping(const Node *node, const Node *replacement) {
     return !node->memo.foreign && !node_result(node) &&
            (!node_is_fusible(node) || (replacement->kind == NODE_STORE && node->memo.generation));

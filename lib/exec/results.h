@@ -4,8 +4,8 @@
 
 #include "exec/stages.h"
 
-/* Lists the reductions, products and their kin that a handle will still lead to, other than by way
- * of another result, and keeps their memory. */
+/* Lists the stored values, such as reductions and products, that a later statement could ask for
+ * through some handle, and keeps their memory. One that is only an input of another is left out. */
 clv_status results_choose(const Simplified *statement, const Groups *groups, Results *results);
 
 /* Once the commands have run: tells the statement's nodes what was computed, and where it is. */

@@ -14,6 +14,11 @@ typedef struct Runner {
     bool outside_loops;
 } Runner;
 
+static void time_as(Device *device, const Command *command) {
+    if (command->time)
+        device_time_launches(device, command->time);
+}
+
 static clv_status launch(Device *device, const Command *command) {
     Storage *buffers[MAX_BUFFERS + 1];
     for (const Patch *patch = command->patches; patch < command->patches + command->patch_count;
@@ -55,7 +60,7 @@ static clv_status check(Device *device, const Command *command) {
     return command->verdict(found, command->parameters);
 }
 
-/* To the trip that follows `done` others of the range. */
+/* Sets the counter to the trip that follows `done` others of the range. */
 static void move_to_trip(Counter *counter, const Trips *trips, int64_t done) {
     size_t columns = (size_t)counter->column_count;
     int64_t place = trips->range.backwards ? trips->range.count - 1 - done : done;
@@ -63,7 +68,7 @@ static void move_to_trip(Counter *counter, const Trips *trips, int64_t done) {
     memcpy(counter->row, trips->rows + (size_t)place * columns, columns * sizeof(Scalar));
 }
 
-/* Returns whether that changed it. */
+/* Writes the present trip's varying numbers into its row. Returns whether the row changed. */
 static bool fill_row(const KernelSequence *kernel, uint32_t *row) {
     uint32_t differences = 0;
     for (const KernelStep *step = kernel->steps; step < kernel->steps + kernel->step_count; step++)
@@ -125,9 +130,11 @@ static clv_status make_trips(Runner runner, const Repeat *repeat, const Trips *t
     const Command *command = repeat->body->all.first;
     *made =
         int_min(trips->range.count - done, ((const JoinedLaunches *)command->detail)->most_trips);
-    /* Whoever follows the run hears of it soon, and can stop it soon. */
+    /* With a callback, launches start short and double, so that it is soon called and can cancel.
+     */
     if (runner.progress->callback)
         *made = int_min(*made, trips->range.first + done + 1);
+    time_as(runner.device, command);
     TRY(launch_sequence(runner.device, command, repeat->counter, trips, done, (int32_t)*made));
     make_swaps(repeat, *made - 1);
     return CLV_OK;
@@ -147,7 +154,8 @@ static clv_status run_loop(Runner runner, const Repeat *repeat, const Trips *tri
     return CLV_OK;
 }
 
-/* The parameters hold 1 more than the version of each buffer, as of the last time that it ran. */
+/* The command's parameters hold each buffer's version at the last run, plus 1 so that 0 can mean
+ * that it has not run. */
 static clv_status run_if_changed(Runner runner, const Command *command) {
     uint64_t *seen = (uint64_t *)command->parameters;
     bool changed = command->always || !seen[0];
@@ -165,8 +173,7 @@ static clv_status run_if_changed(Runner runner, const Command *command) {
 
 static clv_status perform(Runner runner, const Command *command) {
     Device *device = runner.device;
-    if (command->time)
-        device_time_launches(device, command->time);
+    time_as(device, command);
     switch (command->kind) {
     case COMMAND_ALLOCATE:
         return allocate(device, command);

@@ -9,7 +9,8 @@
  * be closed. */
 clv_status commands_run(Device *device, const Commands *commands);
 
-/* For a list that may hold loops. Outside any others, their trips count as the progress. */
+/* Enqueues a list that may hold loops. With `outside_loops`, no other loop is running, so the trips
+ * of the list's outermost loops are what `progress` reports. `progress` may be NULL. */
 clv_status commands_replay(Device *device, const Commands *commands, Progress *progress,
                            bool outside_loops);
 

@@ -48,7 +48,7 @@ static clv_status group(Executor *executor, Compiled *compiled) {
     return group_statement(&compiled->simplified, executor->capabilities, &compiled->groups);
 }
 
-/* This waits for the groups, since they show the additions within gradients too. */
+/* This comes after grouping, since only the groups show the scatter-adds within gradients. */
 static clv_status count_repeats(Executor *executor, Compiled *compiled) {
     for (size_t k = 0; k < compiled->groups.count; k++) {
         const Group *group = compiled->groups.items[k];

@@ -1,4 +1,4 @@
-/* The memory of which tables were made from which index arrays and masks.
+/* Remembering the table that was made from an index array or a mask, so that it is checked once.
  *
  * A stored array's tables hang on its storage, so that any equal view finds them, and each has a
  * watch that retires it on a write. An expression's hang on its node. Both keep only the most

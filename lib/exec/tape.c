@@ -4,6 +4,7 @@
 #include "exec/profile.h"
 #include "exec/rerun.h"
 #include "exec/run.h"
+#include "exec/tape_memory.h"
 #include "graph/walk.h"
 #include "journal/journal.h"
 #include "view/overlap.h"
@@ -67,7 +68,7 @@ static clv_status hold_all(HeldNodes *nodes, const HeldNodes *more) {
     return CLV_OK;
 }
 
-/* Only a loop has a use for them. */
+/* Passages tell what later trips would depend on, so a capture, which has no trips, keeps none. */
 static clv_status hold_passage(const Tape *tape, Passages *passages, Passage passage) {
     if (tape->kind == TAPE_CAPTURE)
         return CLV_OK;
@@ -122,53 +123,9 @@ clv_status tape_end(Executor *executor) {
     return status;
 }
 
-static Temporary *take_idle(Tape *tape, int64_t bytes) {
-    Temporary **best = NULL;
-    for (Temporary **idle = tape->idle.items; idle < tape->idle.items + tape->idle.count; idle++) {
-        int64_t room = (*idle)->backing->bytes;
-        if (room >= bytes && room / 2 <= bytes && (!best || room < (*best)->backing->bytes))
-            best = idle;
-    }
-    Temporary *taken = best ? *best : NULL;
-    if (best)
-        *best = tape->idle.items[--tape->idle.count];
-    return taken;
-}
-
-/* What outlasts its statement has memory of its own, since earlier statements will run again. */
-static clv_status place(const Executor *executor, Tape *tape, Temporary *temporary) {
-    Device *device = executor->device;
-    Temporary *idle = temporary->kept ? NULL : take_idle(tape, temporary->storage.bytes);
-    log_allocation(executor, idle ? 0 : temporary->storage.bytes);
-    temporary_back(temporary,
-                   idle ? idle->backing : device_allocate(device, temporary->storage.bytes));
-    Storage *buffers[] = {&temporary->storage, idle ? &idle->storage : NULL};
-    Command allocation = {
-        .kind = COMMAND_ALLOCATE, .buffer_count = idle ? 2 : 1, .buffers = buffers};
-    return temporary->backing ? chain_append(&tape->commands->placed, &allocation) : error_status();
-}
-
-static clv_status place_temporaries(const Executor *executor, Tape *tape, Commands *commands) {
-    Chain *chain = &commands->all;
-    for (Command *previous = NULL, *command;
-         (command = previous ? previous->next : chain->first);) {
-        bool allocates = command->kind == COMMAND_ALLOCATE;
-        if (!allocates && command->kind != COMMAND_FREE) {
-            previous = command;
-            continue;
-        }
-        if (!allocates || command->buffer_count > 1)
-            TRY(list_append(&tape->idle, storage_as_temporary(command->buffers[allocates])));
-        if (allocates)
-            TRY(place(executor, tape, storage_as_temporary(command->buffers[0])));
-        chain_remove(chain, previous);
-    }
-    return CLV_OK;
-}
-
 static clv_status append(Executor *executor, Commands *commands) {
     Tape *tape = executor->tape;
-    TRY(place_temporaries(executor, tape, commands));
+    TRY(tape_place_temporaries(executor, tape, commands));
     chain_move(&commands->placed, NULL, &tape->commands->placed);
     chain_move(&commands->all, NULL, &tape->commands->all);
     return CLV_OK;
@@ -240,7 +197,8 @@ bool tape_has_written(const Tape *tape, const Node *node) {
     return false;
 }
 
-/* What is older than a capture hears nothing of its writes, so they are looked up. */
+/* A capture's writes have not happened yet, so they don't make an older expression stale. If such
+ * an expression is used within the capture, it is compared with those writes here. */
 static clv_status note_load(Tape *tape, Node *load) {
     if (load->watch.epoch < tape->capture_epoch && tape_has_written(tape, load))
         return refuse_stale(load);
@@ -260,7 +218,8 @@ clv_status tape_note_reads(Executor *executor, Node *node) {
         TRY(graph_walk(1, &node, is_constant, NULL, &order));
     for (size_t k = 0; k < order.count; k++) {
         Node *result = node_result(order.nodes[k]);
-        /* A program computes from the arrays as they are when it runs. */
+        /* A result from before the capture is dropped, since the program must compute it from the
+         * arrays as they are when it runs. */
         if (result && result->watch.epoch < tape->capture_epoch)
             watch_expire(&result->watch);
         else if (result)

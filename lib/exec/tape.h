@@ -1,7 +1,7 @@
 /* Tapes: commands that are collected instead of run, so that they can run many times.
  *
  * While the executor has a tape, each statement is compiled as ever, and its commands go there.
- * Its temporaries get memory for good, which later statements' ones share. Tapes nest. */
+ * Tapes nest, as loops do. tape_memory.h says where their temporaries go. */
 #ifndef CLVIEW_EXEC_TAPE_H
 #define CLVIEW_EXEC_TAPE_H
 
@@ -33,8 +33,8 @@ typedef struct Tape {
     size_t command_count;   /* with those of the tapes that it is in */
 
     HeldNodes written;
-    HeldNodes assumed;         /* older elements that it reads, and takes to stay as they are */
-    HeldNodes results;         /* that nodes remember, and that are only there once it has run */
+    HeldNodes assumed;         /* older values that it reads, which its trips must not change */
+    HeldNodes results;         /* places that nodes remember, which it has yet to fill */
     Passages passages;         /* of a loop, until it ends: its writes, */
     Passages fillings;         /* and the tables that it fills, with their indices */
     LIST_OF(Table *) tables;   /* of varying indices; retained */
@@ -48,7 +48,7 @@ Tape *tape_begin(Executor *executor, TapeKind kind, Counter *counter);
  * If it has an outer one, that learns what it wrote. */
 clv_status tape_end(Executor *executor);
 
-/* For a tape that has ended, and has not run: no node may count on what it computes. */
+/* Makes nodes forget the results that the tape would have computed, since it has not run. */
 void tape_forget_results(const Tape *tape);
 
 /* Ends the innermost tape, which will never run. */
@@ -60,7 +60,8 @@ clv_status tape_cut_short(Executor *executor);
 /* Runs a closed list, or moves its commands to the tape. */
 clv_status exec_submit(Executor *executor, Commands *commands);
 
-/* These do nothing without a tape. The first comes before the value of `node` is computed. */
+/* These tell the innermost tape, if there is one, what a statement reads, uses as indices, leaves
+ * for later statements, writes, and fills as a table. Call the first before computing `node`. */
 clv_status tape_note_reads(Executor *executor, Node *node);
 clv_status tape_note_indices(Executor *executor, Node *indices);
 clv_status tape_note_result(Executor *executor, Node *result);

@@ -42,7 +42,7 @@ static bool find_line(const Node *node, int depth, Varying *line) {
            combine(node->op, a, b, line);
 }
 
-/* Makes an index that counts from the end count from the start. */
+/* Returns whether the index stays inside the axis. A negative one is moved to count from 0. */
 static bool keep_inside(Varying *index, int64_t length) {
     int64_t trip_count = index->counter->trip_count;
     Wide first = trip_count < 0 ? varying_now(index).integer : index->first;
@@ -67,7 +67,7 @@ clv_status exec_varying_table(Executor *executor, const Node *index, int64_t len
     *table = NULL;
     if (!find_line(index, 0, &line) || !line.counter || !keep_inside(&line, length))
         return CLV_OK;
-    /* Views through one table are known to be the same view. */
+    /* Equal indices share a table, so that views through them can be seen to be the same. */
     for (size_t k = 0; tape && k < tape->tables.count && !*table; k++)
         *table = holds(tape->tables.items[k], &line, length) ? tape->tables.items[k] : NULL;
     if (*table)

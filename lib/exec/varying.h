@@ -4,7 +4,7 @@
 
 #include "exec/exec.h"
 
-/* Leaves `table` NULL unless `index` is such a one, and stays inside the axis. A trace lists the
+/* Leaves `table` NULL unless `index` is a * trip + b, and stays inside the axis. A trace lists the
  * table, and must stop before a trip for which it would leave the axis. */
 clv_status exec_varying_table(Executor *executor, const Node *index, int64_t length, Table **table);
 

@@ -183,6 +183,9 @@ WRAP(cl_int, clGetDeviceInfo, cl_device_id of, QUERY) {
         *(cl_device_type *)out = CL_DEVICE_TYPE_GPU;
     if (disguise != DISGUISE_NONE && out && name == CL_DEVICE_HOST_UNIFIED_MEMORY)
         *(cl_bool *)out = disguise == DISGUISE_INTEGRATED;
+    /* An AMD GPU would be asked for its board's name, and that query may fail unreported. */
+    if (disguise != DISGUISE_NONE && out && name == CL_DEVICE_VENDOR)
+        *(char *)out = '\0';
     return code;
 }
 

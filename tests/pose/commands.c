@@ -16,10 +16,7 @@ static bool skips_launches;
 static const char *log_path;
 
 __attribute__((constructor)) static void read_environment(void) {
-    const char *failure = getenv("POSE_FAIL");
     log_path = getenv("POSE_LOG");
-    if (failure && *failure)
-        launches_before_failure = (int)strtol(failure, NULL, 10);
 }
 
 /* The driver's threads flush, so even a test with one thread needs the lock. */

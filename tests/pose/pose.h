@@ -6,9 +6,8 @@
  *
  *     POSE=rtx2060 POSE_LOG=commands.txt LD_PRELOAD=build/release/tests/libpose.so PROGRAM
  *
- * POSE names a card of cards.c. POSE_LOG names a file that gets a line for each command.
- * POSE_FAIL is a number for pose_fail_launch. CLBlast remembers a device's parameters, so a process
- * that multiplies should keep to one card. */
+ * POSE names a card of cards.c. POSE_LOG names a file that gets a line for each command. CLBlast
+ * remembers a device's parameters, so a process that multiplies should keep to one card. */
 #ifndef CLVIEW_TESTS_POSE_H
 #define CLVIEW_TESTS_POSE_H
 

@@ -77,6 +77,15 @@ START_TEST(each_trip_of_a_loop_counts) {
 }
 END_TEST
 
+START_TEST(a_loop_within_one_kernel_has_its_own_row) {
+    start();
+    EXPECT_OK(clv_run(profiled, "x *= 2\nfor i in range(9):\n    y += x", CLV_ARGS(x, y)));
+    finish();
+    EXPECT_LAUNCHES("line 1: x *= 2\n", 1);
+    EXPECT_LAUNCHES("line 3: y += x\n", 1);
+}
+END_TEST
+
 START_TEST(a_programs_joined_launch_names_all_its_lines) {
     start();
     EXPECT_OK(clv_capture_begin(profiled));
@@ -102,5 +111,5 @@ START_TEST(a_profile_needs_a_queue_that_keeps_times) {
 END_TEST
 
 DEVICE_TESTS(reused_texts_and_calls_have_their_rows, a_lazy_value_belongs_to_the_line_that_made_it,
-             each_trip_of_a_loop_counts, a_programs_joined_launch_names_all_its_lines,
-             a_profile_needs_a_queue_that_keeps_times)
+             each_trip_of_a_loop_counts, a_loop_within_one_kernel_has_its_own_row,
+             a_programs_joined_launch_names_all_its_lines, a_profile_needs_a_queue_that_keeps_times)

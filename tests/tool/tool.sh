@@ -1,32 +1,9 @@
 #!/usr/bin/env bash
 # Tests of the clview tool, run as a user would.
-#   tests/tool.sh PATH_TO_CLVIEW VERSION
+#   tests/tool/tool.sh PATH_TO_CLVIEW VERSION
 set -u
 tool=$(realpath "$1")
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
-cd "$folder" || exit
-failures=0
-
-complain() {
-    printf 'line %s: %s\n' "${BASH_LINENO[1]}" "$1"
-    cat stdout stderr
-    failures=$((failures + 1))
-}
-
-# expect STATUS WORDS ARGUMENT...: the words are on stdout for status 0, else on stderr alone.
-expect() {
-    "$tool" "${@:3}" >stdout 2>stderr
-    local status=$? stream=stdout
-    (($1 == 0)) || stream=stderr
-    if ((status != $1)) || [[ $(<$stream) != *"$2"* || ($1 != 0 && -s stdout) ]]; then
-        complain "wanted status $1 and '$2', got status $status"
-    fi
-}
-
-check() {
-    "$@" || complain "failed: $*"
-}
+. "$(dirname "$0")/expect.sh"
 
 expect 0 "clview $2" --version
 expect 0 'usage: clview run' --help
@@ -164,6 +141,11 @@ expect 3 'absent.txt' run -f absent.txt
 
 expect 0 'kernel void' explain 'y = sin(x) + 1' x=x.npy -o y=unsaved.npy
 check test ! -e unsaved.npy
+expect 0 '[6. 7. 8.]' run --profile $'x += 3\nx[0]' x=x.npy
+check grep -q '  1  elementwise .* line 1: x += 3' stderr
+CLVIEW_PROFILE=1 expect 0 '' run 'x += 3' x=x.npy -o x=x.npy
+check grep -q '^clview profile: 1 launches' stderr
+expect 2 "unknown option '--profile'" explain --profile 1
 expect 0 ' 0 failed' selftest
 
-exit $((failures > 0))
+finish

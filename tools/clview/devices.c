@@ -1,14 +1,17 @@
-/* `clview devices`. */
+/* Describing devices, for `clview devices` and for the headings of reports. */
 #include "tool.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char *yes_or_no(bool flag) {
     return flag ? "yes" : "no";
 }
 
-void print_device(const clv_device_info *info) {
+static void print_device(const clv_device_info *info) {
     printf("%s\n", info->name);
+    if (info->board[0])
+        printf("  board            %s\n", info->board);
     printf("  platform         %s, driver %s\n", info->platform, info->driver);
     printf("  type             %s, %" PRId64 " compute units\n", info->type, info->compute_units);
     printf("  schedule         %s\n", info->schedule);
@@ -20,6 +23,15 @@ void print_device(const clv_device_info *info) {
     printf("  fp64             %s\n", yes_or_no(info->fp64));
     printf("  64-bit atomics   %s\n", yes_or_no(info->atomics64));
     printf("  shares memory    %s\n", yes_or_no(info->shares_memory));
+}
+
+void print_heading(const char *title, const clv_device_info *info) {
+    printf("clview %s %s on %s\n", clv_version(), title, os_description().text);
+    print_device(info);
+}
+
+bool is_simulator(const clv_device_info *info) {
+    return strstr(info->platform, "Oclgrind") != NULL;
 }
 
 static Exit print_chosen(const char *device) {

@@ -10,17 +10,24 @@ static const char help[] =
     "       clview explain 'TEXT' [NAME=FILE ...] [-o NAME=FILE ...]\n"
     "       clview devices\n"
     "       clview selftest\n"
+    "       clview bench [--json | --tune] [--size N] [CASE ...]\n"
     "\n"
     "  run       runs a formula, prints its last line's value and saves the named results\n"
     "  explain   shows its kernels, temporaries, bytes moved and OpenCL source; saves nothing\n"
     "  devices   lists the OpenCL devices\n"
     "  selftest  checks a device against the host, and prints a report\n"
+    "  bench     checks and times a device, against its own copy bandwidth and launch cost\n"
     "\n"
     "  NAME=FILE               an input: .npy, or .npz, whose arrays are NAME.member\n"
     "  -o, --output NAME=FILE  saves an input or a local as .npy, .npz or .png;\n"
     "                          without NAME=, the last line's value; /dev/stdout gets .npy\n"
     "      --colours MAP       for pictures: grey, heat, viridis, diverging or '#000080,#ffffff'\n"
     "  -f, --file FILE         takes the text from a file; - is standard input\n"
+    "      --profile           after a run, prints each kernel's time beside its line\n"
+    "      --json              prints the benchmark's report as JSON\n"
+    "      --tune              tries group sizes, tiles and products, and keeps the winners\n"
+    "      --size N            uses arrays of N by N, for a power of two (default: by device)\n"
+    "  CASE                    a case or a family of the report, such as triad or reductions\n"
     "  -d, --device DEVICE     gpu, cpu, an index or part of a name (default: $CLVIEW_DEVICE)\n"
     "  -h, --help\n"
     "      --version\n"
@@ -29,18 +36,19 @@ static const char help[] =
     "  clview run 'mean(x[x > 0])' x=data.npy\n"
     "  clview run 'd = z[:, 1:] - z[:, :-1]' z=terrain.npy -o d=slope.png\n"
     "\n"
-    "Exit status: 0 success, 1 the formula or the self-test failed, 2 wrong usage,\n"
+    "Exit status: 0 success, 1 the formula or a check failed, 2 wrong usage,\n"
     "3 a file can't be read or written, 4 no device, or it failed or ran out of memory.\n";
 
 static const struct {
     const char *name;
     Exit (*run)(const Options *options);
-    bool takes_formula;
+    unsigned syntax;
 } commands[] = {
-    {"run", command_run, true},
-    {"explain", command_explain, true},
-    {"devices", command_devices, false},
-    {"selftest", command_selftest, false},
+    {"run", command_run, TAKES_FORMULA | TAKES_PROFILE},
+    {"explain", command_explain, TAKES_FORMULA},
+    {"devices", command_devices, 0},
+    {"selftest", command_selftest, 0},
+    {"bench", command_bench, TAKES_CASES},
 };
 
 Exit fail(Exit code, const char *format, ...) {
@@ -98,7 +106,7 @@ static Exit dispatch(int count, char **arguments) {
         if (strcmp(name, commands[k].name) != 0)
             continue;
         Options options;
-        Exit code = options_parse(&options, count - 2, arguments + 2, commands[k].takes_formula);
+        Exit code = options_parse(&options, count - 2, arguments + 2, commands[k].syntax);
         if (code == EXIT_OK && options.help)
             fputs(help, stdout);
         else if (code == EXIT_OK)
@@ -106,8 +114,8 @@ static Exit dispatch(int count, char **arguments) {
         options_free(&options);
         return code;
     }
-    return fail(EXIT_USAGE, "unknown command '%s'; start with run, explain, devices or selftest",
-                name);
+    return fail(EXIT_USAGE,
+                "unknown command '%s'; start with run, explain, devices, selftest or bench", name);
 }
 
 int main(int count, char **arguments) {

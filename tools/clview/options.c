@@ -79,11 +79,41 @@ static Exit take_operand(Options *options, char *argument) {
     return EXIT_OK;
 }
 
-static Exit take_argument(Options *options, Cursor *cursor, bool takes_formula) {
+static Exit take_size(Options *options, const char *text) {
+    for (options->size = SMALLEST_BENCH_SIZE; options->size <= LARGEST_BENCH_SIZE;
+         options->size *= 2) {
+        char digits[16];
+        snprintf(digits, sizeof digits, "%d", options->size);
+        if (strcmp(text, digits) == 0)
+            return EXIT_OK;
+    }
+    return fail(EXIT_USAGE, "--size takes a power of two from %d to %d, not '%s'",
+                SMALLEST_BENCH_SIZE, LARGEST_BENCH_SIZE, text);
+}
+
+/* The member that an option without a value sets, or NULL. */
+static bool *find_flag(Options *options, const char *argument, unsigned syntax) {
+    if (strcmp(argument, "-h") == 0 || strcmp(argument, "--help") == 0)
+        return &options->help;
+    if ((syntax & TAKES_PROFILE) && strcmp(argument, "--profile") == 0)
+        return &options->profile;
+    if ((syntax & TAKES_CASES) && strcmp(argument, "--json") == 0)
+        return &options->json;
+    return (syntax & TAKES_CASES) && strcmp(argument, "--tune") == 0 ? &options->tune : NULL;
+}
+
+static Exit take_argument(Options *options, Cursor *cursor, unsigned syntax) {
+    bool takes_formula = syntax & TAKES_FORMULA, takes_cases = syntax & TAKES_CASES;
     char *argument = *cursor->next;
     char *value = argument;
-    if (strcmp(argument, "-h") == 0 || strcmp(argument, "--help") == 0) {
-        options->help = true;
+    bool *flag = find_flag(options, argument, syntax);
+    if (flag) {
+        *flag = true;
+    } else if (takes_cases && argument[0] != '-') {
+        options->cases[options->case_count++] = argument;
+    } else if (takes_cases && take_option(cursor, "--size", "--size", &value)) {
+        if (value)
+            return take_size(options, value);
     } else if (take_option(cursor, "-d", "--device", &value)) {
         options->device = value;
     } else if (takes_formula && take_option(cursor, "-f", "--file", &value)) {
@@ -105,15 +135,17 @@ static Exit take_argument(Options *options, Cursor *cursor, bool takes_formula) 
     return value ? EXIT_OK : fail(EXIT_USAGE, "%s needs a value", argument);
 }
 
-Exit options_parse(Options *options, int count, char **arguments, bool takes_formula) {
-    *options = (Options){.inputs = calloc(2 * (size_t)count + 1, sizeof(NamedPath))};
-    if (!options->inputs)
+Exit options_parse(Options *options, int count, char **arguments, unsigned syntax) {
+    bool takes_formula = syntax & TAKES_FORMULA;
+    *options = (Options){.inputs = calloc(2 * (size_t)count + 1, sizeof(NamedPath)),
+                         .cases = calloc((size_t)count + 1, sizeof(const char *))};
+    if (!options->inputs || !options->cases)
         return fail(EXIT_DEVICE, "out of memory");
     options->outputs = options->inputs + count;
     Cursor cursor = {arguments, arguments + count};
     for (; cursor.next < cursor.end; cursor.next++) {
         bool rest_are_operands = takes_formula && strcmp(*cursor.next, "--") == 0;
-        Exit code = rest_are_operands ? EXIT_OK : take_argument(options, &cursor, takes_formula);
+        Exit code = rest_are_operands ? EXIT_OK : take_argument(options, &cursor, syntax);
         while (rest_are_operands && code == EXIT_OK && cursor.next + 1 < cursor.end)
             code = take_operand(options, *++cursor.next);
         if (code != EXIT_OK)
@@ -128,4 +160,5 @@ Exit options_parse(Options *options, int count, char **arguments, bool takes_for
 
 void options_free(Options *options) {
     free(options->inputs);
+    free(options->cases);
 }

@@ -90,7 +90,8 @@ static Exit prepare(Job *job, const Options *options, bool saving) {
                            .log = show_surprise,
                            .strict = CLV_STRICT_WARN,
                            .progress = progress_show,
-                           .progress_data = &job->progress};
+                           .progress_data = &job->progress,
+                           .profile = options->profile ? stderr : NULL};
     if (!(job->ctx = clv_open_with(&opening)))
         return fail(EXIT_DEVICE, "%s", clv_last_error());
     /* A misspelt colour map should not cost a long run. */
@@ -161,6 +162,7 @@ static Exit run_job(const Options *options, FILE *explanation) {
     Exit code = prepare(&job, options, !explanation);
     if (code == EXIT_OK)
         code = perform(&job, options, explanation);
+    fflush(stdout); /* a profile follows the results */
     clv_close(job.ctx);
     free(job.file_text);
     free(job.input_names);

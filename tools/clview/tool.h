@@ -9,7 +9,7 @@
 
 typedef enum Exit {
     EXIT_OK = 0,
-    EXIT_FAILED = 1, /* the formula, or the self-test */
+    EXIT_FAILED = 1, /* the formula, a check or a case of the benchmark */
     EXIT_USAGE = 2,
     EXIT_FILE = 3,
     EXIT_DEVICE = 4,
@@ -26,12 +26,20 @@ typedef struct Options {
     const char *text, *text_path;
     NamedPath *inputs, *outputs;
     size_t input_count, output_count;
-    bool help;
+    const char **cases; /* of the benchmark; none stands for all */
+    size_t case_count;
+    int size; /* of the benchmark's arrays, or 0 */
+    bool help, profile, json, tune;
 } Options;
+
+enum { SMALLEST_BENCH_SIZE = 32, LARGEST_BENCH_SIZE = 16384 };
+
+/* What a command takes besides a device. */
+typedef enum Syntax { TAKES_FORMULA = 1, TAKES_PROFILE = 2, TAKES_CASES = 4 } Syntax;
 
 /* Reads the arguments after the command, and cuts each NAME=PATH in two. Whatever the outcome,
  * call options_free. */
-Exit options_parse(Options *options, int count, char **arguments, bool takes_formula);
+Exit options_parse(Options *options, int count, char **arguments, unsigned syntax);
 void options_free(Options *options);
 
 /* Each prints a message on stderr. The second gives the library's, after `subject` if not NULL. */
@@ -78,8 +86,13 @@ FILE *progress_wrap(FILE *stream);
 void progress_unwrap(void);
 bool progress_has_printed(void);
 
-void print_device(const clv_device_info *info);
+/* The first lines of a report: the version, the system and the device. */
+void print_heading(const char *title, const clv_device_info *info);
 
+/* A simulator would take days over large work. */
+bool is_simulator(const clv_device_info *info);
+
+Exit command_bench(const Options *options);
 Exit command_devices(const Options *options);
 Exit command_run(const Options *options);
 Exit command_explain(const Options *options);
