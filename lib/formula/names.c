@@ -3,6 +3,7 @@
 #include "api/check.h"
 #include "api/context.h"
 #include "base/integer.h"
+#include "formula/aliases.h"
 #include "formula/builtins.h"
 #include "formula/calls.h"
 #include "formula/constants.h"
@@ -292,6 +293,8 @@ static clv_status resolve(const clv_context *ctx, Script *script) {
     TRY(check_outputs(&resolver));
     TRY(check_locals_are_read(&resolver));
     mark_roles(ctx, script);
+    if (script->differentiates)
+        TRY(mark_aliases_of_variables(script));
     return script->writes || script->loop_count > 0 ? find_releases(script) : CLV_OK;
 }
 

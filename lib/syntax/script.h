@@ -129,7 +129,7 @@ typedef struct Symbol {
 
     /* The rest are left for lib/formula to set. */
     int64_t argument;       /* its place among the passed-in names, or -1 */
-    bool differentiated_by; /* a call such as `grad` names it after its first argument */
+    bool differentiated_by; /* it may hold the variable of a call such as `grad` */
     int64_t output;         /* its place among the names to hand back, or -1 */
     /* What a call of this name means: the first of these four that is set. The last is also the
      * value of a name such as `float32`. */

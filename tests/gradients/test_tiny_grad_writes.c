@@ -71,6 +71,25 @@ START_TEST(a_variable_may_be_computed_or_part_of_what_is_written) {
 }
 END_TEST
 
+/* `a` is used before it gets the name that the gradient is asked by, and a write then stores it. */
+START_TEST(a_computed_variable_may_have_other_names) {
+#define USED "x = copy(arange(2.) + 1); a = x * 2; s = sum(a * a); x[0] = 0\n"
+#define SLOPE "def slope(s, b=None): return grad(s + sum(b), b)\n"
+    const char *const texts[] = {
+        USED "b = a; grad(s + sum(b), b)",
+        USED "k, (c, _) = 1, [a[::-1], 0]; b = c[::-1] if k else x; grad(s + sum(b), b)",
+        USED "for k, b in enumerate([a]): g = grad(s + sum(b), b)\ng",
+        SLOPE USED "slope(s, a)",
+        SLOPE USED "slope(b=a.reshape(2), s=s)",
+        SLOPE USED "f = slope; f(s, a)",
+        "def same(v): return v\n" USED "b = same(a); grad(s + sum(b), b)",
+        USED "p = columns(a=a); grad(s + sum(p.a), p).a",
+    };
+    for (size_t k = 0; k < sizeof texts / sizeof *texts; k++)
+        GIVES(texts[k], "float64 [5.0, 9.0]");
+}
+END_TEST
+
 /* Each gradient stays within its trip, so the loop is planned once, and runs in one kernel. */
 START_TEST(updates_of_a_variable_are_no_way_from_it) {
 #define TRIPS "\nfor k in range(20):\n  u = zeros(2)\n  "
@@ -228,7 +247,8 @@ START_TEST(forward_mode_and_values) {
 END_TEST
 
 DEVICE_TESTS(writes_and_new_arrays_pass_gradients, fields_of_structs_pass_gradients,
-             a_variable_is_what_it_holds_now, a_variable_may_be_computed_or_part_of_what_is_written,
+             a_computed_variable_may_have_other_names, a_variable_is_what_it_holds_now,
+             a_variable_may_be_computed_or_part_of_what_is_written,
              updates_of_a_variable_are_no_way_from_it, loops_pass_gradients,
              a_budget_bounds_memory_and_no_trip_is_planned,
              a_capture_does_not_trust_an_earlier_store, a_capture_passes_gradients_at_each_run,
