@@ -23,7 +23,7 @@ typedef struct clv_device_info {
     bool atomics64;          /**< Whether it has 64-bit atomics. */
     bool shares_memory;      /**< Whether clv_wrap_host() works on it. */
     /** Members that take the place of the first of `reserved`. */
-    __extension__ union {
+    CLV_DETAIL_NAMELESS union {
         int64_t reserved[8]; /**< Room for what later versions add. */
         char board[40];      /**< The card's name, where `name` is that of its chip; else "". */
     };

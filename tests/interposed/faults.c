@@ -2,7 +2,7 @@
 
 #include "interposed/wrap.h"
 
-#include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <errno.h>
 #include <pthread.h>
 #include <search.h>
@@ -177,15 +177,13 @@ void faults_disguise(Disguise next) {
 }
 
 WRAP(cl_int, clGetDeviceInfo, cl_device_id of, QUERY) {
-    cl_int code = injected("clGetDeviceInfo");
+    /* The library does without a board's name, and reports nothing. */
+    cl_int code = name == CL_DEVICE_BOARD_NAME_AMD ? CL_SUCCESS : injected("clGetDeviceInfo");
     code = code ? code : REAL(clGetDeviceInfo)(of, name, bytes, out, needed);
     if (disguise != DISGUISE_NONE && out && name == CL_DEVICE_TYPE)
         *(cl_device_type *)out = CL_DEVICE_TYPE_GPU;
     if (disguise != DISGUISE_NONE && out && name == CL_DEVICE_HOST_UNIFIED_MEMORY)
         *(cl_bool *)out = disguise == DISGUISE_INTEGRATED;
-    /* An AMD GPU would be asked for its board's name, and that query may fail unreported. */
-    if (disguise != DISGUISE_NONE && out && name == CL_DEVICE_VENDOR)
-        *(char *)out = '\0';
     return code;
 }
 
