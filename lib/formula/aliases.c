@@ -25,6 +25,7 @@ typedef struct Supplies {
     size_t *first; /* of the edges into each vertex */
     LIST_OF(Supply) edges;
     size_t *definition_of; /* each symbol: the number of its only `def` from 1, or else 0 */
+    bool *may_be_sequence; /* each step and symbol: whether it was seen to get a tuple or a list */
 } Supplies;
 
 static size_t symbol_vertex(const Supplies *graph, size_t symbol) {
@@ -72,9 +73,12 @@ static clv_status link_target(Supplies *graph, size_t target, size_t value) {
 
 static clv_status link_assignment(Supplies *graph, size_t assign) {
     size_t target = assign - 1;
-    for (uint32_t k = 1; k < graph->steps[assign].count; k++)
-        TRY(link_target(graph, target = script_previous_operand(graph->script, target),
-                        assign - 1));
+    for (uint32_t k = 1; k < graph->steps[assign].count; k++) {
+        target = script_previous_operand(graph->script, target);
+        TRY(link_target(graph, target, assign - 1));
+        if (graph->steps[target].opcode == DO_TARGET && graph->may_be_sequence[assign - 1])
+            graph->may_be_sequence[symbol_vertex(graph, graph->steps[target].symbol)] = true;
+    }
     /* The iterable of a `for` ends before its FOR and its NEXT. */
     bool takes_item = graph->steps[assign - 1].opcode == DO_ITEM;
     return takes_item ? add_supply(graph, assign - 1, graph->steps[assign].first - 3) : CLV_OK;
@@ -108,25 +112,44 @@ static clv_status link_definition(Supplies *graph, size_t number) {
                       meeting_vertex(graph, FIRST_RESULTS + number));
 }
 
+/* As `zip`, `tuple` and `split` do, whose items are their arguments or views of them. */
+static bool gives_sequence(const Symbol *name) {
+    return name->special && name->special->apply && !name->special->writes;
+}
+
 static bool shares_arguments(const Symbol *name) {
     if (name->special)
-        return name->special->iterates;
+        return gives_sequence(name);
     return name->function &&
            (function_gives_view(name->function) || strcmp(name->function->name, "asarray") == 0 ||
             strcmp(name->function->name, "columns") == 0);
 }
 
+/* `+` and `*` keep the items of tuples and lists, but make new arrays of anything else. */
+static clv_status link_operator(Supplies *graph, size_t k) {
+    if (graph->steps[k].op != OP_ADD && graph->steps[k].op != OP_MULTIPLY)
+        return CLV_OK;
+    bool *sequences = graph->may_be_sequence;
+    sequences[k] = sequences[k - 1] || sequences[script_previous_operand(graph->script, k - 1)];
+    return link_operands(graph, k, k, sequences[k] ? UINT32_MAX : 0);
+}
+
 static clv_status link_step(Supplies *graph, size_t k) {
     const ScriptStep *step = &graph->steps[k];
     const Symbol *symbols = graph->script->symbols.items;
+    graph->may_be_sequence[k] = is_sequence(step);
     switch (step->opcode) {
+    case DO_OPERATOR:
+        return link_operator(graph, k);
     case DO_LOAD:
+        graph->may_be_sequence[k] = graph->may_be_sequence[symbol_vertex(graph, step->symbol)];
         return add_supply(graph, k, symbol_vertex(graph, step->symbol));
     case DO_SUBSCRIPT:
     case DO_ATTRIBUTE:
         return link_operands(graph, k, k, 1);
     case DO_CALL:
     case DO_METHOD:
+        graph->may_be_sequence[k] = gives_sequence(&symbols[step->symbol]);
         if (step->opcode == DO_CALL && !step->prefixed && symbols[step->symbol].variable)
             TRY(link_call(graph, k));
         return link_operands(graph, k, k,
@@ -185,6 +208,7 @@ clv_status mark_aliases_of_variables(Script *script) {
     Supplies graph = {.script = script, .steps = script->steps.items};
     size_t vertices = meeting_vertex(&graph, FIRST_RESULTS + script->definitions.count);
     if (!(graph.first = pool_array(vertices, sizeof *graph.first)) ||
+        !(graph.may_be_sequence = pool_array(vertices, sizeof *graph.may_be_sequence)) ||
         !(graph.definition_of = pool_array(script->symbols.count, sizeof *graph.definition_of)))
         return error_status();
     find_definitions(&graph);

@@ -83,6 +83,10 @@ START_TEST(a_computed_variable_may_have_other_names) {
         SLOPE USED "slope(b=a.reshape(2), s=s)",
         SLOPE USED "f = slope; f(s, a)",
         "def same(v): return v\n" USED "b = same(a); grad(s + sum(b), b)",
+        USED "b, = split(a, 1); grad(s + sum(b), b)",
+        USED "b = unstack(a[None])[0]; grad(s + sum(b), b)",
+        USED "b, _ = broadcast_arrays(a, x); grad(s + sum(b), b)",
+        USED "some = [x]; more = [a]; b = (some + 2 * more)[2]; grad(s + sum(b), b)",
         USED "p = columns(a=a); grad(s + sum(p.a), p).a",
     };
     for (size_t k = 0; k < sizeof texts / sizeof *texts; k++)
