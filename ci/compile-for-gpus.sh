@@ -27,6 +27,7 @@ compile() {
     # NVIDIA's driver has 64-bit atomics and libclc doesn't, so clang's own stand in.
     "${clang[@]}" -target nvptx64-unknown-nvidiacl -march=sm_80 \
         -Datom_cmpxchg=__sync_val_compare_and_swap -Datom_add=__sync_fetch_and_add \
+        -Datom_xchg=__sync_swap \
         -Xclang -mlink-builtin-bitcode -Xclang "$nvidia_library" -o "$name.ptx" || return
     [[ -z $ptxas ]] || "$ptxas" -v -arch=sm_90 "$name.ptx" -o /dev/null 2>"$name.sm_90.txt" ||
         ! cat "$name.sm_90.txt" >&2
