@@ -4,15 +4,18 @@
  * is a barrier on local memory for each aligned run of that many items, a power of two. The whole
  * group must reach it. A CPU only imitates sub-groups, and gains nothing from them. */
 
-#if defined(HAS_SUB_GROUPS) && defined(__AMDGCN__)
-/* AMD reports cl_khr_subgroups, but declares its functions only from OpenCL C 2.0 on. */
+/* The functions of cl_khr_subgroups need OpenCL C 2.0, though some compilers define its macro
+ * without them. So only AMD's built-ins and Intel's extension will do. */
+#if defined(HAS_SUB_GROUPS) && defined(__AMDGCN__) && defined(__has_builtin)
 #define ITEM get_local_id(0)
+#if __has_builtin(__builtin_amdgcn_fence) && __has_builtin(__builtin_amdgcn_wave_barrier)
 #define SUB_GROUP_ITEMS 32
 #define SYNC_SUB_GROUP()                                                                     \
     (__builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront"), __builtin_amdgcn_wave_barrier(), \
      __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront"))
-#elif defined(HAS_SUB_GROUPS) && (defined(cl_khr_subgroups) || defined(cl_intel_subgroups)) && \
-    !defined(__x86_64__) && !defined(__aarch64__)
+#endif
+#elif defined(HAS_SUB_GROUPS) && defined(cl_intel_subgroups) && !defined(__x86_64__) && \
+    !defined(__aarch64__)
 #define ITEM (get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id())
 #define SUB_GROUP_ITEMS (int)(get_max_sub_group_size() & -get_max_sub_group_size())
 #define SYNC_SUB_GROUP() sub_group_barrier(CLK_LOCAL_MEM_FENCE)

@@ -1,5 +1,8 @@
 /* Scans of every type, and of every way to cut the work, on short arrays. */
+#include "api/context.h"
 #include "base/integer.h"
+#include "base/text.h"
+#include "cl_kernels.h"
 #include "support/algorithm_checks.h"
 #include "support/support.h"
 
@@ -124,7 +127,20 @@ START_TEST(long_products_overflow_as_a_serial_loop_does) {
 }
 END_TEST
 
-DEVICE_TESTS(long_products_in_chunks, long_complex_products_in_chunks,
-             long_products_overflow_as_a_serial_loop_does, every_type,
-             rows_of_any_length_at_any_group_size, short_lines_and_wide_bundles,
+/* AMD's older compiler defines that macro in OpenCL C 1.2, and has none of its functions. */
+START_TEST(the_macro_cl_khr_subgroups_is_not_trusted) {
+    Text source = {0};
+    text_format(&source,
+                "#undef __x86_64__\n#undef __aarch64__\n#undef __AMDGCN__\n"
+                "#undef cl_intel_subgroups\n#undef cl_khr_subgroups\n#undef HAS_SUB_GROUPS\n"
+                "#define cl_khr_subgroups 1\n#define HAS_SUB_GROUPS\n%s"
+                "#ifdef SYNC_SUB_GROUP\n#error\n#endif\nkernel void run() { SYNC_AMONG(2); }\n",
+                cl_sub_groups);
+    ck_assert_ptr_nonnull(device_build_program(ctx->device, "khr", 3, text_string(&source)));
+}
+END_TEST
+
+DEVICE_TESTS(the_macro_cl_khr_subgroups_is_not_trusted, long_products_in_chunks,
+             long_complex_products_in_chunks, long_products_overflow_as_a_serial_loop_does,
+             every_type, rows_of_any_length_at_any_group_size, short_lines_and_wide_bundles,
              lines_cut_into_chunks, empty_axes, special_values_follow_a_serial_loop)
