@@ -11,7 +11,7 @@ clv_status error_set(clv_status status, const char *format, ...) {
     char message[ERROR_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    os_format(message, sizeof message, format, arguments);
     va_end(arguments);
     memcpy(last.message, message, strlen(message) + 1);
     last.status = status;

@@ -34,11 +34,11 @@ void text_append(Text *text, const char *string) {
 void text_format_list(Text *text, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    int count = vsnprintf(NULL, 0, format, again);
+    int count = os_format(NULL, 0, format, again);
     va_end(again);
     char *end = count > 0 ? extend(text, (size_t)count) : NULL;
     if (end)
-        vsnprintf(end, (size_t)count + 1, format, arguments);
+        os_format(end, (size_t)count + 1, format, arguments);
 }
 
 void text_format(Text *text, const char *format, ...) {

@@ -4,7 +4,7 @@ Phrase phrase(const char *format, ...) {
     Phrase result;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(result.text, sizeof result.text, format, arguments);
+    os_format(result.text, sizeof result.text, format, arguments);
     va_end(arguments);
     return result;
 }

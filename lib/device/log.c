@@ -8,7 +8,7 @@ void log_write(const Log *log, clv_log_level level, const char *format, ...) {
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    os_format(message, sizeof message, format, arguments);
     va_end(arguments);
     log->callback(log->data, level, message);
 }

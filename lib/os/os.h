@@ -5,6 +5,7 @@
 #ifndef CLVIEW_OS_OS_H
 #define CLVIEW_OS_OS_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -65,6 +66,10 @@ void os_free_pages(void *pages);
 bool os_is_readable(void *address);
 
 /* ---- Numbers ---- */
+
+/* vsnprintf that also takes up to 9 numbered arguments, as in "%2$s %1$d", which POSIX has and
+ * Windows lacks. A format that numbers them has no `*` for a width. */
+int os_format(char *out, size_t bytes, const char *format, va_list arguments);
 
 /* Between these two, the calling thread prints and reads numbers as the "C" locale does. The first
  * returns what the second needs to restore the thread's own, or NULL if memory ran out. */

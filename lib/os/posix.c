@@ -11,7 +11,6 @@
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -110,6 +109,10 @@ bool os_is_readable(void *address) {
 }
 
 /* ---- Numbers ---- */
+
+int os_format(char *out, size_t bytes, const char *format, va_list arguments) {
+    return vsnprintf(out, bytes, format, arguments);
+}
 
 void *os_plain_locale_begin(void) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);

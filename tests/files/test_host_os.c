@@ -188,6 +188,27 @@ START_TEST(pages_are_aligned_and_readable) {
 }
 END_TEST
 
+PRINTF_LIKE(3) static int format(char *out, size_t bytes, const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    int length = os_format(out, bytes, pattern, arguments);
+    va_end(arguments);
+    return length;
+}
+
+/* The source of kernels is written with these. */
+START_TEST(formats_take_numbered_arguments) {
+    char text[64];
+    format(text, sizeof text, "%2$s%1$d %% %3$.1f %4$zu %1$3d%%1$d", -7, "m", 2.5, (size_t)1 << 40);
+    ck_assert_str_eq(text, "m-7 % 2.5 1099511627776  -7%1$d");
+    ck_assert_int_eq(format(NULL, 0, "a%1$s-%1$s", "bc"), 6);
+    ck_assert_int_eq(format(text, 3, "a%1$s-%1$s", "bc"), 6);
+    ck_assert_str_eq(text, "ab");
+    format(text, sizeof text, "%d%%1$ %s", 1, "plain");
+    ck_assert_str_eq(text, "1%1$ plain");
+}
+END_TEST
+
 static void expect_printed(const char *expected) {
     char text[32];
     snprintf(text, sizeof text, "%.1f %.1e %zu", 1.5, 2.5, (size_t)1 << 40);
@@ -210,4 +231,5 @@ HOST_TESTS(paths_are_utf8_and_files_are_binary, the_old_file_stands_until_the_ne
            a_reader_never_sees_a_mixture, each_spelling_of_a_path_has_one_target,
            paths_that_take_no_file_are_refused, a_unique_file_is_renamed_and_touched,
            a_scratch_file_seeks_past_32_bits, a_relay_hands_over_everything,
-           pages_are_aligned_and_readable, numbers_print_plainly_in_any_locale)
+           pages_are_aligned_and_readable, formats_take_numbered_arguments,
+           numbers_print_plainly_in_any_locale)
