@@ -118,6 +118,7 @@ static Node *record_summaries(Recorder *recorder, Routine routine, IndexParamete
     int64_t words = routine.groups * (int64_t)(sizeof(Summary) / sizeof(int64_t));
     Node *parts = temporary_keep(routine_vector(CLV_I64, words));
     routine.stage = "CHECK_INDICES";
+    routine.summary = "check of indices";
     routine.arrays[2] = parts;
     return parts && !record_routine(recorder, &routine, &p, sizeof p) ? parts : NULL;
 }
@@ -184,6 +185,7 @@ static clv_status capture_indices(Executor *executor, Node *indices, Indexing *i
                          .length = indexing->length,
                          .clip = indexing->mode == INDEX_CLIP};
     Routine routine = {.stage = "FOLD_INDICES",
+                       .summary = "wrapping or clipping of indices",
                        .source = cl_indices,
                        .dtype = dense->dtype,
                        .index = dtype,
@@ -199,8 +201,11 @@ static Node *record_mask_counts(Recorder *recorder, const Node *mask) {
     MaskParameters p = {first_element(mask), shape_count(&mask->shape)};
     int64_t groups = routine_groups(recorder, p.count);
     Node *counts = temporary_keep(routine_vector(CLV_I64, groups));
-    Routine routine = {
-        .stage = "COUNT_MASK", .source = cl_mask, .arrays = {mask, counts}, .groups = groups};
+    Routine routine = {.stage = "COUNT_MASK",
+                       .summary = "count of a mask",
+                       .source = cl_mask,
+                       .arrays = {mask, counts},
+                       .groups = groups};
     return counts && !record_routine(recorder, &routine, &p, sizeof p) ? counts : NULL;
 }
 
@@ -277,6 +282,7 @@ Node *exec_list_mask(Executor *executor, Node *mask, clv_dtype dtype) {
         return NULL;
     MaskParameters p = {first_element(dense), shape_count(&dense->shape)};
     Routine routine = {.stage = "LIST_MASK",
+                       .summary = "positions of a mask",
                        .source = cl_mask,
                        .index = dtype,
                        .arrays = {dense, counts, list},

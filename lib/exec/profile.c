@@ -109,9 +109,8 @@ static clv_status add_row(Profile *profile, const RowKey *key, const Command *co
     if (!row)
         return error_status();
     *row = (Row){.key = *key, .number = profile->rows.count};
-    snprintf(row->kernel, sizeof row->kernel, "%.*s %.*s", KERNEL_COLUMN,
-             command->summary ? command->summary : "work on indices or a mask", KERNEL_COLUMN - 2,
-             command->blueprint.code ? shape_text(&command->shape).text : "");
+    snprintf(row->kernel, sizeof row->kernel, "%.*s %.*s", KERNEL_COLUMN, command->summary,
+             KERNEL_COLUMN - 2, command->blueprint.code ? shape_text(&command->shape).text : "");
     if (hash_insert(&profile->by_key, &row->entry, &row->key, sizeof row->key) == CLV_OK)
         return list_append(&profile->rows, row);
     free(row);
