@@ -5,7 +5,8 @@
  * Running a program has the effect of making its calls again, on the arrays' present contents. Host
  * scalars and the host's bytes are constants, so what changes between runs lives in stored arrays.
  * A program keeps its arrays alive. Those made inside the capture are its own, and hold what its
- * last run left there. docs/programs.md has the rules.
+ * last run left there. An expression goes stale if a run writes what it reads, so to read one after
+ * a run, take its clv_copy() inside the capture. docs/programs.md has the rules.
  */
 #ifndef CLVIEW_CAPTURE_H
 #define CLVIEW_CAPTURE_H

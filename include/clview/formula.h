@@ -24,7 +24,8 @@
 CLV_API clv_status clv_run(clv_context *ctx, const char *text, const char *names, size_t count,
                            clv_array *const *values);
 
-/** clv_run() that also returns the value of the last line, which must be an expression. */
+/** clv_run() that also returns the value of the last line, which must be an expression. A tuple
+ * is stacked into one array of a common type; clv_run_with() hands back several as they are. */
 CLV_API clv_array *clv_formula(clv_context *ctx, const char *text, const char *names, size_t count,
                                clv_array *const *values);
 

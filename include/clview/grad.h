@@ -3,7 +3,7 @@
  *
  * A derivative is a new expression, which fuses like any other and can be differentiated again.
  * Where its way passes through the writes of a formula or a capture, it is computed at once.
- * docs/gradients.md has the rules.
+ * docs/gradients.md has the rules, and says which results of a capture can be read after a run.
  */
 #ifndef CLVIEW_GRAD_H
 #define CLVIEW_GRAD_H

@@ -123,7 +123,8 @@ CLV_API clv_array *clv_structs_from_host(clv_context *ctx, const clv_struct *typ
 /** Copies a record into structs, laid out as a C compiler would: in order, each field aligned. */
 CLV_API clv_array *clv_to_structs(clv_array *records);
 
-/** Copies a record into structs of the given type. Fields are matched by name and converted. */
+/** Copies a record into structs of the given type. Fields are matched by name and converted, and
+ * those that the type lacks are left out. */
 CLV_API clv_array *clv_structs_as(clv_array *records, const clv_struct *type);
 
 /** A record whose fields are `values` themselves, not copies: arrays, views, expressions or

@@ -14,7 +14,7 @@ CLV_API clv_array *clv_from_host(clv_context *ctx, clv_dtype dtype, int rank, co
  * `bytes` must be their exact size. Reading a host scalar does not involve the device.
  *
  * CLV_RECORD reads whole structs, padding included, or columns as clv_to_structs() lays them out.
- */
+ * Only their size is checked, so pass a loaded file through clv_structs_as() first. */
 CLV_API clv_status clv_read(clv_array *a, clv_dtype dtype, void *out, size_t bytes);
 
 /** Assigns the row-major elements at `data`, of type `dtype`, to the stored array `a`. `bytes`

@@ -76,7 +76,7 @@ static clv_status check_later_trips(const Executor *executor) {
         return CLV_OK;
     return error_set(CLV_ERR_GRADIENT,
                      "a gradient inside a captured loop can't pass back through earlier trips; ask "
-                     "for it after clv_loop_end, or cut the way with stop_gradient(...)");
+                     "for it after clv_loop_end, or cut the way with clv_stop_gradient(...)");
 }
 
 clv_status clv_loop_end(clv_context *ctx) {

@@ -24,14 +24,15 @@ static clv_status check_ways(clv_context *context, Ways *ways) {
             "the way to the variable passes through a number that a loop carried, or "
             "a stored array whose origin has been written since, or that a capture has "
             "read; store it again, or make the variable a stored "
-            "array that stays as it is, or cut the way with stop_gradient(...)");
+            "array that stays as it is, or cut the way with clv_stop_gradient(...)");
     if (!(ways->kinds & WAY_CUT))
         return CLV_OK;
     return strict_report(context, CLV_ERR_GRADIENT,
                          "part of the way to the variable is cut by a copy, or a write into an "
                          "array that was passed in, so the gradient leaves that part out; use "
-                         "store(...) or an array that the text makes, or if the cut is meant, put "
-                         "stop_gradient(...) around what is copied or written");
+                         "clv_store(...), or write in a capture or to an array that the text "
+                         "makes, or if the cut is meant, put "
+                         "clv_stop_gradient(...) around what is copied or written");
 }
 
 /* Checks the ways from each variable, and sets `span` to the first and last epoch of the writes
@@ -77,7 +78,7 @@ static Chapter *ended_chapter_with(Node *output, Ways span) {
                       "the way to the variable passes through the writes of several formulas, or "
                       "through too many to remember; ask for the gradient in the formula that does "
                       "them, or in a capture, and after any loop that the way passes through; or "
-                      "cut the way with stop_gradient(...)");
+                      "cut the way with clv_stop_gradient(...)");
 }
 
 static Chapter *choose_chapter(Executor *executor, Node *output, Ways span) {
@@ -91,7 +92,7 @@ static Chapter *choose_chapter(Executor *executor, Node *output, Ways span) {
         return error_null(CLV_ERR_GRADIENT,
                           "a gradient inside a captured loop can't pass back through what was "
                           "written before that trip; ask for it after clv_loop_end, or cut the way "
-                          "with stop_gradient(...)");
+                          "with clv_stop_gradient(...)");
     return chapter;
 }
 
@@ -122,6 +123,11 @@ Steps *derive_steps(clv_context *context, Question *question, Chapter **chapter)
     return *chapter ? derive_program(*chapter, question) : as_expressions(question);
 }
 
+Node *computed_result(const Executor *executor, Node *node) {
+    return exec_is_capturing(executor) ? node_stored(node->storage, node->map, node->dtype)
+                                       : node_snapshot(node);
+}
+
 clv_status derive_answers(clv_context *context, Question *question) {
     Chapter *chapter;
     Steps *program = derive_steps(context, question, &chapter);
@@ -136,7 +142,9 @@ clv_status derive_answers(clv_context *context, Question *question) {
             TRY(list_append(&results, question->gradients[k].value));
     TRY(exec_play(&context->executor, chapter, program, results.count, results.items));
     for (size_t k = question->count; k-- > 0;)
-        if (question->gradients[k].value->storage)
-            question->gradients[k].value = results.items[--results.count];
+        if (question->gradients[k].value->storage &&
+            !(question->gradients[k].value =
+                  computed_result(&context->executor, results.items[--results.count])))
+            return error_status();
     return CLV_OK;
 }

@@ -16,4 +16,9 @@ clv_status derive_answers(clv_context *context, Question *question);
  * and `chapter` is NULL. */
 Steps *derive_steps(clv_context *context, Question *question, Chapter **chapter);
 
+/* What to hand out for a result that has been computed into memory of its own. That is a load, like
+ * any expression, except in a capture: there it is the stored array, since each run of the program
+ * fills that memory again, and so would make a load stale. */
+Node *computed_result(const Executor *executor, Node *node);
+
 #endif

@@ -25,10 +25,12 @@ Node *differentiable_output(const clv_array *handle, bool may_be_complex) {
     if (kind == KIND_FLOAT || (kind == KIND_COMPLEX && may_be_complex) ||
         (output->weak && output->constant && dtype_is_integer(output->dtype)))
         return output;
-    return error_null(
-        CLV_ERR_GRADIENT, "only %s have a %s, but the %s is %s; compute it from floats",
-        may_be_complex ? "floats" : "real floats", may_be_complex ? "derivative" : "gradient",
-        may_be_complex ? "output" : "loss", dtypes[output->dtype].name);
+    return error_null(CLV_ERR_GRADIENT,
+                      "only %s have a %s, but the %s is %s; compute it from floats: write 1.0 for "
+                      "1, or convert its inputs with clv_astype(...)",
+                      may_be_complex ? "floats" : "real floats",
+                      may_be_complex ? "derivative" : "gradient",
+                      may_be_complex ? "output" : "loss", dtypes[output->dtype].name);
 }
 
 static Node *unit_seed(const Node *loss) {
@@ -36,7 +38,7 @@ static Node *unit_seed(const Node *loss) {
         return NULL;
     if (loss->shape.rank)
         return error_null(CLV_ERR_SHAPE,
-                          "the loss must be 0-d, but has shape %s; sum it, or use vjp",
+                          "the loss must be 0-d, but has shape %s; sum it, or use clv_vjp(...)",
                           shape_text(&loss->shape).text);
     return loss->weak ? node_real(1) : node_cast(node_real(1), loss->dtype);
 }
@@ -60,13 +62,14 @@ static Node *fitted(Value given, Value like, clv_dtype dtype, const char *what) 
     return node->shape.rank ? node_broadcast(node, shape) : node;
 }
 
-clv_status check_variable(const Node *node) {
+clv_status check_variable(const Node *node, size_t index) {
     if (node->kind == NODE_STORED || node->constant)
         return CLV_OK;
     return error_set(CLV_ERR_GRADIENT,
-                     "a variable must be a stored array or a host scalar, and this is "
-                     "an expression; store it first with copy(...) (in C, clv_copy), and build the "
-                     "loss on that");
+                     VARIABLE_BY_NUMBER
+                     "%zu is an expression, and must be a stored array or a host scalar; name the "
+                     "result of clv_store(...) on it, and build the loss from that",
+                     index + 1);
 }
 
 static clv_status list_variables(size_t count, clv_array *const *wrt, Request *request) {
@@ -77,7 +80,7 @@ static clv_status list_variables(size_t count, clv_array *const *wrt, Request *r
         Leaves leaves;
         TRY(value_leaves(handle_value(wrt[k]), &leaves));
         for (size_t leaf = 0; leaf < leaves.count; leaf++) {
-            TRY(check_variable(leaves.nodes[leaf]));
+            TRY(check_variable(leaves.nodes[leaf], k));
             TRY(list_append(&request->gradients, (Gradient){.variable = leaves.nodes[leaf]}));
         }
         request->starts[k + 1] = request->gradients.count;
@@ -91,18 +94,21 @@ clv_status check_reached(const Gradient *gradients, size_t count, size_t index) 
         reached = reached || gradients[k].reached;
         varies = varies || node_varies_smoothly(gradients[k].variable);
     }
-    if (reached && !varies)
+    if (count > 0 && !varies)
         return error_set(CLV_ERR_GRADIENT,
                          VARIABLE_BY_NUMBER "%zu holds no floats, so it has no derivative; "
-                                            "store it as floats, as in array([1.0, 2.0])",
+                                            "store it as floats: write 1.0 for 1, or use "
+                                            "clv_store(...) on the result of clv_astype(...)",
                          index + 1);
     if (!reached)
-        return error_set(CLV_ERR_GRADIENT,
-                         "the loss never reaches " VARIABLE_BY_NUMBER
-                         "%zu; compute the loss from it, and use store(...) in place of copy(...). "
-                         "The way is cut by a copy, by stop_gradient and, outside a capture, by a "
-                         "write into an array that no formula made",
-                         index + 1);
+        return error_set(
+            CLV_ERR_GRADIENT,
+            "the loss never reaches " VARIABLE_BY_NUMBER
+            "%zu; compute the loss from that very array or number, after the last write to it. "
+            "A gradient stops at clv_stop_gradient(...), at clv_copy(...), for which write "
+            "clv_store(...), and at a write into one of the caller's arrays, unless that is made "
+            "in a capture",
+            index + 1);
     return CLV_OK;
 }
 
@@ -144,7 +150,7 @@ static clv_status compute_together(Executor *executor, Node **loss, Request *req
         TRY(list_append(&nodes, *places.items[k]));
     TRY(store_nodes(executor, nodes.count, nodes.items));
     for (size_t k = 0; k < places.count; k++)
-        if (!(*places.items[k] = node_snapshot(nodes.items[k])))
+        if (!(*places.items[k] = computed_result(executor, nodes.items[k])))
             return error_status();
     return CLV_OK;
 }

@@ -42,7 +42,7 @@ static Node *fill_matrix(clv_context *context, Node *output, Node *variable, Nod
         steps_append(program, step_loop(body, (TripRange){.count = count}, NULL)) ||
         exec_play(&context->executor, chapter, program, 1, &matrix))
         return NULL;
-    return node_snapshot(matrix);
+    return computed_result(&context->executor, matrix);
 }
 
 clv_array *clv_jacobian(clv_array *output, clv_array *wrt) {
@@ -50,7 +50,7 @@ clv_array *clv_jacobian(clv_array *output, clv_array *wrt) {
     if (!call_begin(&call, CLV_ARRAYS(output, wrt)))
         return NULL;
     Node *values = differentiable_output(output, true), *variable = handle_node(wrt);
-    if (!values || !variable || check_variable(variable))
+    if (!values || !variable || check_variable(variable, 0))
         return NULL;
     if (is_complex(values) && is_complex(variable))
         return error_null(CLV_ERR_GRADIENT, "a Jacobian needs a real output or a real variable; "

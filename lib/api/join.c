@@ -32,7 +32,8 @@ static Value stacked(size_t count, Value *values, int axis) {
     Shape slab = shape_with_axis(shape, axis, 1);
     for (size_t k = 0; k < count; k++) {
         if (!shape_equal(value_shape(values[k]), shape))
-            return error_value(CLV_ERR_SHAPE, "shapes %s and %s can't be stacked",
+            return error_value(CLV_ERR_SHAPE,
+                               "shapes %s and %s can't be stacked, because they differ",
                                shape_text(shape).text, shape_text(value_shape(values[k])).text);
         values[k] = value_reshape(values[k], &slab);
     }

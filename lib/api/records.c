@@ -42,12 +42,46 @@ clv_array *clv_to_structs(clv_array *records) {
     return call_return(&call, copy_to_structs(call.executor, value, pack_as_struct(value)));
 }
 
+/* `records` without the fields that `wanted` lacks, at any depth. If it lacks one of those itself,
+ * it comes back as it is, and the copy reports that. NOLINTNEXTLINE(misc-no-recursion): records
+ * nest to a limited depth. */
+static Value only_fields_of(Value records, const Layout *wanted) {
+    if (!wanted || !records.layout || wanted->count == 0)
+        return records;
+    Field *names = pool_array(wanted->count, sizeof *names);
+    Value *fields = names ? pool_array(wanted->count, sizeof *fields) : NULL;
+    if (!fields)
+        return NO_VALUE;
+    bool drops = records.layout->count > wanted->count;
+    for (size_t k = 0; k < wanted->count; k++) {
+        const Field *member = &wanted->fields[k];
+        int64_t found = layout_find(records.layout, member->name, strlen(member->name));
+        if (found < 0)
+            return records;
+        Value whole = value_field(records, (size_t)found);
+        names[k] = (Field){.name = member->name, .code = value_field_code(records, (size_t)found)};
+        fields[k] = only_fields_of(whole, member->nested);
+        if (value_failed(fields[k]))
+            return NO_VALUE;
+        drops = drops || fields[k].layout != whole.layout;
+    }
+    if (!drops)
+        return records;
+    /* The columns that are left may share more axes than all of them did. */
+    return value_columns_sharing(layout_new(CLV_COLUMNS, 0, wanted->count, names),
+                                 records.columns ? CLV_MAX_RANK : value_record_rank(records),
+                                 fields);
+}
+
 clv_array *clv_structs_as(clv_array *records, const clv_struct *type) {
     CALL(call);
     if (!begin_with_fields(&call, records))
         return NULL;
-    return call_return(&call,
-                       copy_to_structs(call.executor, handle_value(records), check_struct(type)));
+    const Layout *layout = check_struct(type);
+    Value chosen = only_fields_of(handle_value(records), layout);
+    return value_failed(chosen)
+               ? NULL
+               : call_return(&call, copy_to_structs(call.executor, chosen, layout));
 }
 
 static Value named_columns(const char *const *names, size_t count, clv_array *const *arrays) {

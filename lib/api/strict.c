@@ -32,6 +32,8 @@ clv_status strict_report(clv_context *context, clv_status status, const char *fo
     const char *message = text_string(&text);
     if (!message)
         return error_status();
+    if (context->place.text)
+        spell_for_formula(text.characters);
     if (context->strictness == CLV_STRICT_ON)
         return error_set(status, "strict mode: %s", message);
     if (context->place.text)

@@ -9,8 +9,9 @@ static clv_status check_integers(const Node *node, const char *what) {
     if (!node)
         return error_status();
     if (!dtype_is_integer(node->dtype))
-        return error_set(CLV_ERR_TYPE, "%s must be integers, not %s; convert them with astype",
-                         what, dtypes[node->dtype].name);
+        return error_set(CLV_ERR_TYPE,
+                         "%s must be integers, not %s; convert them with clv_astype(...)", what,
+                         dtypes[node->dtype].name);
     return CLV_OK;
 }
 

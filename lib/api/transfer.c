@@ -27,8 +27,10 @@ static clv_status check_host_memory(const Shape *shape, int64_t item_size, const
     size_t needed;
     if (__builtin_mul_overflow(shape_count(shape), item_size, &needed) || needed != bytes)
         return error_unless_passed_on(bytes > PTRDIFF_MAX, CLV_ERR_ARGUMENT,
-                                      "%zu bytes were given, but shape %s takes %" PRId64
-                                      " times %" PRId64,
+                                      "%zu bytes were given, but shape %s has %" PRId64
+                                      " elements of %" PRId64
+                                      " bytes each; pass the size of them all, and see that the "
+                                      "host's type or struct has that size",
                                       bytes, shape_text(shape).text, shape_count(shape), item_size);
     return bytes > 0 ? check_pointer(memory, "the host memory") : CLV_OK;
 }

@@ -16,7 +16,7 @@ clv_status destination_check_assignable(const Node *destination) {
     if (broadcast)
         return error_set(CLV_ERR_REPEATED,
                          "axis %d of the destination, of shape %s, is broadcast, so it shows one "
-                         "element many times; use accumulate to add to it",
+                         "element many times; use clv_accumulate(...) to add to it",
                          __builtin_ctz(broadcast), shape_text(&destination->shape).text);
     return destination_check_writable(destination);
 }

@@ -84,7 +84,8 @@ static clv_status refuse_repeats(const void *found, const void *unused) {
                ? CLV_OK
                : error_set(CLV_ERR_REPEATED,
                            "the destination shows an element more than once, so an update in "
-                           "place would lose all but one change to it; use accumulate");
+                           "place would lose all but one change to it; to count each addition, use "
+                           "clv_accumulate(...)");
 }
 
 static clv_status require_when_run(Executor *executor, Node *keys, int64_t extent) {

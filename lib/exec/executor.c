@@ -134,9 +134,9 @@ Node *exec_dense(Executor *executor, Node *node) {
 }
 
 clv_status exec_read(Executor *executor, Node *node, void *out) {
-    TRY(exec_leave_tape(executor,
-                        "it needs a value on the host, and nothing runs until the program does; "
-                        "read it after clv_program_run, or choose on the device with where"));
+    TRY(exec_leave_tape(
+        executor, "it needs a value on the host, and nothing runs until the program does; "
+                  "read it after clv_program_run, or choose on the device with clv_where(...)"));
     Node *dense = exec_dense(executor, node);
     if (!dense)
         return error_status();

@@ -261,9 +261,10 @@ static bool has_known_count(const Tape *tape, const Node *mask) {
 
 Node *exec_list_mask(Executor *executor, Node *mask, clv_dtype dtype) {
     log_spoil(executor);
-    if (!mask || (executor->tape && !has_known_count(executor->tape, mask) &&
-                  exec_leave_tape(executor, "its result's shape depends on a mask that is computed "
-                                            "there; use clv_where, or store the mask beforehand")))
+    if (!mask ||
+        (executor->tape && !has_known_count(executor->tape, mask) &&
+         exec_leave_tape(executor, "its result's shape depends on a mask that is computed "
+                                   "there; use clv_where(...), or store the mask beforehand")))
         return NULL;
     Tape *tape = executor->tape;
     Node *dense = NULL, *counts = NULL;

@@ -26,6 +26,12 @@ static clv_status slice_part(const Datum *datum, int64_t *part) {
         *part = INT64_MAX;
     else if (datum->kind == DATUM_INTEGER && datum->integer < -INT64_MAX)
         *part = -INT64_MAX;
+    else if (datum->kind == DATUM_ARRAY && !clv_is_host_scalar(datum->array) &&
+             clv_rank(datum->array) == 0)
+        return error_set(CLV_ERR_TYPE,
+                         "each part of a slice must be an integer on the host, and this one is on "
+                         "the device; int(...) waits for it and fetches it, and x[start + "
+                         "arange(length)] works in a capture too");
     else
         return datum_to_int64(datum, "each part of a slice", part);
     return CLV_OK;
@@ -114,8 +120,10 @@ Datum access_subscript(clv_context *ctx, const Datum *base, const Datum *index) 
 static Datum refuse_attribute(clv_array *array, const char *name) {
     if (builtin_find(name) || op_find(name, strlen(name)) != OP_COUNT)
         return error_datum(CLV_ERR_NAME, "'%s' is a function; write .%s()", name, name);
-    if (is_numpy_name(name) && clv_field_count(array) == 0)
-        return error_datum(CLV_ERR_NAME, "NumPy's '%s' is not supported in formulas", name);
+    if (is_numpy_name(name) && clv_field_count(array) == 0) {
+        refuse_numpy_name(name);
+        return FAILED_DATUM;
+    }
     Suggestion suggestion = {.misspelt = name};
     for (int64_t k = 0; k < clv_field_count(array); k++)
         suggestion_consider(&suggestion, clv_field_name(array, k));

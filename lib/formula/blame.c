@@ -139,7 +139,7 @@ clv_status blame_operands(const Machine *machine, const ScriptStep *step, const 
     if (status == CLV_ERR_GRADIENT)
         name_variable(machine->script, step, operands);
     else if (status == CLV_ERR_SHAPE || status == CLV_ERR_TYPE || status == CLV_ERR_INDEX ||
-             (status == CLV_ERR_NAME && takes_field))
+             status == CLV_ERR_REPEATED || (status == CLV_ERR_NAME && takes_field))
         describe_operands(machine, step, operands);
     return status;
 }

@@ -234,6 +234,11 @@ static clv_status refuse_number(const Datum *datum, const char *what, const char
 }
 
 clv_status datum_to_int64(const Datum *datum, const char *what, int64_t *value) {
+    if (!datum_is_integer(datum) && datum_is_host_number(datum))
+        return error_set(
+            CLV_ERR_TYPE,
+            "%s must be an integer, not %s; convert it with int(...), or divide with //", what,
+            datum_description(datum));
     if (!datum_is_integer(datum))
         return refuse_number(datum, what, "an integer", "int");
     if (datum->integer > INT64_MAX || datum->integer < INT64_MIN)

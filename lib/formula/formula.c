@@ -34,11 +34,23 @@ static clv_array *hand_back(const Machine *machine, const Datum *datum) {
     return clv_scope_return(scope, result && !require_fresh(machine, result) ? result : NULL);
 }
 
+static clv_status refuse_last_line(const Script *script, const Datum *last) {
+    clv_status status = error_status();
+    if (datum_is_sequence(last) && (status == CLV_ERR_SHAPE || status == CLV_ERR_TYPE))
+        error_set(status,
+                  "%s; the last line gives one array, so show several values with print(...), or "
+                  "ask for each as an output by its name",
+                  error_message());
+    else if (last->kind == DATUM_TYPE)
+        error_set(status, "%s; show it with print(...)", error_message());
+    return locate_error(script->text, list_last(&script->steps)->at);
+}
+
 static clv_status hand_back_all(const Machine *machine, const clv_run_options *options) {
     const Script *script = machine->script;
     const Datum *last = machine_result(machine);
     if (last && !(*options->last = hand_back(machine, last)))
-        return locate_error(script->text, list_last(&script->steps)->at);
+        return refuse_last_line(script, last);
     for (uint32_t k = 0; script->output_count > 0 && k < script->symbols.count; k++) {
         const Symbol *symbol = &script->symbols.items[k];
         if (symbol->output < 0)
@@ -112,12 +124,23 @@ static clv_status run_text(Machine *machine, const char *text, const char *names
     return machine->explanation ? check_explained(machine->explanation) : CLV_OK;
 }
 
+/* Adds the name of the first handle that was released, or belongs to another context. */
+static clv_status name_refused_argument(const Call *call, const char *list, size_t count,
+                                        clv_array *const *values) {
+    size_t listed = 0;
+    const char **names = call->context && list ? split_name_list(list, &listed) : NULL;
+    for (size_t k = 0; names && k < count && k < listed; k++)
+        if (!call_check(call, 1, &values[k]))
+            return error_set(error_status(), "the passed-in '%s': %s", names[k], error_message());
+    return error_status();
+}
+
 static clv_status run(clv_context *ctx, const char *text, const char *names, size_t count,
                       clv_array *const *values, const clv_run_options *options, bool needs_value) {
     clear_results(options, false);
     CALL(call);
     if (!call_begin_in(&call, ctx, count, values))
-        return error_status();
+        return name_refused_argument(&call, names, count, values);
     Machine machine = {.ctx = ctx,
                        .arguments = values,
                        .explanation = options->explanation,

@@ -90,9 +90,15 @@ static clv_status show_usage(const Function *function) {
     Text usage = {0};
     for (int k = 0; k < parameter_count(function); k++) {
         const Parameter *parameter = &function->parameters[k];
-        bool first_keyword = parameter->keyword_only && (k == 0 || !parameter[-1].keyword_only);
-        text_format(&usage, "%s%s%s%s", k ? ", " : "", first_keyword ? "*, " : "", parameter->name,
-                    parameter->required ? "" : "=...");
+        bool rest = parameter->conversion == AS_REST;
+        bool first_keyword =
+            parameter->keyword_only &&
+            (k == 0 || (!parameter[-1].keyword_only && parameter[-1].conversion != AS_REST));
+        text_format(&usage, "%s%s%s%s", k ? ", " : "",
+                    rest            ? "*"
+                    : first_keyword ? "*, "
+                                    : "",
+                    parameter->name, parameter->required || rest ? "" : "=...");
     }
     const char *parameters = text_string(&usage);
     return parameters ? error_set(error_status(), "%s (usage: %s(%s))", error_message(),
@@ -152,6 +158,21 @@ static bool means_left_out(const Parameter *parameter, const Datum *datum) {
            parameter->conversion != AS_ANYTHING;
 }
 
+/* For an argument that could not be converted. In `zeros(3, 4)` and `concatenate(a, b)`, the second
+ * item of what should be one tuple has been taken for the next parameter. */
+static Datum refuse_argument(const Function *function, const Argument *arguments, int index) {
+    const Datum *datum = arguments[index].datum, *first = arguments[0].datum;
+    Conversion conversion = function->parameters[index].conversion;
+    bool is_array = datum->kind == DATUM_ARRAY && clv_rank(datum->array) > 0;
+    bool lacks_brackets = index == 1 && !datum->keyword && first && first->kind == datum->kind &&
+                          ((conversion == AS_DTYPE && datum_is_host_number(datum)) ||
+                           (conversion == AS_AXIS && is_array));
+    if (!lacks_brackets)
+        return FAILED_DATUM;
+    return error_datum(error_status(), "%s; several items go in one tuple, as in %s((a, b))",
+                       error_message(), function->name);
+}
+
 Datum builtin_call(clv_context *ctx, const Function *function, FILE *explanation, size_t count,
                    const Datum *data) {
     Invocation call = {ctx, function, explanation};
@@ -176,7 +197,7 @@ Datum builtin_call(clv_context *ctx, const Function *function, FILE *explanation
         if (arguments[k].datum && means_left_out(&function->parameters[k], arguments[k].datum))
             arguments[k].datum = NULL;
         if (arguments[k].datum && convert(ctx, &function->parameters[k], &arguments[k]) != CLV_OK)
-            return FAILED_DATUM;
+            return refuse_argument(function, arguments, k);
     }
     return function->apply(&call, arguments);
 }

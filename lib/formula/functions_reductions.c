@@ -8,16 +8,22 @@ static Datum reduce(const Invocation *call, const Argument *a) {
     return datum_of(call->function->api.reduce(a[0].array, a[1].count, a[1].integers, a[2].flag));
 }
 
+#define SECOND_IS_AXIS                                                                           \
+    "the second argument is an axis; to choose between two numbers or arrays, write minimum(a, " \
+    "b) or maximum(a, b)"
+
 static Datum extreme(const Invocation *call, const Argument *a) {
     const Datum *axis = a[1].datum;
     if (axis && (datum_is_host_number(a[0].datum) || (axis->kind == DATUM_ARRAY && !axis->keyword)))
-        return error_datum(CLV_ERR_ARGUMENT,
-                           "the second argument is an axis; to choose between two "
-                           "numbers or arrays, write minimum(a, b) or maximum(a, b)");
+        return error_datum(CLV_ERR_ARGUMENT, SECOND_IS_AXIS);
     Argument arguments[] = {a[0], a[1], a[2]};
     if (axis && convert_integers(axis, "axis", &arguments[1]) != CLV_OK)
         return FAILED_DATUM;
-    return reduce(call, arguments);
+    Datum result = reduce(call, arguments);
+    if (result.kind == DATUM_FAILED && error_last() == CLV_ERR_SHAPE && axis && !axis->keyword &&
+        datum_is_integer(axis) && clv_size(a[0].array) > 0)
+        error_set(CLV_ERR_SHAPE, "%s; " SECOND_IS_AXIS, error_message());
+    return result;
 }
 
 /* Converts `result` back to the `dtype` that was asked for, since a sum of narrow integers comes

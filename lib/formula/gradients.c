@@ -97,7 +97,7 @@ clv_status store_variable(Machine *machine, uint32_t symbol) {
     const Script *script = machine->script;
     const ScriptStep *statement = machine->statement;
     Cells cells = {0};
-    if (!script->writes && script->loop_count == 0)
+    if (!script->differentiates)
         return CLV_OK;
     if (statement->differentiates || statement->next_gradient != UINT32_MAX ||
         statement->definition || loops_ask_for_gradients(machine))

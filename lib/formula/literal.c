@@ -33,8 +33,12 @@ static clv_array *leaf_handle(clv_context *ctx, const Datum *datum) {
     if (datum->kind == DATUM_TYPE)
         return error_null(CLV_ERR_TYPE, "expected an array or a number, not the type %s",
                           dtypes[datum->dtype].name);
-    return error_null(CLV_ERR_TYPE, "expected an array or a number, not %s",
-                      datum_description(datum));
+    const char *cure = datum->kind == DATUM_FUNCTION ? "; call it, as in grad(f(x), x)"
+                       : datum->kind == DATUM_STRING
+                           ? "; a string can only be shown, as in print('x =', x)"
+                           : "";
+    return error_null(CLV_ERR_TYPE, "expected an array or a number, not %s%s",
+                      datum_description(datum), cure);
 }
 
 static clv_dtype leaf_dtype(const Datum *datum) {

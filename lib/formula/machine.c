@@ -130,7 +130,8 @@ static Datum access(Machine *machine, const ScriptStep *step, const Datum *opera
     recipes_pin(machine_recipes(machine), 1, operands);
     Datum view = view_attribute(machine, operands, script_name(machine->script, step));
     if (step->written && view.kind != DATUM_FAILED && view.kind != DATUM_ARRAY)
-        return error_datum(CLV_ERR_READ_ONLY, "this attribute can't be changed");
+        return error_datum(CLV_ERR_READ_ONLY, "this attribute can't be changed; reshape(...) and "
+                                              "astype(...) give an array of another shape or type");
     return view;
 }
 

@@ -55,10 +55,12 @@ static clv_status declare_list(Script *script, const char *list, bool outputs) {
     for (size_t k = 0; k < count; k++) {
         size_t length = name_length(names[k]);
         if (names[k][length] != '\0')
-            return error_set(CLV_ERR_NAME,
-                             "'%s' can't be a name in a formula; use letters, digits and "
-                             "underscores (for CLV_ARGS, put the array in a variable first)",
-                             names[k]);
+            return error_set(
+                CLV_ERR_NAME,
+                "'%s' can't be a name in a formula; use letters, digits and "
+                "underscores, with commas between names. CLV_ARGS takes plain variables; name "
+                "other values as in \"x, k\", CLV_ARRAYS(s->x, clv_num(ctx, 2))",
+                names[k]);
         TRY(declare(script, names[k], length, outputs));
     }
     return CLV_OK;
@@ -75,19 +77,6 @@ static void consider_types(Suggestion *suggestion) {
         suggestion_consider(suggestion, dtypes[dtype].name);
 }
 
-static clv_status refuse_numpy_name(const char *name) {
-    static const struct {
-        const char *start, *cure;
-    } cures[] = {
-        {"random.", "; random numbers come from functions such as normal(size=n, seed=1)"},
-    };
-    const char *cure = "";
-    for (size_t k = 0; k < COUNT_OF(cures); k++)
-        if (strncmp(name, cures[k].start, strlen(cures[k].start)) == 0)
-            cure = cures[k].cure;
-    return error_set(CLV_ERR_NAME, "NumPy's '%s' is not supported in formulas%s", name, cure);
-}
-
 static clv_status refuse_variable(const Resolver *resolver, Symbol *symbol, bool prefixed) {
     const char *name = symbol->name;
     for (size_t k = 0; !prefixed && k < COUNT_OF(module_names); k++)
@@ -99,6 +88,10 @@ static clv_status refuse_variable(const Resolver *resolver, Symbol *symbol, bool
     if (look_up_function(symbol) || is_user_function(resolver->ctx, name))
         return error_set(CLV_ERR_NAME, "'%s' is a function; call it, or pass an array of that name",
                          name);
+    if (strcmp(name, "__name__") == 0)
+        return error_set(
+            CLV_ERR_NAME,
+            "unknown name '__name__'; a formula is always the main program, so drop this test");
     if (strchr(name, '.') || (prefixed && is_numpy_name(name)))
         return refuse_numpy_name(name);
     Suggestion suggestion = {.misspelt = name};
@@ -122,6 +115,9 @@ static clv_status refuse_function(const Resolver *resolver, const ScriptStep *st
         return error_set(CLV_ERR_NAME, "'%s' is not a function; index it with %s[...]", name, name);
     if (strchr(name, '.') || is_numpy_name(name))
         return refuse_numpy_name(name);
+    if (step->opcode == DO_METHOD && strcmp(name, "format") == 0)
+        return error_set(CLV_ERR_NAME,
+                         "the method 'format' is not supported; write print('x =', x)");
     Suggestion suggestion = {.misspelt = name};
     for (size_t k = 0; k < resolver->script->definitions.count; k++) {
         const Script *script = resolver->script;

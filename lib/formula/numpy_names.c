@@ -63,11 +63,46 @@ static const char *const lines[] = {
     " vdot vecdot vecmat vector_norm vectorize view void vsplit vstack where zeros zeros_like ",
 };
 
-bool is_numpy_name(const char *name) {
+/* What to write in place of some of them. */
+static const struct {
+    const char *names, *cure;
+} cures[] = {
+    {" c_ ", "write column_stack([a, b])"},
+    {" r_ ", "write hstack([a, b])"},
+    {" mgrid ogrid ", "write meshgrid(a, b, indexing='ij')"},
+    {" load loadtxt genfromtxt fromfile memmap ",
+     "pass the array in, with clv_load or the tool's NAME=FILE"},
+    {" save savez savez_compressed savetxt tofile ",
+     "hand the array back, for clv_save or the tool's -o NAME=FILE"},
+    {" tolist ", "an array can be printed, indexed and looped over as it is"},
+    {" vectorize frompyfunc apply_along_axis ",
+     "call the function on whole arrays, with where(...) in place of if"},
+    {" seterr errstate set_printoptions printoptions ",
+     "there is nothing to set, so drop this call"},
+};
+
+static bool is_listed(const char *list, const char *name) {
     size_t length = strlen(name);
-    for (size_t k = 0; length > 0 && k < COUNT_OF(lines); k++)
-        for (const char *found = lines[k]; (found = strstr(found + 1, name));)
-            if (found[-1] == ' ' && found[length] == ' ')
-                return true;
+    for (const char *found = list; length > 0 && (found = strstr(found + 1, name));)
+        if (found[-1] == ' ' && found[length] == ' ')
+            return true;
     return false;
+}
+
+bool is_numpy_name(const char *name) {
+    for (size_t k = 0; k < COUNT_OF(lines); k++)
+        if (is_listed(lines[k], name))
+            return true;
+    return false;
+}
+
+clv_status refuse_numpy_name(const char *name) {
+    const char *cure = strncmp(name, "random.", strlen("random.")) == 0
+                           ? "random numbers come from functions such as normal(size=n, seed=1)"
+                           : "";
+    for (size_t k = 0; k < COUNT_OF(cures); k++)
+        if (is_listed(cures[k].names, name))
+            cure = cures[k].cure;
+    return error_set(CLV_ERR_NAME, "NumPy's '%s' is not supported in formulas%s%s", name,
+                     *cure ? "; " : "", cure);
 }

@@ -52,14 +52,22 @@ static bool asks_for_gradient(const Script *script, const ScriptStep *step) {
     return false;
 }
 
+/* Marks the names in the argument `wrt`, and no others, so that a tangent stays fused. */
 static void mark_variables(Script *script, size_t call) {
     const ScriptStep *steps = script->steps.items;
-    size_t first_operand = call - 1;
-    for (uint32_t k = 1; k < steps[call].count; k++)
-        first_operand = script_previous_operand(script, first_operand);
-    for (size_t k = first_operand + 1; k < call; k++)
-        if (steps[k].opcode == DO_LOAD)
-            script->symbols.items[steps[k].symbol].differentiated_by = true;
+    const Function *function = symbol_of(script, &steps[call])->function;
+    size_t last = call - 1;
+    for (uint32_t k = steps[call].count; function && k-- > 0;
+         last = script_previous_operand(script, last)) {
+        const char *name = steps[last].opcode == DO_KEYWORD ? script_name(script, &steps[last])
+                           : k < MAX_PARAMETERS             ? function->parameters[k].name
+                                                            : NULL;
+        if (!name || strcmp(name, "wrt") != 0)
+            continue;
+        for (size_t n = steps[last].first; n <= last; n++)
+            if (steps[n].opcode == DO_LOAD)
+                script->symbols.items[steps[n].symbol].differentiated_by = true;
+    }
 }
 
 /* Sets `next_gradient` of each statement, going backwards. Definitions don't nest, so it is enough

@@ -155,7 +155,8 @@ Node *node_sampled_derivative(Node *samples, int axis, Node *spacing, int edge_o
         return NULL;
     int64_t length = samples->shape.dims[axis];
     if (samples->dtype == CLV_BOOL)
-        return error_null(CLV_ERR_TYPE, "bools have no gradient; convert them with astype");
+        return error_null(CLV_ERR_TYPE,
+                          "bools have no gradient; convert them with clv_astype(...)");
     if (length <= edge_order)
         return error_null(CLV_ERR_SHAPE,
                           "a gradient of edge_order %d needs %d samples, and axis %d has %" PRId64,

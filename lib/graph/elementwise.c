@@ -174,6 +174,9 @@ static Node *refuse_type(Op op, clv_dtype type) {
         cure = "; use logical_not or logical_xor, or convert to an integer type";
     else if (op == OP_BITWISE_XOR)
         cure = "; it takes integers that one type can hold, and a power is written **";
+    else if (dtypes[type].kind == KIND_FLOAT && (op == OP_BITWISE_AND || op == OP_BITWISE_OR))
+        cure = "; it takes bools, or integers that one type can hold, so put each comparison in "
+               "parentheses, as in (a < b) & (b < c)";
     else if (dtypes[type].kind == KIND_FLOAT)
         cure = "; it takes integers that one type can hold";
     return error_null(CLV_ERR_TYPE, "%s is not defined for %s%s", ops[op].name, dtypes[type].name,
@@ -289,10 +292,11 @@ Node *node_increased(Node *elements, Node *sums) {
 static clv_status check_argument(const UserFunction *function, int k, const Node *operand) {
     clv_dtype wanted = function->signature.parameters[k];
     if (dtypes[operand->dtype].kind >= KIND_FLOAT && dtypes[wanted].kind < KIND_FLOAT)
-        return error_set(CLV_ERR_TYPE,
-                         "the parameter %s of %s is %s, but was given %s; convert it with astype",
-                         function->signature.parameter_names[k], function->name,
-                         dtypes[wanted].name, dtypes[operand->dtype].name);
+        return error_set(
+            CLV_ERR_TYPE,
+            "the parameter %s of %s is %s, but was given %s; convert it with clv_astype(...)",
+            function->signature.parameter_names[k], function->name, dtypes[wanted].name,
+            dtypes[operand->dtype].name);
     return CLV_OK;
 }
 

@@ -32,7 +32,9 @@ Value value_counterpart(Value value, const Layout *names, size_t index) {
     const char *name = names->fields[index].name;
     int64_t found = layout_find(value.layout, name, strlen(name));
     if (found < 0 || value.layout->count != names->count)
-        return error_value(CLV_ERR_NAME, "the records have different fields: %s and %s",
+        return error_value(CLV_ERR_NAME,
+                           "the records have different fields: %s and %s; they are matched by "
+                           "name, so choose the same ones with clv_columns(...)",
                            layout_text(names).text, layout_text(value.layout).text);
     return value_field(value, (size_t)found);
 }

@@ -15,8 +15,12 @@ static clv_status joined_shape(size_t count, const Value *values, int axis, Shap
         Shape across = *shape;
         across.dims[axis] = joined->dims[axis];
         if (!shape_equal(&across, joined))
-            return error_set(CLV_ERR_SHAPE, "shapes %s and %s can't be joined along axis %d",
-                             shape_text(value_shape(values[0])).text, shape_text(shape).text, axis);
+            return error_set(CLV_ERR_SHAPE, "shapes %s and %s can't be joined along axis %d; %s",
+                             shape_text(value_shape(values[0])).text, shape_text(shape).text, axis,
+                             shape->rank == joined->rank
+                                 ? "their other axes must be equal"
+                                 : "they need the same number of axes, so add one with "
+                                   "clv_expand_dims(...), or use clv_column_stack(...)");
         joined->dims[axis] += shape->dims[axis];
         TRY(shape_check(joined));
     }

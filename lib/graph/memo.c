@@ -115,9 +115,10 @@ clv_status node_require_fresh(const Node *node) {
 }
 
 clv_status refuse_stale(const Node *load) {
-    return error_set(CLV_ERR_STALE,
-                     "an expression is stale: the %s array of shape %s that it reads was written "
-                     "after it was built; build it again, or store its value first with copy(...) "
-                     "(in C, clv_copy)",
-                     dtypes[load->dtype].name, shape_text(&load->shape).text);
+    return error_set(
+        CLV_ERR_STALE,
+        "an expression is stale: the %s array of shape %s that it reads was written "
+        "after it was built; build it again, or keep its value with clv_copy before the write. "
+        "To read it after a program's run, make that copy inside the capture",
+        dtypes[load->dtype].name, shape_text(&load->shape).text);
 }

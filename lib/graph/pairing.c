@@ -48,15 +48,18 @@ static Node *fit_shape(Node *source, const Shape *to, PairRule rule) {
 
 static clv_status pair_nodes(Pairing *pairing, Node *destination, Node *source) {
     if (destination->kind != NODE_STORED)
-        return error_set(CLV_ERR_READ_ONLY, "the destination is an expression, which can't be "
-                                            "written; clv_copy gives an array that can");
+        return error_set(
+            CLV_ERR_READ_ONLY,
+            "the destination is %s, which can't be written; clv_copy(...) gives an array that can",
+            destination->constant ? "a host scalar" : "an expression");
     if (pairing->rule != PAIR_ASSIGN &&
         !keeps_kind(pairing->rule, source->dtype, destination->dtype)) {
         if (pairing->rule == PAIR_UPDATE && only_converts(source, destination))
             return CLV_OK;
-        return error_set(CLV_ERR_TYPE,
-                         "%s can't go into %s in place; convert it with astype, or assign it",
-                         dtypes[source->dtype].name, dtypes[destination->dtype].name);
+        return error_set(
+            CLV_ERR_TYPE,
+            "%s can't go into %s in place; convert one of them with clv_astype(...), or assign it",
+            dtypes[source->dtype].name, dtypes[destination->dtype].name);
     }
     source = node_cast(source, destination->dtype);
     source = source ? fit_shape(source, &destination->shape, pairing->rule) : NULL;

@@ -47,6 +47,8 @@ static const char *cure_for(const Parser *parser) {
     if (parser->lexer.token.kind == TOKEN_STRING && before.token.kind == TOKEN_NAME &&
         lexer_sees(&before, "f"))
         return "there are no f-strings; write print('x =', x)";
+    if (parser_sees(parser, "(") && before.token.kind == TOKEN_SIGN && lexer_sees(&before, ")"))
+        return "only a name can be called; a product needs a *, and a gradient is grad(f(x), x)";
     if (parser->lexer.token.kind == TOKEN_NEWLINE)
         return "to continue a line, put the expression in parentheses";
     return NULL;

@@ -57,6 +57,16 @@ size_t line_number(const char *text, size_t at) {
     return line;
 }
 
+void spell_for_formula(char *message) {
+    static const char prefix[] = "clv_", arguments[] = "(...)";
+    for (char *call = message; (call = strstr(call, prefix)); call++) {
+        const char *name = call + strlen(prefix);
+        const char *end = name + strspn(name, "abcdefghijklmnopqrstuvwxyz_");
+        if (strncmp(end, arguments, strlen(arguments)) == 0)
+            memmove(call, name, strlen(name) + 1);
+    }
+}
+
 clv_status locate_error(const char *text, size_t at) {
     size_t start = byte_order_mark_length(text);
     size_t line = 1;
@@ -73,6 +83,9 @@ clv_status locate_error(const char *text, size_t at) {
     }
     clv_status status = error_status();
     QuotedLine excerpt = excerpt_around(text + start, at - start);
-    return error_set(status, "line %zu, column %zu: %.*s\n  %s\n  %*s^", line, column, CAUSE_BYTES,
-                     error_message(), excerpt.line, excerpt.caret, "");
+    char cause[CAUSE_BYTES + 1];
+    snprintf(cause, sizeof cause, "%.*s", CAUSE_BYTES, error_message());
+    spell_for_formula(cause);
+    return error_set(status, "line %zu, column %zu: %s\n  %s\n  %*s^", line, column, cause,
+                     excerpt.line, excerpt.caret, "");
 }

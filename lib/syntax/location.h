@@ -4,8 +4,12 @@
 
 #include "base/error.h"
 
+/* A message that both front ends can give writes its cure as a C call, `clv_store(...)`, with those
+ * very dots. This turns each into the formula's `store(...)`. Other names stay as they are. */
+void spell_for_formula(char *message);
+
 /* Puts the line and column of the byte `at` before the standing error, and that line with a caret
- * after it. Returns the error's status. */
+ * after it, and spells its cures for a formula. Returns the error's status. */
 clv_status locate_error(const char *text, size_t at);
 
 /* The line of the byte `at`, counted from 1. */

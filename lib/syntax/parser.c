@@ -3,7 +3,8 @@
  *   line     = (simple ";")* [simple | compound]
  *   compound = "if" expression block ("elif" expression block)* ["else" block]
  *            | ("for" targets "in" list | "while" expression) block ["else" block]
- *            | "def" NAME "(" [NAME ["=" expression] ("," ...)*] ")" block
+ *            | "def" NAME "(" [parameter ("," parameter)*] ")" ["->" expression] block
+ *   parameter = NAME [":" expression] ["=" expression]
  *   block    = ":" (simple (";" simple)* | NEWLINE line+, all indented alike and further)
  *
  * Outside blocks, indentation means nothing. Each function here that takes a line or a block
@@ -203,12 +204,25 @@ static clv_status take_variable(Parser *parser, const char *what, uint32_t *symb
     return parser_advance(parser);
 }
 
+/* Takes the sign before an annotation, and the annotation. As in Python, it has no effect. */
+static clv_status skip_annotation(Parser *parser, const char *sign) {
+    Script *script = parser->script;
+    size_t count = script->steps.count, depth = script->depth;
+    TRY(parser_take(parser, sign));
+    TRY(parse_expression(parser));
+    script->steps.count = count;
+    script->depth = depth;
+    return CLV_OK;
+}
+
 static clv_status parse_parameters(Parser *parser, Symbols *names, uint32_t *default_count) {
     TRY(parser_take(parser, "("));
     while (!parser_sees(parser, ")")) {
         uint32_t symbol = 0;
         TRY(take_variable(parser, "the name of a parameter", &symbol));
         TRY(list_append(names, symbol));
+        if (parser_sees(parser, ":"))
+            TRY(skip_annotation(parser, ":"));
         if (*default_count > 0 || parser_sees(parser, "=")) {
             TRY(parser_take(parser, "="));
             TRY(parse_expression(parser));
@@ -218,7 +232,11 @@ static clv_status parse_parameters(Parser *parser, Symbols *names, uint32_t *def
             break;
         TRY(parser_advance(parser));
     }
-    return parser_take(parser, ")");
+    TRY(parser_take(parser, ")"));
+    if (!parser_sees(parser, "-"))
+        return CLV_OK;
+    TRY(parser_advance(parser));
+    return skip_annotation(parser, ">");
 }
 
 /* Sets `symbol` to the local of the current `def` that has the same name as the symbol `outer`. Its

@@ -107,7 +107,8 @@ static clv_status parse_import(Parser *parser) {
     TRY(parser_advance(parser));
     if (!parser_sees(parser, "numpy"))
         return error_at(parser->lexer.text, parser->lexer.token.at, CLV_ERR_SYNTAX,
-                        "only numpy can be imported");
+                        "only numpy can be imported; drop this line, and call functions such as "
+                        "sqrt and erf with no prefix");
     TRY(parser_advance(parser));
     if (from)
         return parse_imported_names(parser);

@@ -162,7 +162,8 @@ START_TEST(errors_name_the_users_variables) {
         "[:, None]; here 'u' is float64 of shape (3, 4), and '2 * v' is float64 of shape (3,)\n");
     REFUSES(UV "u[0] = v; u", CLV_ERR_SHAPE, "here 'u[0]' is float64 of shape (4,), and 'v' is");
     REFUSES(UV "u += v; u", CLV_ERR_SHAPE, "here 'u' is float64 of shape (3, 4), and 'v' is");
-    REFUSES(UV "u[0, v]", CLV_ERR_TYPE, "astype; here 'u' is float64 of shape (3, 4), and 'v' is");
+    REFUSES(UV "u[0, v]", CLV_ERR_TYPE,
+            "astype(...); here 'u' is float64 of shape (3, 4), and 'v' is");
     REFUSES(UV "u[5]", CLV_ERR_INDEX, "here 'u' is float64 of shape (3, 4)\n");
     REFUSES(UV "v & v", CLV_ERR_TYPE, "; here 'v' is float64 of shape (3,)\n");
     REFUSES(UV "columns(a=v).mass", CLV_ERR_NAME, "'columns(a=v)' is a record of shape (3,)");
@@ -178,6 +179,48 @@ START_TEST(errors_name_the_users_variables) {
     EXPECT_OK(clv_assign(x, clv_num(ctx, 0)));
     EXPECT_ERROR(clv_run(ctx, "x += twice", CLV_ARGS(x, twice)), CLV_ERR_STALE,
                  "the passed-in 'twice' is stale");
+    clv_release(twice);
+    EXPECT_ERROR(clv_run(ctx, "x += twice", CLV_ARGS(x, twice)), CLV_ERR_ARGUMENT,
+                 "the passed-in 'twice': the handle was released");
+}
+END_TEST
+
+START_TEST(cures_are_spelt_for_the_front_end) {
+    clv_array *x = ARRAY(CLV_F64, 1, 2);
+    EXPECT_ERROR(clv_grad(clv_sum(x), clv_add(x, x)), CLV_ERR_GRADIENT, "of clv_store(...)");
+    REFUSES(UV "grad(sum(v), v + v)", CLV_ERR_GRADIENT, "of store(...)");
+    REFUSES(UV "v[[1, 1]] += 1; v", CLV_ERR_REPEATED, "use accumulate(...); here 'v[[1, 1]]' is");
+    EXPECT_ERROR(clv_assign(clv_num(ctx, 1), x), CLV_ERR_READ_ONLY, "is a host scalar");
+    EXPECT_ERROR(clv_run(ctx, "x += k", CLV_ARGS(x, clv_num(ctx, 2))), CLV_ERR_NAME, "CLV_ARRAYS(");
+}
+END_TEST
+
+START_TEST(common_slips_get_a_cure) {
+    REFUSES(UV "u, v", CLV_ERR_SHAPE, "show several values with print(...)");
+    REFUSES(UV "u.dtype", CLV_ERR_TYPE, "show it with print(...)");
+    REFUSES(UV "max(v, 2)", CLV_ERR_SHAPE, "or maximum(a, b)");
+    REFUSES(UV "concatenate(u, v)", CLV_ERR_TYPE, "as in concatenate((a, b))");
+    REFUSES(UV "hstack([u, v])", CLV_ERR_SHAPE, "or use column_stack(...)");
+    REFUSES(UV "v > 1 & v < 3", CLV_ERR_TYPE, "each comparison in parentheses");
+    REFUSES(UV "v[:len(v) / 2]", CLV_ERR_TYPE, "divide with //");
+    REFUSES(UV "v[argmax(v):]", CLV_ERR_TYPE, "x[start + arange(length)]");
+    REFUSES(UV "u.shape = 4, 3; u", CLV_ERR_READ_ONLY, "reshape(...)");
+    REFUSES(UV "def f(a): return a\ngrad(f, v)", CLV_ERR_TYPE, "as in grad(f(x), x)");
+    REFUSES("grad(f)(x)", CLV_ERR_SYNTAX, "a gradient is grad(f(x), x)");
+    REFUSES("zeros(3, 4)", CLV_ERR_TYPE, "as in zeros((a, b))");
+    REFUSES("gradient()", CLV_ERR_ARGUMENT, "gradient(f, *varargs, axis=...");
+    REFUSES("'%d' % 3", CLV_ERR_TYPE, "print('x =', x)");
+    REFUSES("'{}'.format(3)", CLV_ERR_NAME, "print('x =', x)");
+    REFUSES("import math", CLV_ERR_SYNTAX, "with no prefix");
+    REFUSES("if __name__ == '__main__': pass", CLV_ERR_NAME, "drop this test");
+    REFUSES("np.c_[1, 2]", CLV_ERR_NAME, "write column_stack");
+    REFUSES("np.load('a.npy')", CLV_ERR_NAME, "NAME=FILE");
+}
+END_TEST
+
+START_TEST(annotations_have_no_effect) {
+    GIVES("def f(a: np.ndarray, b: float = 2) -> tuple[Any, int]: return a * b\nf(3)", "int64 6");
+    REFUSES("def f(a) - float: return a", CLV_ERR_SYNTAX, "expected '>'");
 }
 END_TEST
 
@@ -225,4 +268,5 @@ END_TEST
 DEVICE_TESTS(numbers, numbers_ignore_the_locale, precedence, integers_are_pythons,
              lists_that_share_items_stay_apart, lists_and_tuples, text_as_editors_save_it,
              errors_point_to_their_place, errors_name_the_users_variables,
+             cures_are_spelt_for_the_front_end, common_slips_get_a_cure, annotations_have_no_effect,
              a_gradient_by_deeply_nested_lists_is_refused, misspelt_names, limits)

@@ -22,6 +22,14 @@ START_TEST(a_variable_is_its_stored_elements) {
 }
 END_TEST
 
+START_TEST(a_computed_local_can_be_a_variable) {
+    GIVES(X4 "y = x + 1; grad(sum(y * y), y)", "(4,)", 4, 6, 8, 10);
+    GIVES("def slope(w): return grad(sum(w * w), w)\n" X4 "slope(x + 1)", "(4,)", 4, 6, 8, 10);
+    GIVES(X4 "y = x * 2; z = y[1:]; vjp(z * z, wrt=y, cotangent=1.)", "(4,)", 0, 8, 12, 16);
+    GIVES(X4 "y = x * 2; a, b = grad(sum(y * x), (x, y)); a + 10 * b", "(4,)", 14, 28, 42, 56);
+}
+END_TEST
+
 START_TEST(cotangents_go_back_through_a_sort) {
 #define TIED "x = array([3., 1, 3, 2]); w = array([1., 10, 100, 1000]); "
     GIVES(TIED "grad(sum(w * sort(x)), x)", "(4,)", 100, 1, 1000, 10);
@@ -127,7 +135,10 @@ START_TEST(refusals_name_their_cause) {
     REFUSED(X4 "grad(sum(copy(x)), x)", "never reaches");
     REFUSED(X4 "grad(sum(stop_gradient(x)), x)", "never reaches");
     REFUSED(X4 "grad(sum(x[:2]), x[2:])", "never reaches");
-    REFUSED(X4 "y = x + 1; grad(sum(y), y)", "expression");
+    REFUSED(X4 "grad(sum(x + 1), x + 1)", "variable 1 ('x + 1') is an expression");
+    REFUSED(X4 "s = sum(x * x); x[...] = 0; grad(s, x)", "after the last write to it");
+    REFUSED(X4 "n = array([1, 2]); grad(sum(x), n)", "('n') holds no floats");
+    REFUSED("p = components(a=1, b=1); grad(p.a * p.b, p)", "write 1.0 for 1");
     REFUSED(X4 "grad(sum((x * 1j).view(float64) ** 2) + sum(x), x)", "bits of complex128");
     REFUSED("n = array([1, 2]); grad(sum(n * 1.5), n)", "no floats");
     REFUSED(X4 "s = 2; grad(sum(x[:2] * [s, 1]) + s, s)", "make it a float");
@@ -145,8 +156,8 @@ START_TEST(refusals_name_their_cause) {
 }
 END_TEST
 
-DEVICE_TESTS(a_variable_is_its_stored_elements, cotangents_go_back_through_a_sort,
-             records_keep_their_names, a_step_leaves_integer_fields_alone,
-             host_scalars_are_variables, what_has_no_part_in_the_loss_gives_exactly_zero,
-             ties_share_and_zero_factors_count, cuts_and_products_with_a_vector,
-             refusals_name_their_cause)
+DEVICE_TESTS(a_variable_is_its_stored_elements, a_computed_local_can_be_a_variable,
+             cotangents_go_back_through_a_sort, records_keep_their_names,
+             a_step_leaves_integer_fields_alone, host_scalars_are_variables,
+             what_has_no_part_in_the_loss_gives_exactly_zero, ties_share_and_zero_factors_count,
+             cuts_and_products_with_a_vector, refusals_name_their_cause)

@@ -62,6 +62,27 @@ START_TEST(own_arrays_start_afresh) {
 }
 END_TEST
 
+START_TEST(computed_derivatives_can_be_read_after_each_run) {
+    clv_array *x = ARRAY(CLV_F32, 1, 2), *u = clv_zeros_like(x), *loss, *direct;
+    EXPECT_OK(clv_capture_begin(ctx));
+    clv_assign(u, clv_mul(x, x));
+    clv_array *through_write = clv_grad(clv_sum(u), x), *lazy = clv_sum(u);
+    clv_array *jacobian = clv_jacobian(u, x);
+    clv_value_and_grad(clv_sum(clv_mul(x, x)), 1, &x, &loss, &direct);
+    clv_program *program = end_capture();
+    EXPECT_OK(clv_program_run(program));
+    EXPECT(loss, CLV_F32, "()", 5);
+    EXPECT_OK(clv_assign(x, ARRAY(CLV_F32, 3, 4)));
+    EXPECT_OK(clv_program_run(program));
+    EXPECT(loss, CLV_F32, "()", 25);
+    EXPECT(direct, CLV_F32, "(2,)", 6, 8);
+    EXPECT(through_write, CLV_F32, "(2,)", 6, 8);
+    EXPECT(jacobian, CLV_F32, "(2, 2)", 6, 0, 0, 8);
+    EXPECT_ERROR(clv_copy(lazy), CLV_ERR_STALE, "make that copy inside the capture");
+    clv_program_free(program);
+}
+END_TEST
+
 START_TEST(loops_nest_and_index) {
     enum { SIZE = 7, STEPS = 5 };
     clv_array *u = COUNTING(CLV_I32, SIZE), *pulse = COUNTING(CLV_I32, 2 * STEPS);
@@ -262,7 +283,8 @@ START_TEST(a_callback_cancels_and_closing_frees) {
 }
 END_TEST
 
-DEVICE_TESTS(a_run_makes_the_calls_again, own_arrays_start_afresh, loops_nest_and_index,
+DEVICE_TESTS(a_run_makes_the_calls_again, own_arrays_start_afresh,
+             computed_derivatives_can_be_read_after_each_run, loops_nest_and_index,
              a_small_loop_is_one_launch, indices_are_checked_again_if_they_changed,
              masks_keep_their_count, refusals_name_the_call, later_trips_count_too,
              takes_own_functions_buffers_and_routines, a_callback_cancels_and_closing_frees)

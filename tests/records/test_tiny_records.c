@@ -175,6 +175,28 @@ START_TEST(storages_convert) {
 }
 END_TEST
 
+START_TEST(a_struct_takes_just_the_fields_that_it_has) {
+    typedef struct Height {
+        double y;
+    } Height;
+    typedef struct Brief {
+        Height pos;
+    } Brief;
+    const clv_member inner[] = {CLV_MEMBER(Height, y, CLV_F64)};
+    const clv_struct height = CLV_STRUCT(Height, inner);
+    const clv_member outer[] = {CLV_MEMBER_STRUCT(Brief, pos, &height)};
+    const clv_struct brief = CLV_STRUCT(Brief, outer);
+    Brief host[3];
+    EXPECT_OK(clv_read(clv_structs_as(three_particles(), &brief), CLV_RECORD, host, sizeof host));
+    ck_assert(host[0].pos.y == 10 && host[2].pos.y == 12);
+    clv_array *with_scalar = pair("step, y", clv_int(ctx, 7), ARRAY(CLV_F32, 1, 2));
+    EXPECT(clv_field(clv_structs_as(with_scalar, &height), "y"), CLV_F64, "(2,)", 1, 2);
+    EXPECT_ERROR(clv_structs_as(with_scalar, &brief), CLV_ERR_NAME, "matched by name");
+    EXPECT_ERROR(clv_read(three_particles(), CLV_RECORD, host, 3), CLV_ERR_ARGUMENT,
+                 "has 3 elements of");
+}
+END_TEST
+
 START_TEST(shared_trailing_axes_can_become_members) {
     typedef struct Motion {
         float pos[2], vel[2];
@@ -265,6 +287,7 @@ END_TEST
 
 DEVICE_TESTS(struct_fields_nest, writes_leave_padding_alone, packed_structs,
              descriptions_are_checked, columns_share_their_arrays, names_can_hold_anything,
-             assignment_matches_names, storages_convert, shared_trailing_axes_can_become_members,
-             operations_go_field_by_field, scalar_components, names_follow_the_last_axis,
-             layouts_go_on_vectors, components_nest_and_convert)
+             assignment_matches_names, storages_convert, a_struct_takes_just_the_fields_that_it_has,
+             shared_trailing_axes_can_become_members, operations_go_field_by_field,
+             scalar_components, names_follow_the_last_axis, layouts_go_on_vectors,
+             components_nest_and_convert)
