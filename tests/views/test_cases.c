@@ -3,6 +3,7 @@
 #include "support/formulas.h"
 
 START_TEST(founding_cases) {
+    NEEDS_FP64();
     GIVES("A = zeros((4, 4)); B = arange(10., 16.); diagonal(A)[[0, 2, 3]] = B[[1, 4, 5]]; A",
           "float64 [[11.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 14.0, 0.0], [0.0, 0.0, "
           "0.0, 15.0]]");
