@@ -4,7 +4,7 @@
 #   ci/rusticl.sh [OPTION...]         the device tests and the examples; options go to ctest
 #   ci/rusticl.sh --run COMMAND...    any other program, such as build/release/tools/clview selftest
 . "$(dirname "$0")/common.sh"
-. "$root/ci/unpack.sh"
+. "$(dirname "$0")/unpack.sh"
 
 mesa=$builds/rusticl/root libclc=$builds/rusticl/libclc
 

@@ -13,6 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
 from compiler import Code, Rejected
+from variety import most_varied
 
 ROOT = Path(os.environ["VENDORS_ROOT"])  # where the compilers are unpacked
 TARGETS = "sm_90,gfx942,gfx1201,pvc"
@@ -102,18 +103,21 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="ci/vendors.sh")
     parser.add_argument("paths", type=Path, nargs="+", metavar="FOLDER|FILE")
     parser.add_argument("--every", type=int, default=1, metavar="N")
+    parser.add_argument("--varied", type=int, metavar="N")
     parser.add_argument("--targets", default=TARGETS, metavar="LIST")
     parser.add_argument("--no-spills", action="store_true")
     parser.add_argument("--listings", action="store_true")
     arguments = parser.parse_args()
-    if arguments.every < 1:
-        parser.error("--every must be at least 1")
+    if arguments.every < 1 or (arguments.varied is not None and arguments.varied < 1):
+        parser.error("N must be at least 1")
     kernels = []
     for path in arguments.paths:
         found = [path] if path.is_file() else sorted(path.glob("*.cl"))
         if not found:
             parser.error(f"{path} holds no kernels")
         kernels += found[:: arguments.every]
+    if arguments.varied:
+        kernels = most_varied(kernels, arguments.varied)
     os.environ["AMD_COMGR_CACHE"] = os.environ["NEO_CACHE_PERSISTENT"] = "0"
     passed = [check(kernels, target, arguments) for target in arguments.targets.split(",")]
     return int(not all(passed))

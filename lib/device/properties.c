@@ -111,11 +111,13 @@ static void read_identity(Queries *queries, Properties *properties) {
 
     properties->type = query_bits(queries, CL_DEVICE_TYPE);
     bool gpu = properties->type & CL_DEVICE_TYPE_GPU;
-    properties->host_cpu = (properties->type & CL_DEVICE_TYPE_CPU) && !gpu;
-    info->type = properties->host_cpu ? "cpu" : "other";
+    bool cpu = (properties->type & CL_DEVICE_TYPE_CPU) && !gpu;
+    info->type = cpu ? "cpu" : "other";
     if (gpu)
         info->type = "gpu";
     properties->rasterizer = strstr(info->name, "llvmpipe") != NULL;
+    /* llvmpipe's driver is a GPU's, and a mapping of its buffer is a copy. */
+    properties->host_cpu = cpu && !properties->rasterizer;
     properties->usable = query_uint(queries, CL_DEVICE_AVAILABLE) &&
                          query_uint(queries, CL_DEVICE_COMPILER_AVAILABLE);
 }
@@ -138,8 +140,8 @@ static void read_limits(Queries *queries, Properties *properties) {
     properties->exact_division =
         query_bits(queries, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     properties->dedicated_memory = !query_uint(queries, CL_DEVICE_HOST_UNIFIED_MEMORY);
-    info->shares_memory = properties->host_cpu || ((properties->type & CL_DEVICE_TYPE_GPU) &&
-                                                   !properties->dedicated_memory);
+    bool gpu = (properties->type & CL_DEVICE_TYPE_GPU) || properties->rasterizer;
+    info->shares_memory = properties->host_cpu || (gpu && !properties->dedicated_memory);
     properties->megahertz = query_uint(queries, CL_DEVICE_MAX_CLOCK_FREQUENCY);
     properties->alignment = (int)(query_uint(queries, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
 }

@@ -117,7 +117,8 @@ END_TEST
 START_TEST(explaining_launches_nothing) {
     clv_array *x = COUNTING(CLV_F32, 100000);
     int64_t launches = clv_counter(ctx, "launches");
-    clv_array *work = clv_searchsorted(clv_cumsum(clv_sort(x, 0), 0), clv_argsort(x, 0), false);
+    clv_array *order = clv_astype(clv_argsort(x, 0), CLV_F32);
+    clv_array *work = clv_searchsorted(clv_cumsum(clv_sort(x, 0), 0), order, false);
     char *text = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&text, &length);

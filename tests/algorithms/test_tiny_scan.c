@@ -11,8 +11,8 @@
 
 START_TEST(every_type) {
     for (clv_dtype dtype = 0; dtype < CLV_RECORD; dtype++)
-        for (Reduction reduction = REDUCE_SUM; dtype != CLV_F16 && reduction <= REDUCE_PRODUCT;
-             reduction++) {
+        for (Reduction reduction = REDUCE_SUM;
+             dtype != CLV_F16 && reduction <= REDUCE_PRODUCT && test_has_type(dtype); reduction++) {
             check_scan(executor_like(1, 4), dtype, reduction, (Lines){2, 45, 1});
             check_scan(executor_like(1, 4), dtype, reduction, (Lines){2, 37, 3});
         }
@@ -73,7 +73,7 @@ static void plan_for_long_products(void) {
 
 START_TEST(long_products_in_chunks) {
     plan_for_long_products();
-    for (clv_dtype dtype = CLV_F32; dtype <= CLV_F64; dtype++) {
+    for (clv_dtype dtype = CLV_F32; dtype <= CLV_F64 && test_has_type(dtype); dtype++) {
         check_scan(executor_like(0, 0), dtype, REDUCE_PRODUCT, (Lines){1, 701, 1});
         check_scan(executor_like(0, 0), dtype, REDUCE_PRODUCT, (Lines){2, 300, 3});
     }

@@ -111,8 +111,9 @@ END_TEST
 START_TEST(counts_bins) {
     clv_array *bins = ARRAY(CLV_I16, 3, 0, 3, 1);
     EXPECT(clv_bincount(bins, 0), CLV_I64, "(4,)", 1, 1, 0, 2);
-    EXPECT(clv_bincount_weighted(bins, ARRAY(CLV_F32, 0.5, 1, 2, 4), 5), CLV_F64, "(5,)", 1, 4, 0,
-           2.5, 0);
+    clv_dtype sums = test_has_type(CLV_F64) ? CLV_F64 : CLV_F32;
+    EXPECT(clv_bincount_weighted(bins, ARRAY(CLV_F32, 0.5, 1, 2, 4), 5), sums, "(5,)", 1, 4, 0, 2.5,
+           0);
     EXPECT(clv_bincount(COUNTING(CLV_I32, 0), 2), CLV_I64, "(2,)", 0, 0);
     EXPECT_ERROR(clv_bincount(ARRAY(CLV_I8, 1, -2), 0), CLV_ERR_ARGUMENT, "negative, as -2");
     EXPECT_ERROR(clv_bincount(ARRAY(CLV_F32, 1), 0), CLV_ERR_TYPE, "integers");

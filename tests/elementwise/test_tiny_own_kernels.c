@@ -55,6 +55,7 @@ static int count_calls(const char *text, clv_array *x) {
 }
 
 START_TEST(several_results_come_from_one_call) {
+    NEEDS_FP64();
     EXPECT_OK(define("int collatz(long n, double *peak, bool *odd, float2 *z) {\n"
                      "    int steps = 0;\n"
                      "    for (*odd = n & 1, *z = (float2)(n, -n); n > 1; steps++) {\n"
@@ -107,6 +108,7 @@ START_TEST(results_fuse_into_every_kind_of_kernel) {
 END_TEST
 
 START_TEST(an_array_is_read_through_any_view) {
+    NEEDS_FP64();
     EXPECT_OK(define("float at(const float g[][], int i, int j) { return g[i][j]; }\n"
                      "float cell(int k, const float grid[][]) {\n"
                      "    return at(grid, k / grid.shape[1], k % grid.shape[1]);\n"
@@ -195,6 +197,7 @@ START_TEST(idle_lanes_and_items_make_no_bad_index) {
 END_TEST
 
 START_TEST(each_result_has_its_derivatives) {
+    NEEDS_FP64();
     static const char text[] = "double cube(double a) { return a * a * a; }\n"
                                "void pair(double x, const double w[], double k, double *p,\n"
                                "          int *n, double *q) {\n"

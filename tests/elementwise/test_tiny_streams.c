@@ -23,6 +23,7 @@ START_TEST(any_integer_scalar_is_a_stream) {
 END_TEST
 
 START_TEST(a_stream_is_another_seed) {
+    NEEDS_FP64();
     static const char *const draws[] = {"random(5, float16",     "standard_normal(5",
                                         "uniform(2, 3, (2, 2)",  "normal(1, 2, 3, float32",
                                         "integers(-3, 2**40, 4", "permutation(9",

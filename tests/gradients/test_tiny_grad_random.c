@@ -99,6 +99,7 @@ static clv_array *random_loss(clv_array *x, const void *argument) {
 }
 
 START_TEST(gradients_match_differences) {
+    NEEDS_FP64();
     for (uint64_t seed = 1; seed <= ROUNDS; seed++) {
         clv_scope scope = clv_scope_begin(ctx);
         char label[32];
@@ -113,6 +114,7 @@ END_TEST
 
 /* The gradient by a view must be that view of the gradient by the whole. */
 START_TEST(any_view_can_be_the_variable) {
+    NEEDS_FP64();
     for (uint64_t seed = 1; seed <= ROUNDS; seed++) {
         uint64_t state = seed * 1000;
         clv_array *x = random_vector(&state, ELEMENTS, -1, 1);

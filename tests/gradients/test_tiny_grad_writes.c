@@ -160,6 +160,7 @@ START_TEST(a_budget_bounds_memory_and_no_trip_is_planned) {
 END_TEST
 
 START_TEST(a_capture_does_not_trust_an_earlier_store) {
+    NEEDS_FP64();
     clv_array *x = ARRAY(CLV_F64, 1, 2), *squares = clv_store(clv_mul(x, x));
     EXPECT_OK(clv_capture_begin(ctx));
     EXPECT_ERROR(clv_grad(clv_sum(clv_add(squares, x)), x), CLV_ERR_GRADIENT, "store it again");
@@ -168,6 +169,7 @@ START_TEST(a_capture_does_not_trust_an_earlier_store) {
 END_TEST
 
 START_TEST(a_capture_passes_gradients_at_each_run) {
+    NEEDS_FP64();
     clv_array *u = ARRAY(CLV_F64, 1, 1), *c = ARRAY(CLV_F64, 2, 3), *g = clv_zeros_like(c);
     EXPECT_OK(clv_capture_begin(ctx));
     clv_loop_begin(ctx, 3);

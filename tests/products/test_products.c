@@ -88,6 +88,7 @@ START_TEST(gradients_are_products_too) {
 END_TEST
 
 START_TEST(an_outer_product_keeps_its_condition) {
+    NEEDS_FP64();
     EXPECT(clv_formula(ctx,
                        "a = copy(where(arange(200) == 0, nan, 1.0)); b = ones(200)\n"
                        "rows = sum(a[:, None] * b, axis=1)\n"

@@ -162,6 +162,7 @@ START_TEST(assignment_matches_names) {
 END_TEST
 
 START_TEST(storages_convert) {
+    NEEDS_FP64();
     clv_array *columns = clv_to_columns(three_particles());
     ck_assert_int_eq(clv_record_kind_of(clv_field(columns, "trail")), CLV_COLUMNS);
     ck_assert_int_eq(clv_item_size(columns), sizeof(Particle));

@@ -6,6 +6,7 @@
 #include "base/object.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 clv_context *ctx;
 
@@ -52,6 +53,34 @@ static void end_test(void) {
     ck_assert_int_eq(clv_counter(ctx, "device_bytes"), 0);
 }
 
+/* The tiny tests are written for Oclgrind, and use float64 freely. On a device without it, one
+ * that is refused for that reason is skipped. The other tests say for themselves what they need. */
+static bool run_without_fp64(SRunner *runner) {
+    srunner_run_all(runner, CK_SILENT);
+    int failed = srunner_ntests_failed(runner), skipped = 0;
+    TestResult **failures = srunner_failures(runner);
+    for (int k = 0; k < failed; k++) {
+        bool refused = strstr(tr_msg(failures[k]), "this device has no double precision");
+        skipped += refused;
+        if (refused)
+            printf("%s: skips the rest, since the device has no fp64\n", tr_tcname(failures[k]));
+        else
+            printf("%s: FAILED at line %d: %s\n", tr_tcname(failures[k]), tr_lno(failures[k]),
+                   tr_msg(failures[k]));
+    }
+    free((void *)failures);
+    printf("Checks: %d, Failures: %d, Skipped: %d\n", srunner_ntests_run(runner), failed - skipped,
+           skipped);
+    return failed == skipped;
+}
+
+static bool run(SRunner *runner, const char *name) {
+    if (ctx && !device_capabilities(ctx->device)->fp64 && strstr(name, "test_tiny_"))
+        return run_without_fp64(runner);
+    srunner_run_all(runner, CK_ENV);
+    return srunner_ntests_failed(runner) == 0;
+}
+
 int main(void) {
     TestList list = test_list();
     mark = pool_mark();
@@ -69,8 +98,7 @@ int main(void) {
     SRunner *runner = srunner_create(suite);
     /* A child of a process that has started OpenCL hangs. */
     srunner_set_fork_status(runner, CK_NOFORK);
-    srunner_run_all(runner, CK_ENV);
-    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
+    bool passed = run(runner, list.name) && srunner_ntests_run(runner) > 0;
     srunner_free(runner);
     pool_drain(mark);
     clv_close(ctx);
