@@ -91,30 +91,28 @@
 #endif
 #define IS_NATIVE_local(term) false
 
-/* Without that, an item takes the number out and leaves -0, which changes no sum. It puts back the
- * sum, and goes on with whatever another item has left there meanwhile. Unlike a loop of
- * compare-and-swap, each turn gets work done, however many items share an address.
+/* Without that, an item takes the number out and leaves 0 in its place. It puts back the sum, and
+ * goes on with whatever another item has left there meanwhile. Unlike a loop of compare-and-swap,
+ * each turn gets work done, however many items share an address.
  *
- * `total` gets the last sum that this item made, and `lost` what rounding took from all of them. */
+ * A term of zero is skipped. Otherwise `total` gets the last sum that this item made, and `lost`
+ * what rounding took from all of them. */
 // @block float_addition
 // @native_float_addition
-#define NOTHING AS_PART((BITS)1 << (PART_BITS - 1))
 #define SWAP(space, at, value) AS_PART(ATOMIC(xchg)((volatile space BITS *)(at), AS_BITS(value)))
 #define ADD_FLOAT(space, at, addend, total, lost)                  \
-    for (PART pending = (addend), found;;) {                       \
+    for (PART pending = (addend), found; pending != 0;) {          \
         const bool native = IS_NATIVE_##space(pending);            \
         if (native)                                                \
             FETCH_AND_ADD_##space(at, pending, found);             \
         else                                                       \
-            found = SWAP(space, at, NOTHING);                      \
+            found = SWAP(space, at, (PART)0);                      \
         total = found + pending;                                   \
         const PART taken = total - found;                          \
         lost += (found - (total - taken)) + (pending - taken);     \
         if (native)                                                \
             break;                                                 \
         pending = SWAP(space, at, total);                          \
-        if (AS_BITS(pending) == AS_BITS(NOTHING))                  \
-            break;                                                 \
     }
 #define FETCH_AND_ADD_global FETCH_AND_ADD
 #define FETCH_AND_ADD_local(at, term, found) found = 0
@@ -144,14 +142,14 @@
 // @float_addition
 #define ADD_ATOMICALLY(space, at, addend)                      \
     for (PART term = (addend);;) {                             \
-        PART high, low, error = 0, ignored = 0;                \
+        PART high = 0, low = 0, error = 0, ignored = 0;        \
         ADD_FLOAT(space, at, term, high, error)                \
         if (error == 0 || !isfinite(error))                    \
             break;                                             \
         ADD_FLOAT(space, (at) + PARTS, error, low, ignored)    \
         if (fabs(low) <= 4 * EPSILON * fabs(high))             \
             break;                                             \
-        term = SWAP(space, (at) + PARTS, NOTHING);             \
+        term = SWAP(space, (at) + PARTS, (PART)0);             \
     }
 
 /* Copies `rows` by `columns` elements, whose rows are adjacent in memory, into a tile. */

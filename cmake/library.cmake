@@ -42,6 +42,8 @@ set_source_files_properties("${PROJECT_SOURCE_DIR}/lib/device/fourier.c" PROPERT
 
 add_library(clview SHARED $<TARGET_OBJECTS:clview_objects>)
 set_target_properties(clview PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# A driver may call back after the last context has closed, so dlclose must leave the code in place.
+target_link_options(clview PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
 
 # Windows objects have no hidden symbols, and list their exports in a section, which would make a
 # program export them too.

@@ -73,7 +73,7 @@ static clv_status adopt_queue(Device *device, cl_command_queue queue) {
 
 /* On a CPU a flush at most wakes threads that have nothing else to do, so none is put off. */
 static clv_status start_flusher(Device *device) {
-    if (device->properties.host_cpu)
+    if (device->properties.host_cpu || device->tuning.flushes_each)
         return CLV_OK;
     device->queue.flusher = flusher_new(device->queue.handle);
     return device->queue.flusher ? CLV_OK : error_status();

@@ -23,6 +23,7 @@ static const struct {
     {"tile=200", {.tile_percent = 200}},
     {"tile=400", {.tile_percent = 400}},
     {"products=generated", {.generates_products = true}},
+    {"flush=each", {.flushes_each = true}},
     {"off", {0}},
 };
 
@@ -34,6 +35,7 @@ static bool add_word(Tuning *tuning, const char *word, size_t length) {
         tuning->group_size = value->group_size ? value->group_size : tuning->group_size;
         tuning->tile_percent = value->tile_percent ? value->tile_percent : tuning->tile_percent;
         tuning->generates_products |= value->generates_products;
+        tuning->flushes_each |= value->flushes_each;
         return true;
     }
     return false;
@@ -59,7 +61,8 @@ static TuningText spell(const Tuning *tuning) {
         const Tuning *value = &words[k].value;
         if ((value->group_size && value->group_size == tuning->group_size) ||
             (value->tile_percent && value->tile_percent == tuning->tile_percent) ||
-            (value->generates_products && tuning->generates_products))
+            (value->generates_products && tuning->generates_products) ||
+            (value->flushes_each && tuning->flushes_each))
             length += (size_t)snprintf(spelling.text + length, sizeof spelling.text - length,
                                        "%s%s", length ? " " : "", words[k].word);
     }
@@ -92,8 +95,8 @@ clv_status tuning_apply(Device *device, const clv_options *options) {
     const char *given = is_set(options->tuning) ? options->tuning : getenv("CLVIEW_TUNING");
     if (is_set(given) && !parse(given, &device->tuning))
         return error_set(CLV_ERR_ARGUMENT,
-                         "%s must be off, or any of group=64|128, tile=25|50|200|400 and "
-                         "products=generated with spaces between, not \"%.200s\"",
+                         "%s must be off, or any of group=64|128, tile=25|50|200|400, "
+                         "products=generated and flush=each with spaces between, not \"%.200s\"",
                          given == options->tuning ? "the option tuning" : "CLVIEW_TUNING", given);
     if (!is_set(given) && device->binaries.limit > 0)
         load(device);

@@ -12,6 +12,7 @@ typedef struct Tuning {
     int group_size;
     int tile_percent;
     bool generates_products;
+    bool flushes_each; /* a way out for a driver that mishandles a flush from its callback */
 } Tuning;
 
 /* Finds the device's tuning, and changes its capabilities to suit. A wrong one is an error, unless

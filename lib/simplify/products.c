@@ -4,6 +4,7 @@
  * `b` does are columns, and the others number the matrices of a stack. */
 #include "simplify/matrices.h"
 
+#include "base/integer.h"
 #include "graph/elementwise.h"
 #include "simplify/rewrites.h"
 #include "view/movement.h"
@@ -74,6 +75,40 @@ static bool is_in_memory(const Node *node) {
     return node_role(node->kind == NODE_VIEW ? node->inputs[0] : node) != ROLE_FUSED;
 }
 
+/* Whether each element that it shows lies in a cache line of its own. */
+static bool is_spread_out(const Node *node) {
+    enum { LINE_BYTES = 64 };
+    if (!node->storage || !map_is_affine(node->map))
+        return false;
+    AxisSet changing = changing_axes(node);
+    for (int axis = 0; axis < node->shape.rank; axis++)
+        if (axes_have(changing, axis) && int_abs(node->map->offset.strides[axis]) < LINE_BYTES)
+            return false;
+    return changing != 0;
+}
+
+/* A tiled product packs its operands, but a plain reduction reads them where they lie. So a factor
+ * such as the column in A @ B[:, 0], which every row reads again, is made dense first. */
+static Node *dense_if_reread(Node *factor) {
+    enum { MANY_READS = 16 };
+    AxisSet steady = ~changing_axes(factor);
+    if (!is_spread_out(factor) || shape_count_over(&factor->shape, steady) < MANY_READS)
+        return factor;
+    Node *once = node_view(factor, move_first_along(&factor->shape, steady));
+    return node_broadcast(node_store(once), &factor->shape);
+}
+
+static Node *with_dense_factors(Node *sum, const Capabilities *capabilities) {
+    Node *terms = sum->inputs[0];
+    if (!node_is_product(terms) || terms->input_count < 2 ||
+        shape_count(&terms->shape) < capabilities->large_work)
+        return sum;
+    Node *factors[] = {dense_if_reread(terms->inputs[0]), dense_if_reread(terms->inputs[1])};
+    if (factors[0] == terms->inputs[0] && factors[1] == terms->inputs[1])
+        return sum;
+    return node_reduce(node_operation(terms->op, factors[0], factors[1]), REDUCE_SUM, sum->axes);
+}
+
 Node *sum_as_product(Node *node, const Capabilities *capabilities) {
     if (node->kind != NODE_REDUCE || node->reduction != REDUCE_SUM)
         return node;
@@ -102,7 +137,7 @@ Node *sum_as_product(Node *node, const Capabilities *capabilities) {
     NodeKind kind =
         choose_product_kind(capabilities, node->dtype, sizes, is_in_memory(a) && is_in_memory(b));
     if (kind == NODE_REDUCE)
-        return node;
+        return with_dense_factors(node, capabilities);
     Node *left = as_stack(swaps ? b : a, axes, (const int[]){STACK, ROWS, DEPTH});
     Node *right = as_stack(swaps ? a : b, axes, (const int[]){STACK, DEPTH, COLUMNS});
     Node *product = multiply_stacks(capabilities, kind, left, right, sizes);

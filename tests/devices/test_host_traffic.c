@@ -72,6 +72,21 @@ START_TEST(an_idle_device_gets_each_command_at_once) {
 }
 END_TEST
 
+START_TEST(a_tuning_can_have_each_command_flushed) {
+    pose_as(pose_card("rx6800xt"));
+    clv_context *context = clv_open_with(&(clv_options){.tuning = "flush=each"});
+    clv_array *x = counter(context);
+    cl_event gate = hold_up(context);
+    pose_clear_log();
+    count_up(context, x, 5);
+    size_t flushes = pose_count(POSE_FLUSH, NULL);
+    let_through(gate);
+    ck_assert_uint_eq(flushes, 5);
+    expect_count(x, 5);
+    close_cleanly(context);
+}
+END_TEST
+
 START_TEST(a_busy_device_is_flushed_once_a_batch_and_when_it_runs_dry) {
     enum { STEPS = 400, MOST_POLLS = 60000 };
     clv_context *context = open_as("rx6800xt");
@@ -238,7 +253,7 @@ START_TEST(an_integrated_gpu_exports_host_tensors) {
 }
 END_TEST
 
-HOST_TESTS(an_idle_device_gets_each_command_at_once,
+HOST_TESTS(a_tuning_can_have_each_command_flushed, an_idle_device_gets_each_command_at_once,
            a_busy_device_is_flushed_once_a_batch_and_when_it_runs_dry,
            an_event_for_other_queues_is_flushed_at_once,
            a_cards_large_transfers_go_through_pinned_memory_in_pieces,
