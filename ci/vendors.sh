@@ -67,8 +67,8 @@ check_tests() {
 case ${1-} in
 benchmarks | tests) "check_$1" "${@:2}" ;;
 "")
-    check_benchmarks
-    check_tests
+    check_benchmarks "$@"
+    check_tests "$@"
     ;;
 *) check_kernels "$@" ;;
 esac
