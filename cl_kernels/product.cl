@@ -86,14 +86,16 @@ for (Index depth = outer_start; depth < outer_end; depth++) {
 /* ---- GPU: a group packs into local memory, and each item keeps 4 by 4 sums ---- */
 
 // @block gpu_product_functions
-#define LEFT_AT(i, k) ((k) * (SIDE + 1) + (i))
-#define RIGHT_AT(k, j) ((k) * (SIDE + 1) + (j))
-#define SUM_AT(i, j) ((i) * (SIDE + 1) + (j))
+#define LEFT_AT(i, k) ((k) * PITCH + (i))
+#define RIGHT_AT(k, j) ((k) * PITCH + (j))
+#define SUM_AT(i, j) ((i) * PITCH + (j))
 #define FOR_SUMS \
     _Pragma("unroll") for (int i = 0; i < 4; i++) _Pragma("unroll") for (int j = 0; j < 4; j++)
 
+/* An item's rows and its columns are neighbours, so each four are read by one aligned load. */
 // @block gpu_product_memory
-local Number left[STEP * (SIDE + 1)], right[STEP * (SIDE + 1)];
+local Number left[STEP * PITCH] __attribute__((aligned(16)));
+local Number right[STEP * PITCH] __attribute__((aligned(16)));
 local Number *const sums = left;
 
 /* A group of fewer than 256 items takes the tile in several parts. The sums leave through local
@@ -114,14 +116,18 @@ for (Index first_column = tile_side; first_column < tile_far_side; first_column 
         // @right_phase
         barrier(CLK_LOCAL_MEM_FENCE);
         for (int k = 0; k < end - start; k++)
-            FOR_SUMS partial[i][j] = MULTIPLY_ADD(left[LEFT_AT(y + i * height, k)],
-                                                  right[RIGHT_AT(k, x + j * width)], partial[i][j]);
+            FOR_SUMS partial[i][j] = MULTIPLY_ADD(left[LEFT_AT(4 * y + i, k)],
+                                                  right[RIGHT_AT(k, 4 * x + j)], partial[i][j]);
         if (end % LONGEST_RUN == 0 || end == depths)
             FOR_SUMS totals[i][j] += partial[i][j], partial[i][j] = 0;
     }
     for (int quarter = 0; quarter < 4; quarter++) {
         barrier(CLK_LOCAL_MEM_FENCE);
-        FOR_SUMS if (i == quarter) sums[SUM_AT(y, x + j * width)] = totals[i][j];
+        FOR_SUMS {
+            const int place = 4 * y + i - quarter * height;
+            if (place >= 0 && place < height)
+                sums[SUM_AT(place, 4 * x + j)] = totals[i][j];
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
         const Index top = first_row + quarter * height, bottom = min(top + height, end_row);
         const Index side = first_column, far_side = end_column;

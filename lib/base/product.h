@@ -12,12 +12,14 @@ enum {
     /* A GPU's tile is square, and takes this many terms at a time. */
     GPU_PRODUCT_SIDE = 64,
     GPU_PRODUCT_STEP = 16,
+    /* The rows of a block in local memory start in different banks, and at whole vectors. */
+    GPU_PRODUCT_PITCH = GPU_PRODUCT_SIDE + 4,
     /* A kernel adds terms in runs, and then adds the runs. More terms would cost it accuracy. */
     DEEPEST_PRODUCT = 1 << 15,
 };
 
 static inline int64_t gpu_product_local_bytes(int size) {
-    return 2L * GPU_PRODUCT_STEP * (GPU_PRODUCT_SIDE + 1) * size;
+    return 2L * GPU_PRODUCT_STEP * GPU_PRODUCT_PITCH * size;
 }
 
 /* CLBlast's kernels index with int. */

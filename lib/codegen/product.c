@@ -15,8 +15,8 @@ void define_product(Text *text, const KernelCode *code) {
     text_format(text, "typedef %s Number;\n#define MULTIPLY_ADD(a, b, c) %s\n", number_type(code),
                 type->kind == KIND_FLOAT ? "fma(a, b, c)" : "((a) * (b) + (c))");
     if (code_is_for_gpu(code))
-        text_format(text, "#define SIDE %d\n#define STEP %d\n#define LONGEST_RUN %d\n",
-                    GPU_PRODUCT_SIDE, GPU_PRODUCT_STEP, LONGEST_RUN);
+        text_format(text, "#define PITCH %d\n#define STEP %d\n#define LONGEST_RUN %d\n",
+                    GPU_PRODUCT_PITCH, GPU_PRODUCT_STEP, LONGEST_RUN);
     else
         text_format(text,
                     "typedef %s Numbers;\n#define WIDTH %d\n#define ROWS %d\n#define STEP %d\n"
