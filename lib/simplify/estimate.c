@@ -11,8 +11,9 @@ enum {
     MOST_WORK = 1 << 20,
 };
 
-/* Adds the view's axes that run along an axis that its input wants unrolled. */
-static clv_status add_axes_from_below(const Node *view, AxisSet *axes) {
+/* Adds the view's axes that run along an axis that its input wants unrolled. A reshape can join
+ * that axis into a far longer one, whose slices would overflow a GPU's registers. */
+static clv_status add_axes_from_below(const Node *view, bool for_gpu, AxisSet *axes) {
     const Node *input = view->inputs[0];
     for (int axis = 0; axis < input->shape.rank; axis++) {
         if (!axes_have(input->memo.estimate.unrolled, axis))
@@ -20,15 +21,19 @@ static clv_status add_axes_from_below(const Node *view, AxisSet *axes) {
         const Map *coordinate = map_compose(view->map, move_to_coordinate(&input->shape, axis));
         if (!coordinate)
             return error_status();
-        *axes |= ~map_broadcast_axes(coordinate);
+        AxisSet moving = ~map_broadcast_axes(coordinate);
+        int64_t longest = int_max(input->shape.dims[axis], SHORT_BROADCAST);
+        for (int k = 0; k < view->shape.rank; k++)
+            if (!for_gpu || view->shape.dims[k] <= longest)
+                *axes |= moving & 1U << k;
     }
     return CLV_OK;
 }
 
 /* Slices along a broadcast axis all read the same value, so unrolled they compute it once. */
-static clv_status choose_axes_of_view(const Node *view, Estimate *estimate) {
+static clv_status choose_axes_of_view(const Node *view, bool for_gpu, Estimate *estimate) {
     AxisSet axes = 0;
-    TRY(add_axes_from_below(view, &axes));
+    TRY(add_axes_from_below(view, for_gpu, &axes));
     AxisSet broadcast = view->inputs[0]->shape.rank ? map_broadcast_axes(view->map) : 0;
     estimate->unrolled = 0;
     for (int axis = 0; axis < view->shape.rank; axis++) {
@@ -65,7 +70,7 @@ static AxisSet steady_axes(const Node *node) {
     return axes;
 }
 
-clv_status estimate_node(Node *node, size_t array) {
+clv_status estimate_node(Node *node, size_t array, bool for_gpu) {
     Estimate *estimate = &node->memo.estimate;
     if (node_role(node) != ROLE_FUSED) {
         *estimate = (Estimate){.work = node->constant ? 0 : LOAD_WORK,
@@ -82,5 +87,5 @@ clv_status estimate_node(Node *node, size_t array) {
         add_input(estimate, node, k);
     if (node->kind == NODE_CHOICE)
         estimate->unrolled |= 1U << node->axis;
-    return node->kind == NODE_VIEW ? choose_axes_of_view(node, estimate) : CLV_OK;
+    return node->kind == NODE_VIEW ? choose_axes_of_view(node, for_gpu, estimate) : CLV_OK;
 }

@@ -99,7 +99,7 @@ static clv_status admit(Merger *merger, Node *node, size_t class) {
     const void *source = node->storage ? (const void *)node->storage : node;
     if (node->storage || !node_is_fusible(node))
         TRY(numbering_add(merger->arrays, &source, sizeof source, &array));
-    return estimate_node(node, array);
+    return estimate_node(node, array, merger->for_gpu);
 }
 
 /* The node's inputs are members. */

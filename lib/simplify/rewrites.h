@@ -28,6 +28,7 @@ static inline bool needs_no_computing(const Node *node, const void *unused) {
 typedef struct Merger {
     /* Host scalars may be variables of a later gradient, so equal ones must stay apart. */
     bool differentiable;
+    bool for_gpu;                /* the schedule, on which estimates depend */
     Numbering *members;          /* the nodes of the new graph */
     LIST_OF(size_t) classes;     /* for each member: a number that those of equal value share */
     Numbering *forms, *meanings; /* nodes described by their inputs, and by their inputs' classes */
@@ -46,7 +47,7 @@ Node *merge_opaque(Merger *merger, Node *node);
 
 /* Sets node->memo.estimate from those of its inputs. If the node is in memory, or will be, `array`
  * is a number for that memory, which gives its bit in Estimate.reads. */
-clv_status estimate_node(Node *node, size_t array);
+clv_status estimate_node(Node *node, size_t array, bool for_gpu);
 
 Node *drop_identity(Node *node);
 Node *expand_power(Node *node);

@@ -174,6 +174,7 @@ static clv_status rebuild(Simplified *simplified, const Capabilities *capabiliti
                              .originals = originals,
                              .operand_bytes = simplified->operand_bytes};
     TRY(merger_start(&simplifier.merger, false));
+    simplifier.merger.for_gpu = capabilities->schedule == SCHEDULE_GPU;
     Assignment *pairs = pool_array(writes->count, sizeof *pairs);
     simplifier.replacements = pairs ? pool_array(originals->count, sizeof(Node *)) : NULL;
     if (!simplifier.replacements)

@@ -258,6 +258,15 @@ START_TEST(the_gradient_of_a_maximum_compares_stored_values) {
 }
 END_TEST
 
+/* Each slice has numbers of its own, which a GPU holds in registers. */
+START_TEST(a_gpu_does_not_unroll_a_long_axis_for_a_short_one_within_it) {
+    Node *pairs = FLOATS(POINTS, 16, 2);
+    Node *shares = over(pairs, sum(times(pairs, pairs), 2));
+    Node *rows = plus(node_reshape(shares, SHAPE(POINTS, 32)), FLOATS(POINTS, 32));
+    ck_assert_int_lt(COST(&made_up_devices[USUAL_GPU], rows).parameter_bytes, 400);
+}
+END_TEST
+
 static size_t count_nodes(Node *node) {
     Order order;
     EXPECT_OK(graph_walk(1, &node, NULL, NULL, &order));
@@ -283,4 +292,5 @@ HOST_TESTS(a_short_reduction_is_unrolled_in_its_consumer, all_pairs_are_never_st
            equal_subexpressions_are_computed_once, small_powers_become_products,
            a_long_chain_on_few_operands_is_one_kernel, a_wide_graph_on_few_operands_is_one_kernel,
            temporaries_are_reused_after_their_last_reader,
-           the_gradient_of_a_maximum_compares_stored_values, repeated_derivatives_stay_small)
+           the_gradient_of_a_maximum_compares_stored_values, repeated_derivatives_stay_small,
+           a_gpu_does_not_unroll_a_long_axis_for_a_short_one_within_it)

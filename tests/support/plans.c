@@ -89,6 +89,7 @@ static void tally_work(Tally *tally, const Capabilities *device, const Command *
         ck_abort_msg("a kernel has %zu bytes of arguments and groups of %d", argument_bytes,
                      command->group_size);
     tally->cost.kernels++;
+    tally->cost.parameter_bytes += (int64_t)command->parameter_bytes;
     tally->cost.bytes_moved += command->bytes_moved;
 }
 

@@ -27,6 +27,7 @@ typedef struct Cost {
     int temporaries;
     int64_t bytes; /* the most that the temporaries hold at one time */
     int64_t bytes_moved;
+    int64_t parameter_bytes; /* of all launches together */
 } Cost;
 
 /* Fails the test unless the statement compiles, to commands that the device could run. */
