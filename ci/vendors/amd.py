@@ -68,6 +68,7 @@ def compile_for(source: str, target: str) -> Code:
     return Code(
         assembly,
         registers=figure(r"\.vgpr_count: +(\d+)", assembly),
-        spilled=4 * figure(r"\.[sv]gpr_spill_count: +(\d+)", assembly),
+        spilled=4 * figure(r"\.vgpr_spill_count: +(\d+)", assembly),
         scratch=figure(r"\.private_segment_fixed_size: +(\d+)", assembly),
+        parked=figure(r"\.sgpr_spill_count: +(\d+)", assembly),
     )

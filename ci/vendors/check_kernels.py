@@ -43,7 +43,7 @@ class Memory:
 
     def keep(self, kernel: Path, code: Code) -> None:
         with self.file.open("a") as file:
-            entry = [digest(kernel), [code.registers, code.spilled, code.scratch]]
+            entry = [digest(kernel), [code.registers, code.spilled, code.scratch, code.parked]]
             file.write(json.dumps(entry) + "\n")
 
 
@@ -74,7 +74,7 @@ def outcomes(
 
 
 def check(kernels: list[Path], target: str, arguments: argparse.Namespace) -> bool:
-    rejected = spilling = registers = 0
+    rejected = spilling = parking = registers = 0
     for kernel, code in outcomes(kernels, target, arguments.listings):
         if isinstance(code, Rejected):
             rejected += 1
@@ -83,6 +83,7 @@ def check(kernels: list[Path], target: str, arguments: argparse.Namespace) -> bo
         registers = max(registers, code.registers)
         in_memory = bool(code.spilled or code.scratch)
         spilling += in_memory
+        parking += bool(code.parked)
         if arguments.listings:
             kernel.with_suffix(f".{target}.txt").write_text(code.listing)
         if arguments.listings or (in_memory and arguments.no_spills):
@@ -93,7 +94,8 @@ def check(kernels: list[Path], target: str, arguments: argparse.Namespace) -> bo
             )
     print(
         f"{target}: {len(kernels)} kernels, {rejected} rejected, {spilling} with spills or "
-        f"scratch, at most {registers} registers",
+        f"scratch, at most {registers} registers"
+        + (f"; {parking} keep scalars in vector registers" if parking else ""),
         flush=True,
     )
     return not rejected and not (spilling and arguments.no_spills)

@@ -14,6 +14,7 @@ class Code:
     registers: int
     spilled: int  # bytes
     scratch: int  # bytes of private memory: an item's, or on Intel a hardware thread's
+    parked: int = 0  # AMD's scalar registers that wait in lanes of vector ones, and not in memory
 
 
 def build_options(source: str) -> list[str]:
