@@ -79,7 +79,7 @@
     __asm__ volatile("atom.global.add.f64 %0, [%1], %2;" : "=d"(found) : "l"((ulong)(at)), "d"(term) : "memory")
 #elif defined(__AMDGCN__)
 #if __has_builtin(__builtin_amdgcn_global_atomic_fadd_f64)
-#define FETCH_AND_ADD(at, term, found) found = __builtin_amdgcn_global_atomic_fadd_f64((global double *)(at), term)
+#define FETCH_AND_ADD(at, term, found) found = __builtin_amdgcn_global_atomic_fadd_f64((global PART *)(at), term)
 #endif
 #endif
 #endif

@@ -20,9 +20,11 @@
 // @block shared_tiles
 for (Index tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
 
+/* A group has one item. llvmpipe can fault on loads that are the same for all items, so these must
+ * seem to differ. */
 // @block all_tiles
 const Index first_owned = first + (Index)get_group_id(0) * span;
-for (Index tile = 0; tile < tiles; tile++) {
+for (Index tile = get_local_id(0); tile < tiles; tile++) {
 
 // @block tile_columns
 const Index band = tile / column_tiles, column_tile = tile % column_tiles;

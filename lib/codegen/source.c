@@ -281,8 +281,21 @@ static void fill_holes(Assembly *assembly) {
         fill_map(assembly);
 }
 
+/* Intel's compiler would rather spill a little than give each of 16 items twice the registers. */
+static void ask_for_registers(Text *source, const KernelCode *code) {
+    enum { MOST_ACCESSES = 16 };
+    int accesses = 0;
+    for (int k = 1; k < code->count; k++)
+        accesses += instruction_uses_memory(&code->instructions[k]);
+    if (code_is_for_gpu(code) && accesses > MOST_ACCESSES)
+        text_append(source,
+                    "\n#if defined(cl_intel_required_subgroup_size) && !defined(__x86_64__)\n"
+                    "__attribute__((intel_reqd_sub_group_size(16)))\n#endif");
+}
+
 /* Each storage is passed once, so no two pointers alias. */
 static void emit_signature(Text *source, const KernelCode *code) {
+    ask_for_registers(source, code);
     text_append(source, "\nkernel void run(");
     for (int k = 0; k < code->buffer_count; k++)
         text_format(source, "global %suchar *restrict b%d,%s", is_written(code, k) ? "" : "const ",

@@ -5,7 +5,7 @@
 
 enum {
     GPU_ACCESS_BYTES = 16,
-    MOST_GPU_VECTORS = 32, /* in one body; more would overflow the registers */
+    MOST_GPU_VECTORS = 16, /* in one body; more would overflow the registers */
     MOST_CHEAP_INSTRUCTIONS = 160,
     /* Large work repays compiling this much twice, which keeps the tail's tests out of its loop. */
     MOST_REPEATED_COSTLY = 2,
