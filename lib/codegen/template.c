@@ -14,15 +14,15 @@ typedef struct Expansion {
     Text text;
 } Expansion;
 
-typedef struct Excerpt {
+typedef struct Snippet {
     const char *start;
     size_t length;
-} Excerpt;
+} Snippet;
 
 static const char WORD_CHARACTERS[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
-static void emit(Templates *templates, Excerpt code, clv_dtype operand, clv_dtype result);
+static void emit(Templates *templates, Snippet code, clv_dtype operand, clv_dtype result);
 
 TypeName vector_type(const char *scalar, int lanes) {
     TypeName name;
@@ -47,7 +47,7 @@ bool templates_claim(Templates *templates, const char *name) {
     return is_new;
 }
 
-static bool is(Excerpt word, const char *text) {
+static bool is(Snippet word, const char *text) {
     return strlen(text) == word.length && memcmp(word.start, text, word.length) == 0;
 }
 
@@ -95,8 +95,8 @@ static void write_type(Expansion *expansion, const char *prefix, clv_dtype dtype
         text_format(&expansion->text, "%s%s", prefix, name.text);
 }
 
-static bool expand_type(Expansion *expansion, Excerpt word) {
-    Excerpt start = {word.start, word.length - 1};
+static bool expand_type(Expansion *expansion, Snippet word) {
+    Snippet start = {word.start, word.length - 1};
     clv_dtype dtype = lettered_type(expansion, word.start[start.length]);
     if (dtype == DTYPE_NONE || !(is(start, "") || is(start, "as_") || is(start, "to_")))
         return false;
@@ -105,7 +105,7 @@ static bool expand_type(Expansion *expansion, Excerpt word) {
     return true;
 }
 
-static bool expand_word(Expansion *expansion, Excerpt word) {
+static bool expand_word(Expansion *expansion, Snippet word) {
     Text *text = &expansion->text;
     bool scalar = expansion->templates->lanes == 1;
     bool is_double = dtype_needs_fp64(expansion->operand);
@@ -138,7 +138,7 @@ static bool expand_word(Expansion *expansion, Excerpt word) {
 }
 
 /* The text of a helper: from `static`, at the start of a line, to the brace at the start of one. */
-static Excerpt find_helper(Excerpt name) {
+static Snippet find_helper(Snippet name) {
     const char *const files[] = {
         cl_math_integer,         cl_math_division, cl_math_real,    cl_math_exponential,
         cl_math_logarithm,       cl_math_circular, cl_math_complex, cl_math_complex_exponential,
@@ -149,14 +149,14 @@ static Excerpt find_helper(Excerpt name) {
             const char *start = end - name.length;
             /* Helpers are declared for T, whichever type their callers ask for. */
             if (start[-1] == ' ' && memcmp(start, name.start, name.length - 1) == 0)
-                return (Excerpt){at + 1, (size_t)(strstr(at, "\n}\n") + 2 - at)};
+                return (Snippet){at + 1, (size_t)(strstr(at, "\n}\n") + 2 - at)};
         }
     }
-    return (Excerpt){"", 0};
+    return (Snippet){"", 0};
 }
 
 /* NOLINTBEGIN(misc-no-recursion): only as deep as the library's own helpers call one another. */
-static bool expand_helper(Expansion *expansion, Excerpt word) {
+static bool expand_helper(Expansion *expansion, Snippet word) {
     if (word.length < 3 || word.start[word.length - 2] != '_')
         return false;
     clv_dtype dtype = lettered_type(expansion, word.start[word.length - 1]);
@@ -183,40 +183,40 @@ static const char *expand_literal(Expansion *expansion, const char *at) {
 }
 
 /* The argument that follows the bracket or comma at `at`. */
-static Excerpt argument_after(const char *at) {
+static Snippet argument_after(const char *at) {
     const char *start = at + 1 + strspn(at + 1, " \n");
     const char *end = start;
     for (int depth = 0; depth || (*end != ',' && *end != ')'); end++)
         depth += (*end == '(') - (*end == ')');
-    return (Excerpt){start, (size_t)(end - start)};
+    return (Snippet){start, (size_t)(end - start)};
 }
 
-static const char *end_of(Excerpt span) {
+static const char *end_of(Snippet span) {
     return span.start + span.length;
 }
 
-static void expand(Expansion *expansion, Excerpt code);
+static void expand(Expansion *expansion, Snippet code);
 
 /* This and the next take the bracket that opens the arguments, and return the end of the call. */
 static const char *expand_choice(Expansion *expansion, const char *at, bool takes_first) {
-    Excerpt first = argument_after(at);
-    Excerpt second = argument_after(end_of(first));
+    Snippet first = argument_after(at);
+    Snippet second = argument_after(end_of(first));
     expand(expansion, takes_first ? first : second);
     return end_of(second) + 1;
 }
 
 static const char *expand_polynomial(Expansion *expansion, const char *at) {
     Text *text = &expansion->text;
-    Excerpt variable = argument_after(at);
-    Excerpt coefficient = variable;
-    Excerpt coefficients[MAX_COEFFICIENTS];
+    Snippet variable = argument_after(at);
+    Snippet coefficient = variable;
+    Snippet coefficients[MAX_COEFFICIENTS];
     int count = 0;
     while (*end_of(coefficient) == ',' && count < MAX_COEFFICIENTS)
         coefficients[count++] = coefficient = argument_after(end_of(coefficient));
     for (int k = 1; k < count; k++)
         text_format(text, "fma(%.*s, ", (int)variable.length, variable.start);
     for (int k = count - 1; k >= 0; k--) {
-        expand(expansion, (Excerpt){"(T)", 3});
+        expand(expansion, (Snippet){"(T)", 3});
         expand(expansion, coefficients[k]);
         text_append(text, k == count - 1 ? "" : ")");
         text_append(text, k ? ", " : "");
@@ -224,10 +224,10 @@ static const char *expand_polynomial(Expansion *expansion, const char *at) {
     return end_of(coefficient) + 1;
 }
 
-static void expand(Expansion *expansion, Excerpt code) {
+static void expand(Expansion *expansion, Snippet code) {
     const char *at = code.start;
     while (at < end_of(code)) {
-        Excerpt word = {at, strspn(at, WORD_CHARACTERS)};
+        Snippet word = {at, strspn(at, WORD_CHARACTERS)};
         if (at[0] == '/' && at[1] == '*') {
             at = strstr(at, "*/") + 2;
         } else if (*at >= '0' && *at <= '9') {
@@ -249,7 +249,7 @@ static void expand(Expansion *expansion, Excerpt code) {
     }
 }
 
-static void emit(Templates *templates, Excerpt code, clv_dtype operand, clv_dtype result) {
+static void emit(Templates *templates, Snippet code, clv_dtype operand, clv_dtype result) {
     Expansion expansion = {templates, held_as(operand), held_as(result), {0}};
     expand(&expansion, code);
     const char *text = text_string(&expansion.text);
@@ -262,7 +262,7 @@ static void emit(Templates *templates, Excerpt code, clv_dtype operand, clv_dtyp
 
 void templates_emit(Templates *templates, const char *code, clv_dtype operand, clv_dtype result) {
     if (code)
-        emit(templates, (Excerpt){code, strlen(code)}, operand, result);
+        emit(templates, (Snippet){code, strlen(code)}, operand, result);
     else
         templates->source->failed = true;
 }

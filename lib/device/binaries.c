@@ -175,24 +175,24 @@ bool binaries_save_bytes(const BinaryCache *cache, Digest digest, const void *by
     return save(cache, digest, NULL, NULL, bytes, count);
 }
 
-typedef struct Entry {
+typedef struct CacheFile {
     char name[NAME_DIGITS + sizeof ".XXXXXX"];
     int64_t bytes, used;
-} Entry;
+} CacheFile;
 
-typedef LIST_OF(Entry) Entries;
+typedef LIST_OF(CacheFile) Entries;
 
 /* Drafts count too, so that those of a killed process go in the end. */
 static void note_cache_file(void *data, const OsEntry *file) {
     Entries *entries = data;
-    Entry entry = {.bytes = file->bytes, .used = file->time};
+    CacheFile entry = {.bytes = file->bytes, .used = file->time};
     if (strspn(file->name, "0123456789abcdef") == NAME_DIGITS && file->name[NAME_DIGITS] == '.' &&
         snprintf(entry.name, sizeof entry.name, "%s", file->name) < (int)sizeof entry.name)
         list_append(entries, entry);
 }
 
 static int newest_first(const void *left, const void *right) {
-    int64_t a = ((const Entry *)left)->used, b = ((const Entry *)right)->used;
+    int64_t a = ((const CacheFile *)left)->used, b = ((const CacheFile *)right)->used;
     return (a < b) - (a > b);
 }
 
@@ -204,7 +204,7 @@ void binaries_trim(const BinaryCache *cache) {
     os_list_folder(cache->folder, note_cache_file, &entries);
     error_restore(&before);
     if (entries.count > 0)
-        qsort(entries.items, entries.count, sizeof(Entry), newest_first);
+        qsort(entries.items, entries.count, sizeof(CacheFile), newest_first);
     int64_t total = 0;
     for (size_t k = 0; k < entries.count; k++) {
         total += entries.items[k].bytes;

@@ -76,9 +76,9 @@ static CLBlastStatusCode gemv(BlasProduct p, Target *target) {
     return BY_PRECISION(p.dtype, GEMV);
 }
 
-typedef enum Routine { ROUTINE_GEMV, ROUTINE_GEMM, ROUTINE_GEMM_ADDING } Routine;
+typedef enum BlasRoutine { ROUTINE_GEMV, ROUTINE_GEMM, ROUTINE_GEMM_ADDING } BlasRoutine;
 
-static cl_int call_routine(const BlasProduct *product, Routine routine, Target *target) {
+static cl_int call_routine(const BlasProduct *product, BlasRoutine routine, Target *target) {
     pthread_mutex_lock(&blas_lock);
     CLBlastStatusCode code = routine == ROUTINE_GEMV ? gemv(*product, target)
                              : product->batch == 1
@@ -98,7 +98,7 @@ static clv_status check_routine(const Device *device, cl_int code) {
     return runtime_check("CLBlast", code);
 }
 
-static clv_status run(Device *device, const BlasProduct *product, Routine routine) {
+static clv_status run(Device *device, const BlasProduct *product, BlasRoutine routine) {
     Target target = {device->queue.handle, NULL};
     device->used_blas = true;
     cl_int code = CL_SUCCESS;
@@ -161,7 +161,7 @@ static bool halve(BlasProduct *first, BlasProduct *second, int64_t length) {
 
 /* Halves the product until it fits, since padding can make a thin one many times larger than its
  * operands. */
-static clv_status multiply_one(Device *device, BlasProduct product, Routine routine) {
+static clv_status multiply_one(Device *device, BlasProduct product, BlasRoutine routine) {
     int64_t padded = 0;
     TRY(measure_padded(device, &product, &padded));
     int64_t longest = int_max(product.k, int_max(product.m, product.n));

@@ -14,13 +14,13 @@ typedef struct Search {
     const char *choice;
 } Search;
 
-typedef struct Spelling {
+typedef struct PlainName {
     char text[512];
-} Spelling;
+} PlainName;
 
 /* Lower case, without the spaces and trademark signs that nobody types alike. */
-static Spelling plain(const char *first, const char *second) {
-    Spelling joined, spelling = {""};
+static PlainName plain(const char *first, const char *second) {
+    PlainName joined, spelling = {""};
     snprintf(joined.text, sizeof joined.text, "%s%s", first, second);
     char *next = spelling.text;
     for (const char *at = joined.text; *at; at++) {
@@ -32,7 +32,7 @@ static Spelling plain(const char *first, const char *second) {
     return spelling;
 }
 
-static bool holds(Spelling whole, const char *part) {
+static bool holds(PlainName whole, const char *part) {
     return strstr(whole.text, plain(part, "").text);
 }
 

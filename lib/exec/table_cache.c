@@ -5,13 +5,13 @@
 
 enum { MAX_TABLES = 16 };
 
-typedef struct Entry {
+typedef struct CachedTable {
     Object object;
     Indexing indexing; /* its table is retained */
     clv_dtype dtype;
     const Map *map; /* of a stored source, flattened; retained */
     Watch watch;
-} Entry;
+} CachedTable;
 
 /* Where a source's tables are kept. `cache` is NULL if they may not be. */
 typedef struct Home {
@@ -21,13 +21,13 @@ typedef struct Home {
 
 /* The watch is not stopped here: when a whole cache ends, its storage has gone first. */
 static void entry_finish(void *self) {
-    Entry *entry = self;
+    CachedTable *entry = self;
     object_release(entry->indexing.table);
     object_release(entry->map);
 }
 
 static void forget(Cache *cache, CacheEntry *held) {
-    watch_stop(&((Entry *)held->object)->watch);
+    watch_stop(&((CachedTable *)held->object)->watch);
     cache_remove(cache, held);
 }
 
@@ -64,7 +64,7 @@ clv_status table_cache_find(Node *source, Indexing *indexing) {
     TRY(find_home(source, indexing->mode, &home));
     Cache *cache = home.cache ? (Cache *)*home.cache : NULL;
     for (CacheEntry *held = cache ? cache->newest : NULL, *next; held; held = next) {
-        const Entry *entry = held->object;
+        const CachedTable *entry = held->object;
         next = held->next;
         if (entry->watch.stale) {
             forget(cache, held);
@@ -87,7 +87,7 @@ clv_status table_cache_add(Node *source, const Indexing *indexing) {
     if (!*home.cache)
         *home.cache = object_retain(cache_new(MAX_TABLES, 0));
     Cache *cache = (Cache *)*home.cache;
-    Entry *entry = cache ? object_new(sizeof *entry, entry_finish) : NULL;
+    CachedTable *entry = cache ? object_new(sizeof *entry, entry_finish) : NULL;
     if (!entry)
         return error_status();
     entry->indexing = *indexing;
