@@ -2,14 +2,19 @@
 # Unpacks packages of any Debian suite into a private folder, from the machine's own mirror. It
 # needs no root, runs no package's scripts, and leaves the system's apt as it is.
 
-# private_apt SUITE ARGUMENT...: apt-get, on a system of that suite where nothing is installed.
+# private_apt SUITE ARGUMENT...: apt-get, on a system of that suite where nothing is installed. A
+# SUITE such as bookworm:arm64 is for that processor, and bookworm:source is for source packages.
 private_apt() {
-    local state=${builds:?}/apt/$1 mirror
+    local state=${builds:?}/apt/${1/:/-} mirror kind=deb
     local apt=(apt-get -q -o "Dir::State=$state" -o "Dir::State::status=$state/status"
         -o "Dir::Cache=$state" -o "Dir::Etc::SourceList=$state/sources.list"
         -o Dir::Etc::SourceParts=/dev/null -o Dir::Etc::Preferences=/dev/null
         -o Dir::Etc::PreferencesParts=/dev/null -o Acquire::Languages=none
         -o Debug::NoLocking=true -o "APT::Sandbox::User=$(id -un)")
+    case $1 in
+    *:source) kind=deb-src ;;
+    *:*) apt+=(-o "APT::Architecture=${1#*:}" -o "APT::Architectures=${1#*:}") ;;
+    esac
     # A mirror drops old packages, so a list serves for a day.
     if [[ -z $(find "$state/updated" -mtime 0 2>/dev/null) ]]; then
         # shellcheck disable=SC2016
@@ -17,7 +22,7 @@ private_apt() {
         [[ -n $mirror ]] || die "apt knows no mirror of Debian; on Debian, run: apt-get update"
         mkdir -p "$state/lists/partial"
         touch "$state/status"
-        echo "deb $mirror $1 main non-free" >"$state/sources.list"
+        echo "$kind $mirror ${1%:*} main non-free" >"$state/sources.list"
         "${apt[@]}" update --error-on=any >&2 || die "can't read the packages of Debian's $1"
         touch "$state/updated"
     fi

@@ -40,6 +40,10 @@ find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT VkFFT REQUIRED)
 target_include_directories(clview_objects SYSTEM PRIVATE "${VKFFT_INCLUDE_DIR}")
 set_source_files_properties("${PROJECT_SOURCE_DIR}/lib/device/fourier.c" PROPERTIES COMPILE_OPTIONS -O0)
 
+# The table of operations leaves out the parts of a derivative that are NULL, and Clang warns of that.
+set_source_files_properties("${PROJECT_SOURCE_DIR}/lib/base/ops.c"
+    PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
+
 add_library(clview SHARED $<TARGET_OBJECTS:clview_objects>)
 set_target_properties(clview PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 # A driver may call back after the last context has closed, so dlclose must leave the code in place.

@@ -2,6 +2,7 @@
 # Cross-builds the libraries and the tool for Windows with mingw-w64, runs them under Wine, and checks
 # the public headers in the dialect of MSVC.
 . "$(dirname "$0")/../common.sh"
+. "$root/ci/unpack.sh"
 . "$root/ci/stages/windows_libraries.sh"
 
 need "${build_packages[@]}" gcc-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 clang-14 clang-tidy-14
@@ -9,8 +10,11 @@ make_scratch
 prefix=$builds/windows-prefix
 built=$builds/windows
 
-# Wine reads the names of files in this locale, and finds mingw's own DLLs on this path.
-export LC_ALL=C.UTF-8 WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+# Wine reads the names of files in this locale.
+export LC_ALL=C.UTF-8 WINEPREFIX=$scratch/wine WINEDEBUG=-all
+# Without its debugger, a program that crashes ends instead of waiting.
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
+# The DLLs of mingw and zlib lie here.
 WINEPATH="$(dirname "$("$mingw_cc" -print-libgcc-file-name)");/usr/$triple/lib"
 export WINEPATH XDG_CACHE_HOME=$builds/cache
 unset DISPLAY
@@ -26,7 +30,7 @@ fi
 say "clview"
 export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig
 cross_options+=(-G Ninja --log-level=WARNING -DCMAKE_CROSSCOMPILING_EMULATOR=wine
-    -DCMAKE_FIND_ROOT_PATH="$prefix;/usr/$triple" -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY)
+    -DCMAKE_FIND_ROOT_PATH="$prefix;/usr/$triple" -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}"=ONLY")
 cmake -S "$root" -B "$built" "${cross_options[@]}" -DCLVIEW_WERROR=ON -DCLVIEW_BUILD_EXAMPLES=OFF \
     -DCLVIEW_TEST_CACHE="$builds/cache"
 cmake --build "$built" -j "$jobs"

@@ -7,17 +7,10 @@ mingw_cc=$triple-gcc-posix
 cross_options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 -DCMAKE_C_COMPILER="$mingw_cc"
     -DCMAKE_BUILD_TYPE=None)
 
-# fetch_sources PACKAGE...: unpacks each into a folder of its name, here. They come from this
-# machine's own Debian mirror, through lists that leave apt's alone.
+# fetch_sources PACKAGE...: unpacks each into a folder of its name, here.
 fetch_sources() {
-    local package apt=(apt-get -qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null
-        -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o APT::Sandbox::User=root)
-    mkdir -p lists/partial
-    # shellcheck disable=SC2016 # apt expands these
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Label: Debian' 'Component: main' |
-        sort -u >sources.list
-    "${apt[@]}" update
-    "${apt[@]}" source --download-only --tar-only "$@" >/dev/null
+    local package
+    private_apt bookworm:source source --download-only --tar-only "$@" >/dev/null
     for package in "$@"; do
         mkdir "$package"
         tar -xf "$package"_*.orig.tar.?z -C "$package" --strip-components=1

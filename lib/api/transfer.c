@@ -24,8 +24,8 @@ clv_array *clv_from_host(clv_context *ctx, clv_dtype dtype, int rank, const int6
 
 static clv_status check_host_memory(const Shape *shape, int64_t item_size, const void *memory,
                                     size_t bytes) {
-    size_t needed;
-    if (__builtin_mul_overflow(shape_count(shape), item_size, &needed) || needed != bytes)
+    int64_t needed;
+    if (__builtin_mul_overflow(shape_count(shape), item_size, &needed) || (size_t)needed != bytes)
         return error_unless_passed_on(bytes > PTRDIFF_MAX, CLV_ERR_ARGUMENT,
                                       "%zu bytes were given, but shape %s has %" PRId64
                                       " elements of %" PRId64

@@ -23,7 +23,7 @@ static Number from_parts(double real, double imag) {
 }
 
 /* Not __builtin_mul_overflow: for 128 bits, Clang calls a function that GCC's runtime lacks. */
-static Wide bounded_product(Wide a, Wide b) {
+Wide wide_product(Wide a, Wide b) {
     Wide most = a == 0 ? 0 : WIDE_OVERFLOW / (a < 0 ? -a : a);
     return a != 0 && (b > most || b < -most) ? WIDE_OVERFLOW : a * b;
 }
@@ -43,7 +43,7 @@ Number number_subtract(Number a, Number b) {
 
 Number number_multiply(Number a, Number b) {
     if (is_whole(a))
-        return number_integer(bounded_product(a.integer, b.integer));
+        return number_integer(wide_product(a.integer, b.integer));
     if (!is_complex(a))
         return number_real(a.real * b.real);
     return from_parts(a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real);
@@ -285,7 +285,7 @@ Number number_left_shift(Number a, Number b) {
     if (b.integer < 0)
         return number_integer(0);
     return number_integer(
-        bounded_product(a.integer, b.integer < WIDE_BITS ? (Wide)1 << b.integer : WIDE_OVERFLOW));
+        wide_product(a.integer, b.integer < WIDE_BITS ? (Wide)1 << b.integer : WIDE_OVERFLOW));
 }
 
 Number number_right_shift(Number a, Number b) {

@@ -11,6 +11,9 @@
 enum { WIDE_BITS = 100 };
 #define WIDE_OVERFLOW ((Wide)1 << WIDE_BITS)
 
+/* a * b, or WIDE_OVERFLOW if its size is greater than that. */
+Wide wide_product(Wide a, Wide b);
+
 Number number_same(Number a, Number b);
 Number number_add(Number a, Number b);
 Number number_subtract(Number a, Number b);

@@ -131,8 +131,8 @@ static Phrase staged_element(int k, const char *lane) {
 
 /* One lane of `vector`, as an item of a vector literal. A complex one is two items: joining vectors
  * goes through undefined lanes, which crash Oclgrind's check for uninitialised values. */
-static void emit_lane_item(Text *text, int dtype, const char *vector, int lane) {
-    int parts = dtype_parts((clv_dtype)dtype);
+static void emit_lane_item(Text *text, clv_dtype dtype, const char *vector, int lane) {
+    int parts = dtype_parts(dtype);
     for (int part = 0; part < parts; part++)
         text_format(text, "%s%s.s%x", part ? ", " : "", vector, (unsigned)(lane * parts + part));
 }
@@ -240,7 +240,7 @@ static int kept_width(const KernelCode *code, int k) {
 
 void emit_kept_load(const Emitter *emitter, int k) {
     const KernelCode *code = emitter->code;
-    int dtype = code->instructions[k].dtype;
+    clv_dtype dtype = code->instructions[k].dtype;
     text_format(emitter->text, "%s v%d;\n", value_type(code, dtype).text, k);
     if (code->lanes > 1)
         text_format(emitter->text, "if (%s)\n    v%d = vload%d(0, %s);\nelse\n    FOR_LANES ",
@@ -359,8 +359,8 @@ void emit_store(const Emitter *emitter, int k, const char *shift) {
     text_format(emitter->text, "%s = %s;\n", element.text, memory_lane(code, k).text);
 }
 
-void emit_atomic_addition(const Emitter *emitter, int dtype, const char *space, const char *at,
-                          const char *addend) {
+void emit_atomic_addition(const Emitter *emitter, clv_dtype dtype, const char *space,
+                          const char *at, const char *addend) {
     if (dtypes[dtype].kind != KIND_COMPLEX) {
         text_format(emitter->text, "    ADD_ATOMICALLY(%s, &%s, %s);\n", space, at, addend);
         return;
@@ -370,7 +370,7 @@ void emit_atomic_addition(const Emitter *emitter, int dtype, const char *space, 
                     space, at, part, addend, part);
 }
 
-static void emit_plain_addition(const Emitter *emitter, int dtype, const char *element,
+static void emit_plain_addition(const Emitter *emitter, clv_dtype dtype, const char *element,
                                 const char *addend) {
     Text *text = emitter->text;
     if (emitter->code->compensated)

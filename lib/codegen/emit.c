@@ -9,9 +9,9 @@ Phrase phrase(const char *format, ...) {
     return result;
 }
 
-Phrase swizzle(int dtype, int lanes, int first, int step) {
+Phrase swizzle(clv_dtype dtype, int lanes, int first, int step) {
     Phrase result = {".s"};
-    int parts = dtype_parts((clv_dtype)dtype);
+    int parts = dtype_parts(dtype);
     for (int k = 0; k < lanes * parts; k++) {
         int lane = (first + k / parts * step) & (lanes - 1);
         result.text[2 + k] = "0123456789abcdef"[lane * parts + k % parts];
@@ -19,11 +19,11 @@ Phrase swizzle(int dtype, int lanes, int first, int step) {
     return result;
 }
 
-Phrase first_lane(const KernelCode *code, int dtype) {
+Phrase first_lane(const KernelCode *code, clv_dtype dtype) {
     return code->lanes > 1 ? swizzle(dtype, 1, 0, 0) : (Phrase){""};
 }
 
-Phrase to_all_lanes(const KernelCode *code, int dtype) {
+Phrase to_all_lanes(const KernelCode *code, clv_dtype dtype) {
     bool repeats = code->lanes > 1 && dtypes[dtype].kind == KIND_COMPLEX;
     return repeats ? swizzle(dtype, code->lanes, 0, 0) : (Phrase){""};
 }

@@ -29,22 +29,22 @@ typedef struct Phrase {
 Phrase phrase(const char *format, ...) PRINTF_LIKE(1);
 
 /* A component selector: lane k of the result is lane `first + k * step`, modulo `lanes`. */
-Phrase swizzle(int dtype, int lanes, int first, int step);
+Phrase swizzle(clv_dtype dtype, int lanes, int first, int step);
 
 /* Selectors for the first lane of a vector, and for a whole vector from one element. Each is empty
  * where OpenCL C needs none. */
-Phrase first_lane(const KernelCode *code, int dtype);
-Phrase to_all_lanes(const KernelCode *code, int dtype);
+Phrase first_lane(const KernelCode *code, clv_dtype dtype);
+Phrase to_all_lanes(const KernelCode *code, clv_dtype dtype);
 
 static inline bool code_is_for_gpu(const KernelCode *code) {
     return code->schedule == SCHEDULE_GPU;
 }
 
-static inline TypeName value_type(const KernelCode *code, int dtype) {
+static inline TypeName value_type(const KernelCode *code, clv_dtype dtype) {
     return vector_type(dtypes[dtype].cl_value, code->lanes);
 }
 
-static inline TypeName memory_type(const KernelCode *code, int dtype) {
+static inline TypeName memory_type(const KernelCode *code, clv_dtype dtype) {
     return vector_type(dtypes[dtype].cl_memory, code->lanes);
 }
 
@@ -61,8 +61,8 @@ void emit_result(const Emitter *emitter, const Instruction *result);
 void emit_load(const Emitter *emitter, int k);
 void emit_store(const Emitter *emitter, int k, const char *shift);
 void emit_addition(const Emitter *emitter, int k);
-void emit_atomic_addition(const Emitter *emitter, int dtype, const char *space, const char *at,
-                          const char *addend);
+void emit_atomic_addition(const Emitter *emitter, clv_dtype dtype, const char *space,
+                          const char *at, const char *addend);
 
 /* A value that is kept from one pass to the next is vk, and a row of them is keptk. */
 void emit_kept_load(const Emitter *emitter, int k);

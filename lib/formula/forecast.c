@@ -1,5 +1,6 @@
 #include "formula/forecast.h"
 
+#include "base/arithmetic.h"
 #include "formula/calls.h"
 #include "formula/operators.h"
 
@@ -40,8 +41,8 @@ static bool apply(Forecast *forecast, const Recipe *recipe, HostNumber *result) 
 static bool work_out(Forecast *forecast, const Recipe *recipe, HostNumber *number) {
     if (recipe->kind == RECIPE_LINE) {
         *number = recipe->value;
-        Wide growth;
-        if (__builtin_mul_overflow(recipe->step, forecast->trip + 1, &growth) ||
+        Wide growth = wide_product(recipe->step, forecast->trip + 1);
+        if (growth == WIDE_OVERFLOW ||
             __builtin_add_overflow(number->number.integer, growth, &number->number.integer))
             return false;
     } else if (recipe->kind == RECIPE_CARRIED) {

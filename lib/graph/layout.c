@@ -147,9 +147,9 @@ clv_status field_set_code(Field *member, const TypeCode *code) {
 }
 
 clv_status field_place(Field *member, size_t offset, size_t struct_size) {
-    size_t size;
+    int64_t size;
     if (__builtin_mul_overflow(shape_count(&member->shape), field_item_size(member), &size) ||
-        offset > struct_size || size > struct_size - offset)
+        offset > struct_size || (size_t)size > struct_size - offset)
         return error_set(CLV_ERR_ARGUMENT, "it runs past the end of its struct of %zu bytes",
                          struct_size);
     member->offset = (int64_t)offset;

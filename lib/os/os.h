@@ -62,7 +62,7 @@ void os_before_exit_handlers(void (*handler)(void));
 void *os_allocate_pages(size_t alignment, size_t bytes);
 void os_free_pages(void *pages);
 
-/* Whether a pointer can be read from `address` without a crash. */
+/* Whether a pointer can be read from `address` without a crash. True if the system won't say. */
 bool os_is_readable(void *address);
 
 /* ---- Numbers ---- */

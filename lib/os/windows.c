@@ -696,11 +696,12 @@ bool os_write_error(const char *text) {
 
 static void (*interrupt_handler)(void);
 
-/* Returning FALSE passes the event on to the system's handler, which ends the process. */
+/* The status tells a shell what ended the process. */
 static BOOL WINAPI interrupt(DWORD event) {
     if (event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT) {
         interrupt_handler();
         restore_console();
+        TerminateProcess(GetCurrentProcess(), CONTROL_C_EXIT);
     }
     return FALSE;
 }

@@ -84,7 +84,7 @@ static void split_by_depth(KernelCode *code) {
                            changes_with_depth(code, instruction->address.step);
             for (int n = 0; n < MAX_OPERANDS; n++)
                 changes = changes || changes_with_depth(code, instruction->operands[n]);
-            instruction->skips = 1U << (changes ? PART_STEADY : PART_CHANGING);
+            instruction->skips = changes ? 1U << PART_STEADY : 1U << PART_CHANGING;
         }
 }
 

@@ -35,7 +35,7 @@ static void check_against_sums(clv_array *a, bool inverse) {
         int64_t k = at / inner % length;
         double complex sum = 0;
         for (int64_t j = 0; j < length; j++)
-            sum += x[at + (j - k) * inner] * cexp(CMPLX(0, turn * (double)(j * k % length)));
+            sum += x[at + (j - k) * inner] * cexp(turn * (double)(j * k % length) * I);
         double error = cabs(y[at] * (inverse ? (double)length : 1) - sum) / sqrt((double)length);
         worst = error > worst || isnan(error) ? error : worst;
     }

@@ -116,7 +116,7 @@ static Stack *random_stack(clv_dtype dtype, int rows, int columns) {
     FOR_ELEMENTS(stack, m, i, j) {
         double real = (double)test_random(&state, 65) / 32 - 1;
         double imaginary = dtype == CLV_C128 ? (double)test_random(&state, 65) / 32 - 1 : 0;
-        stack->at[m][i][j] = CMPLX(real, imaginary);
+        stack->at[m][i][j] = real + imaginary * I;
     }
     return stack;
 }
@@ -148,7 +148,7 @@ static Stack *fetched(clv_array *a) {
     EXPECT_OK(clv_read(a, dtype, next, (size_t)(clv_size(a) * dtypes[dtype].size)));
     FOR_ELEMENTS(stack, m, i, j) {
         Scalar value = host_load(dtype, next);
-        stack->at[m][i][j] = CMPLX(value.real, dtype == CLV_C128 ? value.imag : 0);
+        stack->at[m][i][j] = value.real + (dtype == CLV_C128 ? value.imag : 0) * I;
         next += dtypes[dtype].size;
     }
     return stack;

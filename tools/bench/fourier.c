@@ -90,7 +90,7 @@ static void transform_line(const double complex *in, int64_t stride, int64_t len
     double complex *parts = allocate(length, sizeof *parts);
     for (int64_t j = 0; j < radix; j++)
         transform_line(in + j * stride, stride * radix, part, parts + j * part);
-    double complex turn = cexp(CMPLX(0, -2 * M_PI / (double)length)), root = 1;
+    double complex turn = cexp(-2 * M_PI / (double)length * I), root = 1;
     for (int64_t k = 0; k < length; k++, root *= turn) {
         out[k] = 0;
         for (int64_t j = radix - 1; j >= 0; j--)

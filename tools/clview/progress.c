@@ -45,12 +45,15 @@ int progress_show(void *data, const clv_progress *state) {
     if (now < progress->next_update)
         return 0;
     progress->next_update = now + SECONDS_BETWEEN;
-    line_is_shown = true;
-    fprintf(stderr, "%strip %" PRId64, erase_line, state->trips_done + 1);
+    char share[64] = "", line[128];
     if (state->trip_count > 0)
-        fprintf(stderr, " of %" PRId64 " (%.0f%%)", state->trip_count,
-                100 * (double)state->trips_done / (double)state->trip_count);
-    fprintf(stderr, ", %.0f s", now - progress->started);
+        snprintf(share, sizeof share, " of %" PRId64 " (%.0f%%)", state->trip_count,
+                 100 * (double)state->trips_done / (double)state->trip_count);
+    /* One write, which another thread's can't split. */
+    snprintf(line, sizeof line, "%strip %" PRId64 "%s, %.0f s", erase_line, state->trips_done + 1,
+             share, now - progress->started);
+    line_is_shown = true;
+    os_write_error(line);
     return 0;
 }
 
