@@ -191,7 +191,8 @@ static clv_status derived_program(clv_context *context, bool *right) {
 static clv_status reused_text(clv_context *context, bool *right) {
     clv_array *x = one_to_four(context);
     for (int run = 0; run < 3; run++)
-        TRY(clv_run(context, "t = x + [1, 0, 0, 0]; t[0] *= 2; x[...] = t", CLV_ARGS(x)));
+        TRY(clv_run(context, "t = x + [True, False, False, False]; t[0] *= 2; x[...] = t",
+                    CLV_ARGS(x)));
     return equals(clv_at(x, 0, 0), 22, right);
 }
 
