@@ -11,6 +11,7 @@
 
 #include <inttypes.h>
 #include <locale.h>
+#include <math.h>
 #include <stdlib.h>
 
 #define clGetDeviceInfo vkfft_describe
@@ -33,6 +34,8 @@
 #define free vkfft_release
 /* setlocale would change every thread's locale. `initialise` changes only the calling thread's. */
 #define setlocale(category, name) NULL
+/* Each launch rounds a limit of UINT64_MAX groups to a power of two, which would overflow. */
+#define log2(x) fmin(log2(x), 62)
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
 
@@ -107,9 +110,6 @@ static clv_status initialise(Device *device, const FourierPass *pass, FourierPla
     vkfft_calls_begin(device, &plan->holdings);
     VkFFTResult result = initializeVkFFT(&plan->application, configure(device, pass, plan));
     os_plain_locale_end(locale);
-    /* Its own limit is UINT64_MAX, which each launch would convert to a double and back. */
-    for (int axis = 0; axis < 3; axis++)
-        plan->application.configuration.maxComputeWorkGroupCount[axis] = UINT64_C(1) << 62;
     return check_result(device, pass, result);
 }
 

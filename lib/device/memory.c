@@ -122,11 +122,9 @@ static cl_int create_on_huge_pages(Device *device, Block *block) {
 static cl_int create_buffer(Device *device, Block *block) {
     if (block->on_host)
         return create_on_pages(device, block, PAGE_BYTES, 0);
+    if (device->properties.host_cpu && block->bytes >= HUGE_PAGE && os_has_huge_pages())
+        return create_on_huge_pages(device, block);
     cl_int code = CL_SUCCESS;
-    /* Wine's OpenCL refuses the callback that would free our pages. */
-    if (device->properties.host_cpu && block->bytes >= HUGE_PAGE &&
-        (code = create_on_huge_pages(device, block)) != CL_INVALID_OPERATION)
-        return code;
     block->buffer =
         clCreateBuffer(device->context, CL_MEM_READ_WRITE, (size_t)block->bytes, NULL, &code);
     return code;

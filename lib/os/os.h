@@ -58,6 +58,8 @@ void os_before_exit_handlers(void (*handler)(void));
 
 /* ---- Memory ---- */
 
+bool os_has_huge_pages(void);
+
 /* Memory for a large array, on huge pages where the system gives them. */
 void *os_allocate_pages(size_t alignment, size_t bytes);
 void os_free_pages(void *pages);

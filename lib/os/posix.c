@@ -90,6 +90,10 @@ void os_before_exit_handlers(void (*handler)(void)) {
 
 /* ---- Memory ---- */
 
+bool os_has_huge_pages(void) {
+    return true;
+}
+
 void *os_allocate_pages(size_t alignment, size_t bytes) {
     void *pages = NULL;
     if (posix_memalign(&pages, alignment, bytes) != 0)
