@@ -69,7 +69,9 @@ static U circular_split_huge_T(T x, T *sine, T *cosine) {
     /* Where those words start, among the digits with a word of zeros before them. */
     I start = as_I(as_U(x) >> FRACTION) + (I)(WIDTH - BIAS - FRACTION - 2);
     U a = 0, b = 0, c = 0, d = 0;
-    for (int k = 0; any_lane_I(start >= (I)((k - 2) * WIDTH)); k++) {
+    /* A float needs seven words at most. Unrolled, they would overfill a GPU's scalar registers. */
+    _Pragma("nounroll") for (int k = 0; BY_TYPE(k < 7, any_lane_I(start >= (I)((k - 2) * WIDTH)));
+                             k++) {
         I moves = start >= (I)((k - 2) * WIDTH);
         U next =
             BY_TYPE((uint)(circular_digits_T(k / 2) >> (k % 2 ? 0 : 32)), circular_digits_T(k));
