@@ -16,7 +16,7 @@
 #include "base/dtype.h"
 #include "base/function.h"
 #include "base/list.h"
-#include "base/ops.h"
+#include "base/reduction.h"
 #include "base/scalar.h"
 #include "graph/kinds.h"
 #include "graph/memo.h"

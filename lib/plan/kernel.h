@@ -19,7 +19,7 @@
 
 #include "base/capabilities.h"
 #include "base/function.h"
-#include "base/ops.h"
+#include "base/reduction.h"
 #include "base/storage.h"
 #include "base/varying.h"
 
