@@ -7,6 +7,7 @@ target_include_directories(test_host_verdicts PRIVATE "${tool_folder}")
 if(CLVIEW_BUILD_TOOLS)
     clview_add_test(tool device COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/tool/tool.sh"
         $<TARGET_FILE:clview_tool> ${PROJECT_VERSION})
+    set_tests_properties(tool PROPERTIES SKIP_RETURN_CODE 77)
     clview_add_test(tool_bench host COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/tool/bench.sh"
         $<TARGET_FILE:clview_tool> "${OCLGRIND}")
 endif()

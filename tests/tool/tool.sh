@@ -5,6 +5,12 @@ set -u
 tool=$(realpath "$1")
 . "$(dirname "$0")/expect.sh"
 
+# The texts are NumPy's, whose numbers are float64.
+if [[ $("$tool" run 'zeros(1) + 1' 2>&1) == *"this device has no double precision"* ]]; then
+    echo "skipped, since the device has no fp64"
+    exit 77
+fi
+
 expect 0 "clview $2" --version
 expect 0 'usage: clview run' --help
 expect 0 'Exit status' run --help
