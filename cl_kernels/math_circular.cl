@@ -81,10 +81,9 @@ static U circular_split_huge_T(T x, T *sine, T *cosine) {
         d = moves ? next : d;
     }
     U left = as_U(start) & (U)(WIDTH - 1), right = (U)(WIDTH - 1) - left;
-    /* With `|`, these would compile to a funnel shift, which Oclgrind lacks. */
-    a = (a << left) + (b >> 1 >> right);
-    b = (b << left) + (c >> 1 >> right);
-    c = (c << left) + (d >> 1 >> right);
+    a = a << left | b >> 1 >> right;
+    b = b << left | c >> 1 >> right;
+    c = c << left | d >> 1 >> right;
 
     /* The quarter turns in fixed point, with two bits before the point. */
     U whole = (as_U(x) & (((U)1 << FRACTION) - (U)1)) | (U)1 << FRACTION;

@@ -55,13 +55,13 @@ static T signed_power_T(T a, T b) {
 /* Four rounds of Threefry, with these rotations, and the key injection that follows them. */
 static void threefry_rounds_T(T *x, int4 turns, T key0, T key1) {
     x[0] += x[1];
-    x[1] = (x[1] << turns.x | x[1] >> (32 - turns.x)) ^ x[0];
+    x[1] = rotate(x[1], (T)turns.x) ^ x[0];
     x[0] += x[1];
-    x[1] = (x[1] << turns.y | x[1] >> (32 - turns.y)) ^ x[0];
+    x[1] = rotate(x[1], (T)turns.y) ^ x[0];
     x[0] += x[1];
-    x[1] = (x[1] << turns.z | x[1] >> (32 - turns.z)) ^ x[0];
+    x[1] = rotate(x[1], (T)turns.z) ^ x[0];
     x[0] += x[1];
-    x[1] = (x[1] << turns.w | x[1] >> (32 - turns.w)) ^ x[0];
+    x[1] = rotate(x[1], (T)turns.w) ^ x[0];
     x[0] += key0;
     x[1] += key1;
 }

@@ -19,7 +19,7 @@ typedef struct Census {
     int contiguous, scattered;       /* accesses that move with the columns */
     int total_bytes;                 /* of one lane of all running totals */
     int costly;                      /* operations */
-    bool complex, draws;             /* it has complex numbers; it draws random bits */
+    bool complex;
 } Census;
 
 /* These few are cheap for real numbers, but take several divisions or roots for complex ones. */
@@ -42,8 +42,6 @@ static Census take_census(KernelCode *code) {
         if (instruction_is_index(instruction))
             continue;
         census.complex = census.complex || type->kind == KIND_COMPLEX;
-        census.draws =
-            census.draws || (instruction->kind == VALUE_APPLY && instruction->op == OP_THREEFRY);
         bool total = instruction->kind == OUTPUT && code->action == ACTION_REDUCE;
         /* Totals have lanes even if their terms are the same along a row. */
         if (instruction_is_total(code, instruction)) {
@@ -97,9 +95,7 @@ static int count_lanes(Plan *plan) {
     Census census = take_census(code);
     bool keeps_extremes =
         code->action > ACTION_REDUCE && plan->work->outputs->reduction != REDUCE_SUM;
-    /* Oclgrind lacks the rotation that a scalar Threefry compiles to. */
-    bool is_one_element =
-        plan->work->shape->rank == 0 && code->action == ACTION_STORE && !census.draws;
+    bool is_one_element = plan->work->shape->rank == 0 && code->action == ACTION_STORE;
     if (code->schedule != plan->capabilities->schedule || keeps_extremes || is_one_element)
         return 1;
     if (!plan_is_for_cpu(plan))
