@@ -38,7 +38,8 @@ if ((${2-1} > 1)); then
     for target in amdgcn-amd-amdhsa nvptx64-unknown-nvidiacl; do
         printf '%s\0' "${kernels[@]}" | xargs -0 -n 64 -P "$jobs" clang-15 -x cl -cl-std=CL1.2 \
             -target "$target" -nogpulib -Datom_cmpxchg=__sync_val_compare_and_swap \
-            -Datom_add=__sync_fetch_and_add -w -fsyntax-only || die "some kernels did not parse"
+            -Datom_add=__sync_fetch_and_add -Datom_xchg=__sync_swap -w -fsyntax-only ||
+            die "some kernels did not parse"
     done
     mapfile -t kernels < <(printf '%s\n' "${kernels[@]}" | sed -n "1~$2p")
 fi
