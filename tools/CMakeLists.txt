@@ -1,5 +1,5 @@
 file(GLOB tool_sources CONFIGURE_DEPENDS clview/*.c)
-add_executable(clview_tool ${tool_sources} "${os_source}")
+add_executable(clview_tool ${tool_sources} ${os_sources})
 target_include_directories(clview_tool PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_link_libraries(clview_tool PRIVATE clview OpenCL::OpenCL m)
 set_target_properties(clview_tool PROPERTIES OUTPUT_NAME clview)

@@ -29,6 +29,6 @@ build_targets clview
 "$python" ci/stages/check_calls.py "$builds/release"
 
 say "clang-tidy"
-# windows.sh checks windows.c, which needs mingw's headers.
-find examples lib tests tools -name '*.c' ! -path lib/os/windows.c -print0 |
+# windows.sh checks lib/os/windows*.c, which need mingw's headers.
+find examples lib tests tools -name '*.c' ! -path 'lib/os/windows*' -print0 |
     xargs -0 -n 4 -P "$jobs" clang-tidy-14 --quiet -p "$builds/release" 2> >(grep -v 'warnings\? generated' >&2)

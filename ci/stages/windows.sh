@@ -34,7 +34,7 @@ cross_options+=(-G Ninja --log-level=WARNING -DCMAKE_CROSSCOMPILING_EMULATOR=win
 cmake -S "$root" -B "$built" "${cross_options[@]}" -DCLVIEW_WERROR=ON -DCLVIEW_BUILD_EXAMPLES=OFF \
     -DCLVIEW_TEST_CACHE="$builds/cache"
 cmake --build "$built" -j "$jobs"
-clang-tidy-14 --quiet "$root/lib/os/windows.c" -- --target="$triple" -std=c11 -D_GNU_SOURCE -I"$root/lib" \
+clang-tidy-14 --quiet "$root"/lib/os/windows*.c -- --target="$triple" -std=c11 -D_GNU_SOURCE -I"$root/lib" \
     2> >(grep -v 'warnings\? generated' >&2)
 "$triple-objdump" -p "$built/bin/libclview.dll" | awk '/^\t\[ *[0-9]+\] [a-zA-Z_][^ ]*$/ { print $NF }' |
     LC_ALL=C sort | diff -u --label listed --label exported "$root/ci/stages/symbols.txt" -

@@ -4,6 +4,8 @@
 
 #include <clview/types.h>
 
+enum { CACHE_LINE = 64 }; /* bytes */
+
 typedef enum Schedule { SCHEDULE_CPU, SCHEDULE_GPU } Schedule;
 
 /* Who multiplies matrices that either could. */

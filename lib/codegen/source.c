@@ -284,15 +284,15 @@ static void fill_holes(Assembly *assembly) {
 /* Intel's compiler would rather spill a little than give each of 16 items twice the registers. */
 static void ask_for_registers(Text *source, const KernelCode *code) {
     enum { MOST_ACCESSES = 16, MOST_TOTALS = 2 };
-    int accesses = 0, totals = 0;
+    int accesses = 0;
     bool doubles = false;
     for (int k = 1; k < code->count; k++) {
         const Instruction *instruction = &code->instructions[k];
         accesses += instruction_uses_memory(instruction);
-        totals += instruction_is_total(code, instruction);
         doubles |= instruction->kind == VALUE_APPLY && dtype_needs_fp64(instruction->dtype);
     }
-    bool crowded = accesses > MOST_ACCESSES || totals > MOST_TOTALS || (doubles && code->costly);
+    bool crowded = accesses > MOST_ACCESSES || kernel_stream_count(code) > MOST_TOTALS ||
+                   (doubles && code->costly);
     if (code_is_for_gpu(code) && crowded)
         text_append(source,
                     "\n#if defined(cl_intel_required_subgroup_size) && !defined(__x86_64__)\n"

@@ -88,7 +88,7 @@ static BinTotals fill_bins(Recorder *recorder, ScatterMethod method, const Shape
 static Node *merged(Reduction reduction, Node *elements, Node *totals) {
     if (reduction == REDUCE_SUM)
         return node_increased(elements, totals);
-    return node_binary(reduction == REDUCE_MIN ? OP_MINIMUM : OP_MAXIMUM, elements, totals);
+    return node_binary(reduction_op(reduction), elements, totals);
 }
 
 /* Bins that received nothing leave their elements alone, bit for bit. */

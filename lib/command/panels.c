@@ -19,7 +19,6 @@ enum {
      * that would factor a whole matrix is so small a part of it. */
     GPU_HASTE = 8,
     MOST_TEAMS_PER_UNIT = 16,
-    LINE_BYTES = 64, /* of a cache */
 };
 
 typedef struct StackLayout {
@@ -170,7 +169,7 @@ Node *stack_to_work_in(const Recorder *recorder, const Node *like, int64_t colum
         return node_view(node_temporary(like->dtype, &shape, reason),
                          move_permute(&shape, (const int[]){2, 1, 0}));
     }
-    int64_t line = LINE_BYTES / node_item_size(like);
+    int64_t line = CACHE_LINE / node_item_size(like);
     Shape shape = {3, {count, columns, blocked ? (int_divide_up(rows, line) | 1) * line : rows}};
     return stack_block(matrix_transposed(node_temporary(like->dtype, &shape, reason)),
                        (Span){0, rows}, (Span){0, columns});

@@ -84,9 +84,7 @@ static Summary merge_summaries(const Summary *parts, int64_t count) {
     return whole;
 }
 
-static clv_status judge_indices(const void *found, const void *details) {
-    const IndexCheck *indices = details;
-    const Summary whole = merge_summaries(found, indices->groups), *summary = &whole;
+static clv_status judge_summary(const Summary *summary, const IndexCheck *indices) {
     if (summary->bad_position >= shape_count(&indices->shape))
         return indices->mode == INDEX_OFFSETS ? judge_offsets(summary, indices->length - 1)
                                               : CLV_OK;
@@ -110,6 +108,12 @@ static clv_status judge_indices(const void *found, const void *details) {
         return error_status();
     return error_set(CLV_ERR_INDEX, "%s is out of bounds for an axis of length %" PRId64, culprit,
                      indices->length);
+}
+
+static clv_status judge_indices(const void *found, const void *details) {
+    const IndexCheck *indices = details;
+    Summary whole = merge_summaries(found, indices->groups);
+    return judge_summary(&whole, indices);
 }
 
 /* Records the routine, which has its indices and table, as CHECK_INDICES. Gives the memory of its
@@ -153,8 +157,8 @@ static clv_status check_indices(Executor *executor, Recorder *recorder, const Ro
     Summary *parts = pool_array((size_t)check.groups, sizeof *parts);
     TRY(parts ? device_read(executor->device, found->storage, 0, parts, found->storage->bytes)
               : error_status());
-    TRY(judge_indices(parts, &check));
     Summary summary = merge_summaries(parts, check.groups);
+    TRY(judge_summary(&summary, &check));
     Table *table = indexing->table;
     table->longest_step = summary.longest_step;
     table->last = summary.last;

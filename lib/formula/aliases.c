@@ -121,8 +121,7 @@ static bool shares_arguments(const Symbol *name) {
     if (name->special)
         return gives_sequence(name);
     return name->function &&
-           (function_gives_view(name->function) || strcmp(name->function->name, "asarray") == 0 ||
-            strcmp(name->function->name, "columns") == 0);
+           (function_shares_array(name->function) || strcmp(name->function->name, "columns") == 0);
 }
 
 /* `+` and `*` keep the items of tuples and lists, but make new arrays of anything else. */

@@ -23,10 +23,9 @@ static void mark_destination(Script *script, size_t last) {
     for (;;) {
         ScriptStep *step = &script->steps.items[last];
         const Function *function = is_call(step) ? symbol_of(script, step)->function : NULL;
-        bool views = function
-                         ? function_gives_view(function) || strcmp(function->name, "asarray") == 0
-                         : step->opcode == DO_SUBSCRIPT || step->opcode == DO_ATTRIBUTE ||
-                               step->opcode == DO_KEYWORD;
+        bool views = function ? function_shares_array(function)
+                              : step->opcode == DO_SUBSCRIPT || step->opcode == DO_ATTRIBUTE ||
+                                    step->opcode == DO_KEYWORD;
         if (!views || step->count == 0 || may_call_definition(script, step))
             return;
         step->in_destination = true;

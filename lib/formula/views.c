@@ -40,6 +40,10 @@ bool function_gives_view(const Function *function) {
     return is_among(function, sharing_functions) || is_among(function, picking_functions);
 }
 
+bool function_shares_array(const Function *function) {
+    return function_gives_view(function) || strcmp(function->name, "asarray") == 0;
+}
+
 static Datum join_cell(Datum view, size_t count, const Datum *operands, ViewRecipe recipe) {
     Datum *others = pool_array(count, sizeof *others);
     if (!others)

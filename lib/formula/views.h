@@ -14,6 +14,9 @@
 /* Whether it gives a view or a pick of its first parameter. */
 bool function_gives_view(const Function *function);
 
+/* Whether its result may be a view of its argument, or that array itself. */
+bool function_shares_array(const Function *function);
+
 Datum view_subscript(const Machine *machine, const Datum *base, const Datum *index,
                      bool in_destination);
 Datum view_attribute(const Machine *machine, const Datum *base, const char *name);

@@ -1,7 +1,8 @@
 /* All that the library and the tool ask of the operating system, beyond C11 and POSIX threads.
  *
- * posix.c and windows.c each define the whole of it, and the build takes one. Paths and texts are
- * UTF-8. A function that fails returns false or NULL and sets errno; it records no clview error. */
+ * posix.c defines the whole of it, and so do windows.c and windows_printf.c together. Paths and
+ * texts are UTF-8. A function that fails returns false or NULL and sets errno; it records no clview
+ * error. */
 #ifndef CLVIEW_OS_OS_H
 #define CLVIEW_OS_OS_H
 

@@ -7,7 +7,7 @@
 #include "base/integer.h"
 #include "plan/plan.h"
 
-enum { MAX_LANES = 16, CACHE_LINE = 64 };
+enum { MAX_LANES = 16 };
 
 clv_status lower_values(Plan *plan);
 void choose_loops(Plan *plan);

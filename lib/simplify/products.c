@@ -77,12 +77,11 @@ static bool is_in_memory(const Node *node) {
 
 /* Whether each element that it shows lies in a cache line of its own. */
 static bool is_spread_out(const Node *node) {
-    enum { LINE_BYTES = 64 };
     if (!node->storage || !map_is_affine(node->map))
         return false;
     AxisSet changing = changing_axes(node);
     for (int axis = 0; axis < node->shape.rank; axis++)
-        if (axes_have(changing, axis) && int_abs(node->map->offset.strides[axis]) < LINE_BYTES)
+        if (axes_have(changing, axis) && int_abs(node->map->offset.strides[axis]) < CACHE_LINE)
             return false;
     return changing != 0;
 }
